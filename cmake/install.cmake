@@ -1,7 +1,7 @@
 include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/perfcheck)
-set(libraries perfcheck_library perfcheck_timing perfcheck_model)
+set(libraries perfcheck_library perfcheck_timing perfcheck_record perfcheck_model)
 if(PERFCHECK_HAS_CUDA)
   list(APPEND libraries perfcheck_timing_gpu)
 endif()

@@ -1,4 +1,4 @@
-perfcheck_layer(reports perfcheck_model perfcheck_support)
+perfcheck_layer(reports perfcheck_record perfcheck_support)
 
 # The HTML page's sources become strings in the program. Editing one makes the build embed it again.
 function(perfcheck_embed variable)

@@ -21,7 +21,7 @@ function(perfcheck_unit_tests name folder)
 endfunction()
 
 perfcheck_unit_tests(support support perfcheck_support)
-perfcheck_unit_tests(model baselines/model perfcheck_model)
+perfcheck_unit_tests(record baselines/record perfcheck_record)
 perfcheck_unit_tests(formats baselines/formats perfcheck_formats)
 perfcheck_unit_tests(store baselines/store perfcheck_store)
 perfcheck_unit_tests(verdict baselines/verdict perfcheck_verdict)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/command.hpp"
-#include "app/workflows/measure_request.hpp"
+#include "app/workflows/measure/measure_request.hpp"
 
 namespace perfcheck {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/cli/command.hpp"
-#include "app/workflows/builds/requested_sides.hpp"
-#include "app/workflows/measure_pairs.hpp"
+#include "app/workflows/paired/builds/requested_sides.hpp"
+#include "app/workflows/paired/measure_pairs.hpp"
 
 namespace perfcheck {
 

@@ -9,12 +9,12 @@
 #include <filesystem>
 #include <set>
 
-#include "reports/comparison_annotations.hpp"
-#include "reports/comparison_json.hpp"
-#include "reports/comparison_junit.hpp"
-#include "reports/comparison_markdown.hpp"
-#include "reports/comparison_table.hpp"
-#include "reports/comparison_tsv.hpp"
+#include "reports/comparison/annotations.hpp"
+#include "reports/comparison/json.hpp"
+#include "reports/comparison/junit.hpp"
+#include "reports/comparison/markdown.hpp"
+#include "reports/comparison/table.hpp"
+#include "reports/comparison/tsv.hpp"
 #include "support/console.hpp"
 #include "support/environment.hpp"
 #include "support/error.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/command.hpp"
-#include "app/workflows/run_selection.hpp"
+#include "app/workflows/data/run_selection.hpp"
 
 namespace perfcheck {
 

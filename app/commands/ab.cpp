@@ -1,4 +1,4 @@
-#include "app/workflows/ab.hpp"
+#include "app/workflows/paired/ab.hpp"
 
 #include "app/cli/measure_flags.hpp"
 #include "app/cli/paired_flags.hpp"

@@ -2,7 +2,8 @@
 
 #include "app/cli/command.hpp"
 #include "app/project/quantities.hpp"
-#include "app/workflows/record_acceptance.hpp"
+#include "app/workflows/compare/record_acceptance.hpp"
+#include "baselines/record/dates.hpp"
 #include "support/console.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"

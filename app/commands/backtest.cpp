@@ -1,8 +1,8 @@
-#include "app/workflows/backtest.hpp"
+#include "app/workflows/compare/backtest.hpp"
 #include "app/cli/command.hpp"
 #include "app/cli/policy_flags.hpp"
 #include "app/cli/report_flags.hpp"
-#include "reports/backtest_formats.hpp"
+#include "reports/history/backtest_formats.hpp"
 #include "support/console.hpp"
 
 namespace perfcheck {

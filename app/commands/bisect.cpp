@@ -1,10 +1,10 @@
-#include "app/workflows/bisect.hpp"
+#include "app/workflows/paired/bisect.hpp"
 
 #include "app/cli/measure_flags.hpp"
 #include "app/cli/paired_flags.hpp"
 #include "app/cli/policy_flags.hpp"
 #include "app/cli/report_flags.hpp"
-#include "reports/bisect_formats.hpp"
+#include "reports/profile/bisect_formats.hpp"
 #include "support/console.hpp"
 
 namespace perfcheck {

@@ -1,5 +1,5 @@
 #include "app/cli/command.hpp"
-#include "app/workflows/measure_request.hpp"
+#include "app/workflows/measure/measure_request.hpp"
 #include "support/console.hpp"
 
 namespace perfcheck {

@@ -3,8 +3,8 @@
 #include "app/cli/paired_flags.hpp"
 #include "app/cli/policy_flags.hpp"
 #include "app/cli/report_flags.hpp"
-#include "app/workflows/compare_stored.hpp"
-#include "app/workflows/confirm.hpp"
+#include "app/workflows/compare/compare_stored.hpp"
+#include "app/workflows/compare/confirm.hpp"
 
 namespace perfcheck {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/report_flags.hpp"
-#include "app/workflows/examine_node.hpp"
-#include "reports/node_findings.hpp"
+#include "app/workflows/measure/examine_node.hpp"
+#include "reports/lists/node_findings.hpp"
 #include "support/console.hpp"
 
 namespace perfcheck {

@@ -2,9 +2,9 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/report_flags.hpp"
-#include "app/workflows/exclude_runs.hpp"
+#include "app/workflows/data/exclude_runs.hpp"
 #include "baselines/store/database.hpp"
-#include "reports/stored_lists.hpp"
+#include "reports/lists/stored_lists.hpp"
 #include "reports/text/units.hpp"
 #include "support/console.hpp"
 #include "support/error.hpp"

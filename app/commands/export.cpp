@@ -1,6 +1,6 @@
 #include "app/cli/command.hpp"
 #include "app/cli/selection_flags.hpp"
-#include "app/workflows/export_results.hpp"
+#include "app/workflows/data/export_results.hpp"
 #include "support/console.hpp"
 
 namespace perfcheck {

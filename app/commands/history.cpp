@@ -1,7 +1,7 @@
 #include "app/cli/command.hpp"
 #include "app/cli/report_flags.hpp"
-#include "app/workflows/load_history.hpp"
-#include "reports/history_formats.hpp"
+#include "app/workflows/compare/load_history.hpp"
+#include "reports/history/history_formats.hpp"
 #include "support/console.hpp"
 #include "support/error.hpp"
 

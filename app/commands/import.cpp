@@ -1,6 +1,6 @@
 #include "app/cli/command.hpp"
 #include "app/cli/report_flags.hpp"
-#include "app/workflows/import_files.hpp"
+#include "app/workflows/data/import_files.hpp"
 #include "support/console.hpp"
 
 namespace perfcheck {

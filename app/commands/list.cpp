@@ -1,7 +1,7 @@
 #include "app/cli/command.hpp"
 #include "app/cli/report_flags.hpp"
 #include "app/cli/selection_flags.hpp"
-#include "app/workflows/list_stored.hpp"
+#include "app/workflows/data/list_stored.hpp"
 #include "support/console.hpp"
 
 namespace perfcheck {

@@ -1,9 +1,9 @@
-#include "app/workflows/profile.hpp"
+#include "app/workflows/profile/profile.hpp"
 
 #include "app/cli/measure_flags.hpp"
 #include "app/cli/paired_flags.hpp"
 #include "app/cli/report_flags.hpp"
-#include "reports/profile_formats.hpp"
+#include "reports/profile/profile_formats.hpp"
 #include "support/console.hpp"
 
 namespace perfcheck {

@@ -2,7 +2,8 @@
 
 #include "app/cli/command.hpp"
 #include "app/project/quantities.hpp"
-#include "app/workflows/prune_samples.hpp"
+#include "app/workflows/data/prune_samples.hpp"
+#include "baselines/record/dates.hpp"
 #include "reports/text/units.hpp"
 #include "support/console.hpp"
 #include "support/error.hpp"

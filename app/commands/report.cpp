@@ -1,7 +1,7 @@
 #include "app/cli/command.hpp"
 #include "app/cli/policy_flags.hpp"
 #include "app/cli/report_flags.hpp"
-#include "app/workflows/gather_report.hpp"
+#include "app/workflows/compare/gather_report.hpp"
 #include "support/console.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"

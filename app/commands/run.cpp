@@ -2,8 +2,8 @@
 
 #include "app/cli/measure_flags.hpp"
 #include "app/cli/report_flags.hpp"
-#include "app/workflows/measure_runs.hpp"
-#include "reports/run_table.hpp"
+#include "app/workflows/measure/measure_runs.hpp"
+#include "reports/lists/run_table.hpp"
 #include "support/console.hpp"
 
 namespace perfcheck {

@@ -1,1 +1,1 @@
-perfcheck_layer(formats perfcheck_model perfcheck_support)
+perfcheck_layer(formats perfcheck_record perfcheck_support)

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <limits>
 
+#include "baselines/record/summaries.hpp"
+
 namespace perfcheck {
 namespace {
 

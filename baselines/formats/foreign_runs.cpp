@@ -6,8 +6,9 @@
 #include <tuple>
 #include <utility>
 
-#include "baselines/model/json_writer.hpp"
-#include "baselines/model/merge_rounds.hpp"
+#include "baselines/record/json_writer.hpp"
+#include "baselines/record/merge_rounds.hpp"
+#include "baselines/record/summaries.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 

@@ -8,7 +8,8 @@
 #include "baselines/formats/google_benchmark.hpp"
 #include "baselines/formats/google_benchmark_rows.hpp"
 #include "baselines/formats/plain_text.hpp"
-#include "baselines/model/valid_utf8.hpp"
+#include "baselines/record/dates.hpp"
+#include "baselines/record/valid_utf8.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 

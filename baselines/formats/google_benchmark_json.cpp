@@ -4,6 +4,7 @@
 #include "baselines/formats/google_benchmark.hpp"
 #include "baselines/formats/google_benchmark_rows.hpp"
 #include "baselines/formats/parsed_json.hpp"
+#include "baselines/record/dates.hpp"
 
 namespace perfcheck {
 namespace {

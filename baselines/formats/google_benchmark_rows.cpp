@@ -8,7 +8,8 @@
 
 #include "baselines/formats/foreign_case.hpp"
 #include "baselines/formats/google_benchmark.hpp"
-#include "baselines/model/case_name.hpp"
+#include "baselines/record/case_name.hpp"
+#include "baselines/record/summaries.hpp"
 
 namespace perfcheck {
 namespace {

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "baselines/formats/plain_text.hpp"
-#include "baselines/model/valid_utf8.hpp"
+#include "baselines/record/valid_utf8.hpp"
 #include "support/text.hpp"
 
 namespace perfcheck {

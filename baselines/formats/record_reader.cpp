@@ -6,7 +6,9 @@
 #include <cmath>
 
 #include "baselines/formats/parsed_json.hpp"
-#include "baselines/model/record_writer.hpp"
+#include "baselines/record/dates.hpp"
+#include "baselines/record/record_writer.hpp"
+#include "baselines/record/summaries.hpp"
 
 namespace perfcheck {
 namespace {

@@ -60,12 +60,4 @@ struct case_result {
   bool operator==(const case_result&) const = default;
 };
 
-round_result make_round(int index, std::vector<float> samples_ns);
-
-// The mean of the rounds' interquartile means; 0 without rounds.
-double level_ns(const case_result& result);
-
-// The median of all samples. A round without samples stands in with its own median.
-double pooled_median_ns(const std::vector<round_result>& rounds);
-
 }  // namespace perfcheck

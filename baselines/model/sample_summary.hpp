@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 namespace perfcheck {
 
 struct sample_summary {
@@ -13,7 +11,5 @@ struct sample_summary {
 
   bool operator==(const sample_summary&) const = default;
 };
-
-sample_summary summarize(std::vector<double> samples_ns);
 
 }  // namespace perfcheck

@@ -1,2 +1,2 @@
 find_package(SQLiteCpp REQUIRED)
-perfcheck_layer(store perfcheck_formats perfcheck_model perfcheck_support SQLiteCpp)
+perfcheck_layer(store perfcheck_formats perfcheck_record perfcheck_support SQLiteCpp)

@@ -4,6 +4,8 @@
 #include <map>
 #include <numeric>
 
+#include "baselines/record/summaries.hpp"
+
 namespace perfcheck {
 namespace {
 

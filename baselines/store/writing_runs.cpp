@@ -1,4 +1,5 @@
-#include "baselines/model/record_writer.hpp"
+#include "baselines/record/record_writer.hpp"
+#include "baselines/record/summaries.hpp"
 #include "baselines/store/connection.hpp"
 #include "baselines/store/run_blobs.hpp"
 

@@ -1,1 +1,1 @@
-perfcheck_layer(verdict perfcheck_model fmt::fmt)
+perfcheck_layer(verdict perfcheck_record fmt::fmt)

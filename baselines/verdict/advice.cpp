@@ -4,7 +4,8 @@
 
 #include <cmath>
 
-#include "baselines/model/shell_word.hpp"
+#include "baselines/record/dates.hpp"
+#include "baselines/record/shell_word.hpp"
 
 namespace perfcheck {
 namespace {

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-#include "baselines/model/shell_word.hpp"
+#include "baselines/record/shell_word.hpp"
+#include "baselines/record/summaries.hpp"
 #include "baselines/verdict/advice.hpp"
 #include "baselines/verdict/paired_rows.hpp"
 

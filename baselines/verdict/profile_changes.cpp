@@ -5,6 +5,7 @@
 #include <map>
 
 #include "baselines/model/sample_summary.hpp"
+#include "baselines/record/summaries.hpp"
 
 namespace perfcheck {
 namespace {

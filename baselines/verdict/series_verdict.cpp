@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "baselines/model/shell_word.hpp"
+#include "baselines/record/shell_word.hpp"
 #include "baselines/verdict/advice.hpp"
 
 namespace perfcheck {

@@ -5,7 +5,7 @@
 #include "baselines/formats/google_benchmark.hpp"
 #include "baselines/formats/nvbench_listing.hpp"
 #include "baselines/formats/record_reader.hpp"
-#include "baselines/model/case_plan.hpp"
+#include "baselines/record/case_plan.hpp"
 #include "harness/runner/benchmark_process.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"

@@ -6,8 +6,8 @@
 
 #include "baselines/formats/foreign_results.hpp"
 #include "baselines/formats/nvbench_arguments.hpp"
-#include "baselines/model/case_name.hpp"
-#include "baselines/model/shell_word.hpp"
+#include "baselines/record/case_name.hpp"
+#include "baselines/record/shell_word.hpp"
 #include "harness/runner/benchmark_process.hpp"
 #include "harness/runner/program_round.hpp"
 #include "support/error.hpp"

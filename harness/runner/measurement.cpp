@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <set>
 
-#include "baselines/model/merge_rounds.hpp"
+#include "baselines/record/merge_rounds.hpp"
+#include "baselines/record/summaries.hpp"
 #include "harness/runner/card_watch.hpp"
 #include "harness/runner/linked_binaries.hpp"
 #include "harness/runner/program_round.hpp"

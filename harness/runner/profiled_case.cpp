@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "baselines/formats/record_reader.hpp"
-#include "baselines/model/case_plan.hpp"
+#include "baselines/record/case_plan.hpp"
 #include "harness/runner/benchmark_process.hpp"
 #include "harness/runner/run_outline.hpp"
 #include "support/error.hpp"

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "baselines/model/case_plan.hpp"
 #include "baselines/model/run.hpp"
+#include "baselines/record/case_plan.hpp"
 #include "harness/runner/suite.hpp"
 
 namespace perfcheck {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "baselines/record/summaries.hpp"
 #include "support/hash.hpp"
 
 namespace perfcheck {

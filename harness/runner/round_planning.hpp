@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "baselines/model/case_plan.hpp"
 #include "baselines/model/case_result.hpp"
+#include "baselines/record/case_plan.hpp"
 #include "harness/runner/suite.hpp"
 
 namespace perfcheck {

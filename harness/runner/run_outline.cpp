@@ -1,6 +1,7 @@
 #include "harness/runner/run_outline.hpp"
 
-#include "baselines/model/shell_word.hpp"
+#include "baselines/record/dates.hpp"
+#include "baselines/record/shell_word.hpp"
 #include "support/environment.hpp"
 #include "support/hash.hpp"
 

@@ -4,8 +4,10 @@
 #include <cmath>
 #include <utility>
 
-#include "reports/comparison_json.hpp"
-#include "reports/comparison_wording.hpp"
+#include "baselines/record/dates.hpp"
+#include "baselines/record/summaries.hpp"
+#include "reports/comparison/json.hpp"
+#include "reports/comparison/wording.hpp"
 #include "reports/text/json_document.hpp"
 
 namespace perfcheck {

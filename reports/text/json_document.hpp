@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "baselines/model/json_writer.hpp"
+#include "baselines/record/json_writer.hpp"
 
 namespace perfcheck {
 

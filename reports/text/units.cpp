@@ -5,6 +5,8 @@
 #include <cmath>
 #include <initializer_list>
 
+#include "baselines/record/dates.hpp"
+
 namespace perfcheck {
 namespace {
 

@@ -1,4 +1,4 @@
-#include "app/workflows/profiling/stack_frames.hpp"
+#include "app/workflows/profile/stack_frames.hpp"
 
 #include <gtest/gtest.h>
 

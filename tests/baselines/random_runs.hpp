@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "baselines/model/run.hpp"
+#include "baselines/record/summaries.hpp"
 
 namespace perfcheck {
 

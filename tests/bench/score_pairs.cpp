@@ -13,6 +13,7 @@
 #include <random>
 #include <utility>
 
+#include "baselines/record/summaries.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "tests/baselines/verdict/simulated_pairs.hpp"

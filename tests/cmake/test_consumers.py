@@ -53,7 +53,7 @@ def write_consumer(repo, cmake):
 
 def assert_only_the_library_is_built(repo):
     built = {path.name for path in (repo.path / "build").rglob("*.a")}
-    assert built == {"libperfcheck_model.a", "libperfcheck_timing.a"}
+    assert built == {"libperfcheck_record.a", "libperfcheck_timing.a"}
     cache = (repo.path / "build/CMakeCache.txt").read_text()
     assert not re.search("(CLI11|SQLiteCpp|fmt|GTest)_DIR|CMAKE_BUILD_TYPE:STRING=.", cache)
     repo.call("cmake", "--install", "build", "--prefix", "../installed")

@@ -6,7 +6,8 @@
 
 #include "baselines/formats/foreign_runs.hpp"
 #include "baselines/formats/nvbench_listing.hpp"
-#include "baselines/model/record_writer.hpp"
+#include "baselines/record/record_writer.hpp"
+#include "baselines/record/summaries.hpp"
 #include "support/error.hpp"
 #include "tests/baselines/formats/runs_in_records.hpp"
 

@@ -1,10 +1,11 @@
-#include "reports/comparison_annotations.hpp"
-#include "reports/comparison_json.hpp"
-#include "reports/comparison_junit.hpp"
-#include "reports/comparison_markdown.hpp"
-#include "reports/comparison_table.hpp"
-#include "reports/history_formats.hpp"
-#include "reports/run_table.hpp"
+#include "baselines/record/summaries.hpp"
+#include "reports/comparison/annotations.hpp"
+#include "reports/comparison/json.hpp"
+#include "reports/comparison/junit.hpp"
+#include "reports/comparison/markdown.hpp"
+#include "reports/comparison/table.hpp"
+#include "reports/history/history_formats.hpp"
+#include "reports/lists/run_table.hpp"
 #include "tests/reports/examples.hpp"
 
 namespace perfcheck::examples {

@@ -4,14 +4,15 @@
 
 #include <algorithm>
 
-#include "reports/comparison_annotations.hpp"
-#include "reports/comparison_json.hpp"
-#include "reports/comparison_junit.hpp"
-#include "reports/comparison_markdown.hpp"
-#include "reports/comparison_table.hpp"
-#include "reports/history_formats.hpp"
+#include "baselines/record/summaries.hpp"
+#include "reports/comparison/annotations.hpp"
+#include "reports/comparison/json.hpp"
+#include "reports/comparison/junit.hpp"
+#include "reports/comparison/markdown.hpp"
+#include "reports/comparison/table.hpp"
+#include "reports/history/history_formats.hpp"
 #include "reports/html/report_page.hpp"
-#include "reports/run_table.hpp"
+#include "reports/lists/run_table.hpp"
 #include "reports/text/characters.hpp"
 #include "support/text.hpp"
 #include "tests/reports/examples.hpp"

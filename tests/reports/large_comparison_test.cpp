@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "reports/comparison_annotations.hpp"
-#include "reports/comparison_junit.hpp"
-#include "reports/comparison_markdown.hpp"
-#include "reports/comparison_table.hpp"
+#include "reports/comparison/annotations.hpp"
+#include "reports/comparison/junit.hpp"
+#include "reports/comparison/markdown.hpp"
+#include "reports/comparison/table.hpp"
 #include "reports/text/characters.hpp"
 #include "support/text.hpp"
 #include "tests/reports/examples.hpp"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "baselines/record/dates.hpp"
 #include "support/error.hpp"
 
 namespace perfcheck {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "app/workflows/compare_stored.hpp"
+#include "app/workflows/compare/compare_stored.hpp"
 #include "app/workflows/stored/branch_runs.hpp"
 
 namespace perfcheck {

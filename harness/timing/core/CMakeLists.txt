@@ -1,4 +1,4 @@
-perfcheck_layer(timing perfcheck_model ${CMAKE_DL_LIBS})
+perfcheck_layer(timing perfcheck_record ${CMAKE_DL_LIBS})
 target_include_directories(perfcheck_timing PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/harness/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -1,5 +1,6 @@
 #include <chrono>
 
+#include "baselines/record/summaries.hpp"
 #include "harness/timing/core/running_case.hpp"
 
 namespace perfcheck {

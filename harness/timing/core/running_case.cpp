@@ -4,7 +4,8 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "baselines/model/case_name.hpp"
+#include "baselines/record/case_name.hpp"
+#include "baselines/record/summaries.hpp"
 
 namespace perfcheck {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "baselines/model/case_plan.hpp"
 #include "baselines/model/case_result.hpp"
+#include "baselines/record/case_plan.hpp"
 #include "harness/timing/core/nvtx_range.hpp"
 #include "harness/timing/core/sampler.hpp"
 #include "perfcheck/detail/core.hpp"

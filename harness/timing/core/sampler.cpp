@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "baselines/model/sample_summary.hpp"
+#include "baselines/record/summaries.hpp"
 
 namespace perfcheck {
 namespace {

@@ -5,8 +5,9 @@
 #include <fstream>
 #include <iostream>
 
-#include "baselines/model/record_writer.hpp"
-#include "baselines/model/shell_word.hpp"
+#include "baselines/record/dates.hpp"
+#include "baselines/record/record_writer.hpp"
+#include "baselines/record/shell_word.hpp"
 #include "harness/timing/core/running_case.hpp"
 
 namespace perfcheck {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "baselines/record/summaries.hpp"
 #include "harness/timing/core/running_case.hpp"
 #include "harness/timing/core/session.hpp"
 #include "harness/timing/gpu/escape_probe.hpp"

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "baselines/record/dates.hpp"
+
 namespace perfcheck {
 namespace {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "baselines/record/summaries.hpp"
 #include "tests/baselines/refusal.hpp"
 
 namespace perfcheck {

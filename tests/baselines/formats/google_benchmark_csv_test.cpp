@@ -1,5 +1,7 @@
 #include "tests/baselines/formats/foreign_examples.hpp"
 
+#include "baselines/record/dates.hpp"
+
 namespace perfcheck {
 namespace {
 

@@ -2,7 +2,8 @@
 
 #include <rapidcheck.h>
 
-#include "baselines/model/record_writer.hpp"
+#include "baselines/record/record_writer.hpp"
+#include "baselines/record/summaries.hpp"
 #include "tests/baselines/formats/runs_in_records.hpp"
 #include "tests/baselines/random_runs.hpp"
 #include "tests/baselines/refusal.hpp"

@@ -7,7 +7,9 @@
 #include <cmath>
 #include <fstream>
 
-#include "baselines/model/record_writer.hpp"
+#include "baselines/record/dates.hpp"
+#include "baselines/record/record_writer.hpp"
+#include "baselines/record/summaries.hpp"
 #include "baselines/store/schema.hpp"
 #include "support/files.hpp"
 #include "tests/baselines/random_runs.hpp"

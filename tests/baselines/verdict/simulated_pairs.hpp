@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "baselines/model/merge_rounds.hpp"
+#include "baselines/record/merge_rounds.hpp"
 #include "baselines/verdict/paired_schedule.hpp"
 
 namespace perfcheck {

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "baselines/record/summaries.hpp"
+
 namespace perfcheck {
 namespace {
 

@@ -1,0 +1,117 @@
+#include "app/workflows/compare/gather_report.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "app/workflows/compare/load_history.hpp"
+#include "app/workflows/compare/report_verdicts.hpp"
+#include "baselines/record/dates.hpp"
+#include "baselines/verdict/environment.hpp"
+#include "reports/html/commit_url.hpp"
+#include "support/text.hpp"
+
+namespace perfcheck {
+namespace {
+
+// Each run is loaded once, and only one is in memory at a time.
+std::vector<case_sides> load_sides(const database& results, const comparison& verdicts,
+                                   const gate_policy& policy) {
+  std::vector<case_sides> sides(verdicts.cases.size());
+  using places_by_case = std::multimap<std::string, std::optional<measured_side>*>;
+  std::map<std::string, places_by_case> wanted;  // by run
+  for (std::size_t i = 0; i < sides.size(); ++i) {
+    const case_verdict& row = verdicts.cases[i];
+    if (row.metric != time_metric) continue;
+    const std::string name = current_name(policy, row.name);
+    wanted[row.baseline_run].emplace(name, &sides[i].baseline);
+    wanted[row.candidate_run].emplace(name, &sides[i].candidate);
+  }
+  for (const stored_run& run : results.runs()) {
+    const auto places = wanted.find(run.header.id);
+    if (places == wanted.end()) continue;
+    const run_record record = results.load(run, run_detail::samples);
+    for (const case_result& result : record.cases) {
+      if (result.status != case_status::ok) continue;
+      const auto [first, last] = places->second.equal_range(current_name(policy, result.name));
+      std::for_each(first, last, [&](const auto& place) {
+        *place.second = measured_side{result, record.details.peak_bytes_per_second};
+      });
+    }
+  }
+  return sides;
+}
+
+std::vector<platform_comparison> describe_run_pairs(const database& results,
+                                                    const comparison& verdicts) {
+  std::map<std::string, stored_run> runs;
+  for (const stored_run& run : results.runs()) runs[run.header.id] = run;
+  std::set<std::pair<std::string, std::string>> described;
+  std::vector<platform_comparison> pairs;
+  for (const case_verdict& row : verdicts.cases) {
+    if (!runs.contains(row.baseline_run) || !runs.contains(row.candidate_run) ||
+        !described.emplace(row.baseline_run, row.candidate_run).second) {
+      continue;
+    }
+    const stored_run& baseline = runs.at(row.baseline_run);
+    const stored_run& candidate = runs.at(row.candidate_run);
+    pairs.push_back({.gpu = row.gpu, .baseline = baseline.header, .candidate = candidate.header});
+    describe_environments(pairs.back(), results.details(baseline), results.details(candidate));
+  }
+  return pairs;
+}
+
+std::set<std::string> commits_on(const report_page& page) {
+  std::set<std::string> commits{page.verdicts.baseline_commit, page.verdicts.candidate_commit};
+  for (const history_run& run : page.history.runs) commits.insert(run.header.commit);
+  for (const case_verdict& row : page.verdicts.cases) {
+    commits.insert(row.baseline_commit);
+    if (row.began) commits.insert(row.began->first_bad);
+  }
+  return commits;
+}
+
+// A stored commit may be any text, and need not be in this clone.
+std::map<std::string, std::string> subjects_of(const repository& git,
+                                               const std::set<std::string>& commits) {
+  std::string hashes;
+  for (const std::string& commit : commits) {
+    if (commit.size() >= 40 && commit.find_first_not_of("0123456789abcdef") == std::string::npos) {
+      hashes += commit + '\n';
+    }
+  }
+  if (hashes.empty()) return {};
+  const std::string log = git.output({"log", "--no-walk", "--no-show-signature", "--encoding=UTF-8",
+                                      "--format=%H %s", "--ignore-missing", "--stdin"},
+                                     hashes);
+  std::map<std::string, std::string> subjects;
+  for (const std::string& line : split(log, '\n')) {
+    const std::size_t space = line.find(' ');
+    subjects[line.substr(0, space)] = line.substr(space + 1);
+  }
+  return subjects;
+}
+
+std::string commit_url_for(const project& here, const page_request& request) {
+  if (request.commit_url) return commit_url_of_flag(*request.commit_url);
+  if (!here.git) return "";
+  return commit_url_of_remote(trim(here.git->run({"remote", "get-url", "origin"}).out));
+}
+
+}  // namespace
+
+report_page gather_report(const project& here, const page_request& request) {
+  report_page page{.project = here.root.filename().string(),
+                   .date = current_time(),
+                   .commit_url = commit_url_for(here, request)};
+  const database results = database::open_for_reading(here.database_path);
+  page.verdicts = report_verdicts(here, results, request);
+  page.sides = load_sides(results, page.verdicts, request.policy);
+  page.run_pairs = describe_run_pairs(results, page.verdicts);
+  page.history = load_history(here, results,
+                              {.gpu = request.gpu, .branch = request.branch, .last = request.last});
+  if (here.git) page.subjects = subjects_of(*here.git, commits_on(page));
+  return page;
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,113 @@
+#include "app/workflows/compare/load_history.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "app/workflows/stored/branch_runs.hpp"
+#include "app/workflows/stored/series_table.hpp"
+#include "baselines/verdict/change_points.hpp"
+#include "support/error.hpp"
+
+namespace perfcheck {
+namespace {
+
+// An old commit that was measured late belongs where the branch has it.
+void put_in_branch_order(run_list& runs, const run_list& branch) {
+  const std::set<const stored_run*> members{branch.begin(), branch.end()};
+  auto next = branch.begin();
+  for (const stored_run*& run : runs) {
+    if (members.contains(run)) run = *next++;
+  }
+}
+
+void keep_newest_of_each_gpu(run_list& runs, int count) {
+  if (count < 1) throw user_error("--last must be 1 or more");
+  std::map<std::string, int> still_to_come;
+  for (const stored_run* run : runs) ++still_to_come[run->header.gpu];
+  run_list kept;
+  for (const stored_run* run : runs) {
+    if (still_to_come[run->header.gpu]-- <= count) kept.push_back(run);
+  }
+  runs = std::move(kept);
+}
+
+struct shown_runs {
+  run_list runs;
+  std::set<const stored_run*> on_branch;  // only these make change points
+};
+
+shown_runs runs_to_show(const project& here, const database& results,
+                        const std::vector<stored_run>& stored, const history_request& request) {
+  shown_runs shown;
+  for (const stored_run& run : stored) {
+    const bool is_asked = !request.gpu || names_gpu(*request.gpu, run.header.gpu);
+    if (is_asked && run.header.purpose == run_purpose::ordinary) shown.runs.push_back(&run);
+  }
+  if (request.branch) shown.runs = runs_of_branch(here, results, shown.runs, request.branch);
+  for (const std::string& gpu : gpus_of(shown.runs)) {
+    run_list branch = runs_on_gpu(shown.runs, gpu);
+    if (!request.branch) branch = runs_of_branch(here, results, branch, std::nullopt);
+    put_in_branch_order(shown.runs, branch);
+    shown.on_branch.insert(branch.begin(), branch.end());
+  }
+  if (request.last) keep_newest_of_each_gpu(shown.runs, *request.last);
+  return shown;
+}
+
+void add_shape(case_history& history, stored_series& series, const shown_runs& shown,
+               const gate_policy& policy) {
+  std::erase_if(series.runs, [&](const observation& each) {
+    const stored_run* run = shown.runs[each.run];
+    return !shown.on_branch.contains(run) || !set_aside_because(*run).empty();
+  });
+  const series_shape shape =
+      find_shape(series.runs, std::log1p(threshold_for(policy, series.subject)));
+  for (const level_step& step : shape.steps) {
+    const auto point =
+        std::partition_point(history.points.begin(), history.points.end(),
+                             [&](const history_point& each) { return each.run < step.run; });
+    history.changes.push_back(
+        {static_cast<std::uint32_t>(point - history.points.begin()), std::expm1(step.difference)});
+  }
+  if (shape.recent_deviation) history.noise = std::expm1(1.96 * *shape.recent_deviation);
+}
+
+void add_cases_of(const std::string& gpu, result_history& history, series_table& table,
+                  const shown_runs& shown, const gate_policy& policy) {
+  std::map<const stored_series*, std::vector<history_point>> points;
+  for (std::uint32_t position = 0; position < shown.runs.size(); ++position) {
+    if (shown.runs[position]->header.gpu != gpu) continue;
+    for (const auto& [series, level] : table.read(*shown.runs[position], position)) {
+      points[series].push_back({position, level.status, level.level, level.median});
+    }
+  }
+  for (auto& [key, series] : table.series()) {
+    if (series.subject.metric != time_metric || !points.contains(&series)) continue;
+    history.cases.push_back(
+        {series.subject.name, gpu, series.newest.kind, std::move(points[&series])});
+    add_shape(history.cases.back(), series, shown, policy);
+  }
+}
+
+}  // namespace
+
+result_history load_history(const project& here, const database& results,
+                            const history_request& request) {
+  const std::vector<stored_run> stored = results.runs();
+  const shown_runs shown = runs_to_show(here, results, stored, request);
+  result_history history;
+  for (const stored_run* run : shown.runs)
+    history.runs.push_back({run->header, set_aside_because(*run)});
+  for (const std::string& gpu : gpus_of(shown.runs)) {
+    series_table table{results, here.config.policy, gpu, request.case_pattern.value_or("*")};
+    add_cases_of(gpu, history, table, shown, here.config.policy);
+  }
+  std::stable_sort(
+      history.cases.begin(), history.cases.end(),
+      [](const case_history& one, const case_history& other) { return one.name < other.name; });
+  return history;
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,115 @@
+#include "app/workflows/data/import_files.hpp"
+
+#include <fmt/format.h>
+
+#include "app/workflows/data/import_batch.hpp"
+#include "app/workflows/data/run_selection.hpp"
+#include "baselines/formats/foreign_runs.hpp"
+#include "baselines/formats/input_file.hpp"
+#include "baselines/formats/record_file.hpp"
+#include "baselines/record/dates.hpp"
+#include "baselines/record/valid_utf8.hpp"
+#include "support/error.hpp"
+#include "support/hash.hpp"
+#include "support/text.hpp"
+
+namespace perfcheck {
+namespace {
+
+std::optional<std::string> typed_key(const std::optional<std::string>& flag, const char* name) {
+  if (!flag) return std::nullopt;
+  if (trim(*flag).empty()) throw user_error(fmt::format("{} is empty; is a variable unset?", name));
+  return valid_utf8(trim(*flag));
+}
+
+import_keys typed_keys(const import_request& request) {
+  return {.commit = typed_key(request.commit, "--commit").value_or(unspecified_key),
+          .branch = typed_key(request.branch, "--branch").value_or(unspecified_key),
+          .gpu = typed_key(request.gpu, "--gpu"),
+          .driver = typed_key(request.driver, "--driver"),
+          .card = typed_key(request.card, "--card"),
+          .date = request.date ? std::optional{typed_date(*request.date, "--date")} : std::nullopt};
+}
+
+void import_database(const std::filesystem::path& file, import_batch& batch) {
+  const database other = database::open_for_reading(file);
+  for (const stored_run& run : other.runs()) batch.add(other.load(run, run_detail::samples));
+  for (const auto& [name, commit] : other.pins()) batch.add(pin{name, commit});
+  for (const exclusion& excluded : other.exclusions()) batch.add(excluded);
+}
+
+void import_records(input_file& file, import_batch& batch) {
+  const auto add = [&](auto part) { batch.add(std::move(part)); };
+  record_assembler assembler{file.name(), {.on_run = add, .on_pin = add, .on_exclusion = add}};
+  while (const auto line = file.next_line(record_line_limit_bytes)) assembler.add_line(*line);
+  assembler.finish();
+}
+
+// Returns warnings.
+std::vector<std::string> import_foreign(std::vector<foreign_file> files, const project& here,
+                                        import_keys keys, bool commit_was_given,
+                                        import_batch& batch) {
+  const auto commit =
+      here.git ? here.git->resolve(commit_was_given ? keys.commit : "HEAD") : std::nullopt;
+  keys.commit = commit.value_or(keys.commit);
+  const bool is_of_work_tree = commit && !commit_was_given;
+  const bool dirty = is_of_work_tree && here.git->is_dirty();
+  foreign_runs made = runs_of_files(std::move(files), keys, current_time());
+  for (run_record& run : made.runs) {
+    // Editing the tree, or putting it back, does not make the same files new results.
+    std::string other_id = is_of_work_tree ? hash_text(run.header.id + " dirty") : "";
+    if (dirty) std::swap(run.header.id, other_id);
+    run.header.dirty = dirty;
+    batch.add(std::move(run), std::move(other_id));
+  }
+  if (dirty) {
+    made.warnings.emplace_back(
+        "the tree has uncommitted changes, so these results will be no baseline; if they are of "
+        "HEAD as committed, import them with --commit HEAD");
+  }
+  if (here.git && commit_was_given && !commit) {
+    made.warnings.push_back("this repository has no commit " + keys.commit +
+                            "; it is kept as typed");
+  }
+  return made.warnings;
+}
+
+}  // namespace
+
+import_summary import_files(const project& here, const import_request& request) {
+  const import_keys keys = typed_keys(request);
+  import_batch batch{here.database_path};
+  std::vector<foreign_file> foreign;
+  for (const std::string& name : request.files) {
+    // Closing a second descriptor of the database would also drop SQLite's locks on it.
+    if (std::error_code absent; equivalent(here.database_path, name, absent)) {
+      throw user_error(name +
+                       " is the database that is being imported into; name another with --db");
+    }
+    input_file file{name == "-" ? "/dev/stdin" : name};
+    if (file.start().starts_with("SQLite format 3")) {
+      if (name == "-" || !std::filesystem::is_regular_file(name)) {
+        throw user_error(name + ": a database cannot be read from a pipe; give its path");
+      }
+      import_database(name, batch);
+    } else if (starts_like_records(file.start())) {
+      import_records(file, batch);
+    } else {
+      foreign.push_back(
+          {name, parse_foreign_results(file.rest(foreign_file_limit_bytes), file.name())});
+    }
+  }
+  std::vector<std::string> warnings;
+  if (!foreign.empty()) {
+    warnings = import_foreign(std::move(foreign), here, keys, request.commit.has_value(), batch);
+  } else if (request.commit || request.branch || keys.gpu || keys.driver || keys.card ||
+             keys.date) {
+    warnings.emplace_back(
+        "perfcheck's own runs keep their keys; the flags are for other tools' files");
+  }
+  import_summary summary = batch.commit();
+  summary.warnings.insert(summary.warnings.begin(), warnings.begin(), warnings.end());
+  return summary;
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,110 @@
+#include "app/workflows/measure/measure_request.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/project/quantities.hpp"
+#include "support/console.hpp"
+#include "support/environment.hpp"
+#include "support/error.hpp"
+
+namespace perfcheck {
+namespace {
+
+constexpr int default_rounds = 10;
+
+std::string device_request(const measure_request& request) {
+  return request.device.value_or(environment_variable("PERFCHECK_DEVICE").value_or("0"));
+}
+
+std::filesystem::path bundled_suite() {
+  auto path = std::filesystem::read_symlink("/proc/self/exe").replace_filename("perfcheck-suite");
+  if (exists(path)) return path;
+  throw user_error(
+      "nothing to measure: name an executable, or list `benchmarks` in perfcheck.toml");
+}
+
+}  // namespace
+
+int requested_rounds(const measure_request& request, const project_config& config) {
+  const int rounds = request.rounds.value_or(config.rounds.value_or(default_rounds));
+  if (rounds < 1) throw user_error(fmt::format("--rounds must be at least 1, not {}", rounds));
+  return rounds;
+}
+
+measure_settings requested_settings(const measure_request& request, const project_config& config) {
+  measure_settings settings;
+  settings.timeout_seconds = request.timeout
+                                 ? parse_seconds(*request.timeout, "--timeout")
+                                 : config.timeout_seconds.value_or(settings.timeout_seconds);
+  if (settings.timeout_seconds <= 0) throw user_error("--timeout must be longer than 0");
+  if (request.seed) settings.seed = *request.seed;
+  return settings;
+}
+
+std::vector<device> requested_devices(const measure_request& request) {
+  return select_devices(device_request(request));
+}
+
+device requested_device(const measure_request& request) {
+  if (device_request(request) == "all") {
+    throw user_error("this command measures on one card; only `run` takes --device all");
+  }
+  return requested_devices(request).front();
+}
+
+std::vector<benchmark_program> requested_programs(const measure_request& request,
+                                                  const project_config& config,
+                                                  const std::filesystem::path& root) {
+  std::vector<benchmark_program> configured;
+  configured.reserve(config.benchmarks.size());
+  for (const configured_benchmark& entry : config.benchmarks) {
+    configured.push_back(
+        {(root / entry.path).lexically_normal(), root, entry.prefix, entry.arguments});
+  }
+
+  std::vector<benchmark_program> programs;
+  for (const std::string& name : request.executables) {
+    const auto path = std::filesystem::absolute(name).lexically_normal();
+    // Named or not, a configured program must give the same cases under the same names.
+    const auto known = std::find_if(configured.begin(), configured.end(), [&](const auto& entry) {
+      return weakly_canonical(entry.path) == weakly_canonical(path);
+    });
+    programs.push_back(known != configured.end()
+                           ? *known
+                           : benchmark_program{path, std::filesystem::current_path()});
+  }
+  if (programs.empty()) programs = configured;
+  if (programs.empty()) programs = {{bundled_suite(), root}};
+  for (benchmark_program& program : programs) {
+    program.arguments.insert(program.arguments.end(), request.arguments.begin(),
+                             request.arguments.end());
+  }
+  return programs;
+}
+
+process_result run_build(const project_config& config, const std::filesystem::path& root,
+                         process_output output) {
+  if (config.build.empty()) return {};
+  // This lets find_package(perfcheck) find the library that came with this program.
+  const std::string prefix =
+      std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+  return run_process(
+      {.arguments = {"/bin/sh", "-c", config.build},
+       .directory = root,
+       .environment = {{"perfcheck_DIR", environment_variable("perfcheck_DIR").value_or(prefix)}},
+       .output = output});
+}
+
+void build_project(const project& here, const measure_request& request) {
+  if (request.skip_build || here.config.build.empty()) return;
+  print_note("building: " + here.config.build);
+  const process_result built = run_build(here.config, here.root, process_output::show);
+  if (!built.succeeded()) {
+    throw user_error(
+        fmt::format("the build command {}, so nothing was measured", built.describe()));
+  }
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,117 @@
+#include "app/workflows/measure/measure_runs.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "app/workflows/measure/run_keeping.hpp"
+#include "baselines/store/database.hpp"
+#include "harness/runner/card_lock.hpp"
+#include "support/console.hpp"
+#include "support/error.hpp"
+#include "support/interrupt.hpp"
+#include "support/progress_bar.hpp"
+
+namespace perfcheck {
+namespace {
+
+shard_id parse_shard(const std::string& text) {
+  shard_id shard{0, 0};
+  const char* end = text.data() + text.size();
+  const char* slash = std::from_chars(text.data(), end, shard.index).ptr;
+  if (*slash != '/' || std::from_chars(slash + 1, end, shard.count).ptr != end || shard.index < 1 ||
+      shard.index > shard.count) {
+    throw user_error(
+        fmt::format("--shard takes I/N with I from 1 to N, such as 2/8, not {}", text));
+  }
+  return shard;
+}
+
+suite discover_or_refuse(const std::vector<benchmark_program>& programs, const device& target,
+                         const case_selection& selection) {
+  suite found = discover_suite(programs, target, selection);
+  if (found.filter_matched) return found;
+  if (!found.unselected.empty() && selection.filter.empty()) {
+    throw user_error("the benchmarks' arguments leave no case to measure");
+  }
+  if (!found.unselected.empty()) {
+    throw user_error(fmt::format("the filter {} matches none of the {} cases, such as {}",
+                                 selection.filter, found.unselected.size(),
+                                 found.unselected.front()));
+  }
+  throw user_error(target.is_host ? "the benchmarks have no host cases"
+                                  : "the benchmarks have no GPU cases; try --device host");
+}
+
+struct measured_run {
+  run_record run;
+  std::exception_ptr interruption;
+};
+
+measured_run measure_rounds(const suite& cases, const device& target, measure_settings settings,
+                            int rounds) {
+  const std::vector<std::string> names = cases.case_names();
+  print_note(fmt::format("measuring {} {} on {}", names.size(),
+                         names.size() == 1 ? "case" : "cases", target.model));
+  progress_bar progress;
+  int round = 0;
+  double started = 0;
+  settings.on_case = [&](const std::string& name) {
+    const double within_round = started++ / static_cast<double>(names.size());
+    progress.show((round + within_round) / rounds,
+                  fmt::format("round {}/{}  {}", round + 1, rounds, name));
+  };
+  measurement underway{cases, target, settings};
+  try {
+    for (; round < rounds; ++round, started = 0) underway.measure_round(round, names);
+  } catch (const interrupted_error&) {
+    return {underway.result(false), std::current_exception()};
+  }
+  return {underway.result(true), nullptr};
+}
+
+source_state build_from_known_source(const project& here, const run_request& request) {
+  source_state source = read_source_state(here);
+  build_project(here, request.measuring);
+  if (request.branch) source.branch = *request.branch;
+  if (source.commit == unspecified_key) {
+    print_warning("this folder has no git commit, so the run is stored without one");
+  }
+  return source;
+}
+
+}  // namespace
+
+void measure_runs(const project& here, const run_request& request,
+                  const std::function<void(const run_record&)>& on_kept) {
+  const case_selection selection{request.measuring.filter,
+                                 request.shard ? parse_shard(*request.shard) : shard_id{}};
+  const int rounds = requested_rounds(request.measuring, here.config);
+  const measure_settings settings = requested_settings(request.measuring, here.config);
+  const std::vector<device> targets = requested_devices(request.measuring);
+  if (!request.output) database::check_before_writing(here.database_path);
+  source_state source = build_from_known_source(here, request);
+  const auto programs = requested_programs(request.measuring, here.config, here.root);
+
+  const interrupt_scope interrupts;
+  std::vector<run_record> runs;
+  // One card after another: they share the host's memory, PCIe and power.
+  for (const device& target : targets) {
+    const card_lock turn{target};
+    mark_if_moved(source, here);
+    auto [run, interruption] =
+        measure_rounds(discover_or_refuse(programs, target, selection), target, settings, rounds);
+    if (run.cases.empty() && !interruption && selection.shard.count == 1) {
+      throw user_error("the benchmarks listed cases, but measured none");
+    }
+    set_source_state(run.header, source);
+    if (!interruption || !run.cases.empty()) {
+      runs.push_back(std::move(run));
+      keep_runs(here, runs, request.output);
+      on_kept(runs.back());
+    }
+    if (interruption) std::rethrow_exception(interruption);
+  }
+}
+
+}  // namespace perfcheck

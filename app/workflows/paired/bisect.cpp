@@ -1,0 +1,79 @@
+#include "app/workflows/paired/bisect.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/workflows/paired/bisect_prober.hpp"
+#include "app/workflows/paired/builds/requested_sides.hpp"
+#include "baselines/git/commit_path.hpp"
+#include "baselines/store/database.hpp"
+#include "support/console.hpp"
+
+namespace perfcheck {
+namespace {
+
+bisection search_between(const repository& git, const std::string& good,
+                         const std::vector<path_commit>& path, double threshold,
+                         bisect_prober& prober) {
+  std::vector<suspect_commit> commits;
+  commits.reserve(path.size());
+  for (const path_commit& each : path) commits.push_back({each.hash, each.subject});
+  bisection found = search_commits(good, commits, threshold, [&](const probe_question& question) {
+    return prober.probe(question);
+  });
+  if (found.outcome != bisect_outcome::commit) return found;
+
+  // A merge is only the messenger if the branch that it brought in was slow already.
+  const auto culprit = std::find_if(path.begin(), path.end(), [&](const path_commit& each) {
+    return each.hash == found.suspects.front().hash;
+  });
+  for (const std::string& tip : culprit->parents) {
+    const auto fork = tip == found.last_good ? std::nullopt : git.merge_base(found.last_good, tip);
+    const auto branch = fork ? commit_path(git, *fork, tip) : std::vector<path_commit>{};
+    if (branch.empty()) continue;
+    bisection inner = search_between(git, *fork, branch, threshold, prober);
+    found.probes.insert(found.probes.end(), inner.probes.begin(), inner.probes.end());
+    if (inner.suspects.empty()) continue;
+    inner.probes = std::move(found.probes);
+    inner.merged_by = found.suspects.front();
+    return inner;
+  }
+  return found;
+}
+
+}  // namespace
+
+bisection bisect_case(const project& here, const bisect_request& request) {
+  check_paired_request(request.pairs, here.config);
+  database::check_before_writing(here.database_path);
+  const std::string good = commit_to_build(here, request.good);
+  const std::string bad = commit_to_build(here, request.bad);
+  // A branch that has moved on since the fork still names a good place to start.
+  const std::string start = here.git->merge_base(good, bad).value_or(good);
+  const std::vector<path_commit> path = commit_path(*here.git, start, bad);
+  if (path.empty()) {
+    throw user_error(fmt::format("no commit lies after --good {} and up to --bad {}{}",
+                                 request.good, request.bad,
+                                 here.git->is_shallow() ? " in this shallow clone" : ""));
+  }
+  if (start != good) print_note(fmt::format("starting from the merge base, {:.10}", start));
+  if (request.bad == "HEAD" && here.git->is_dirty()) {
+    print_warning("uncommitted changes are not measured");
+  }
+
+  const device target = requested_device(request.pairs.measure);
+  bisect_prober prober{here, request, target, start + bad};
+  const double threshold = threshold_for(request.policy, {request.case_name, target.model});
+  bisection result = search_between(*here.git, start, path, threshold, prober);
+  prober.forget();
+  if (result.probes.front().finding == probe_finding::skipped) {
+    throw user_error("cannot measure --good against --bad: " + result.probes.front().reason);
+  }
+  result.case_name = request.case_name;
+  result.gpu = target.model;
+  result.on_host = target.is_host;
+  return result;
+}
+
+}  // namespace perfcheck

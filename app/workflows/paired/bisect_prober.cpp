@@ -1,0 +1,106 @@
+#include "app/workflows/paired/bisect_prober.hpp"
+
+#include <fmt/format.h>
+
+#include <sstream>
+
+#include "baselines/verdict/paired.hpp"
+#include "reports/text/units.hpp"
+#include "support/console.hpp"
+#include "support/files.hpp"
+#include "support/hash.hpp"
+#include "support/text.hpp"
+
+namespace perfcheck {
+namespace {
+
+std::string journal_key(const probe_question& question) {
+  return fmt::format("{} {} {} ", question.baseline, question.commit, question.threshold);
+}
+
+std::string journal_line(const probe_question& question, const bisect_probe& probe) {
+  return fmt::format("{}{} {} {} {} {}\n", journal_key(question), name_of(probe.finding),
+                     probe.change, probe.interval.low, probe.interval.high,
+                     printable(probe.reason));
+}
+
+std::optional<bisect_probe> recall_probe(const std::string& journal,
+                                         const probe_question& question) {
+  const std::string key = journal_key(question);
+  for (const std::string& line : split(journal, '\n')) {
+    if (!line.starts_with(key)) continue;
+    std::istringstream fields{line.substr(key.size())};
+    bisect_probe probe{question.baseline, question.commit};
+    std::string finding;
+    fields >> finding >> probe.change >> probe.interval.low >> probe.interval.high;
+    if (!fields || !enum_named<probe_finding>(finding)) continue;
+    probe.finding = *enum_named<probe_finding>(finding);
+    std::getline(fields >> std::ws, probe.reason);
+    return probe;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+bisect_prober::bisect_prober(const project& here, const bisect_request& request, device target,
+                             const std::string& search)
+    : here_(here), request_(request), target_(std::move(target)), builds_(here, target_.model) {
+  const measure_request& measure = request.pairs.measure;
+  const std::string everything =
+      fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", search, request.case_name, target_.driver,
+                  builds_.toolchain(), read_config_text(here.root),
+                  fmt::join(measure.executables, "\n"), fmt::join(measure.arguments, "\n"));
+  journal_path_ = builds_.folder() / ("bisect-" + hash_text(everything).substr(0, 12));
+  if (exists(journal_path_)) {
+    journal_ = read_file(journal_path_);
+    print_note("resuming an interrupted bisection");
+  }
+}
+
+built_side bisect_prober::side_at(const std::string& commit) const {
+  built_side side = side_of_commit(here_, builds_, commit, request_.pairs.measure, target_);
+  keep_only_cases(side, {current_name(request_.policy, request_.case_name)}, request_.policy);
+  if (side.cases.cases.empty()) {
+    throw unbuildable_error(fmt::format("{:.10} has no case named '{}' for {}", commit,
+                                        request_.case_name, target_.model));
+  }
+  return side;
+}
+
+bisect_probe bisect_prober::measure(const probe_question& question) const {
+  // An accepted slowdown has a first commit like any other.
+  pairing_goal goal{{.threshold = question.threshold, .renames = request_.policy.renames}};
+  if (question.suspected) {
+    goal.suspected[current_name(goal.policy, request_.case_name)] = *question.suspected;
+  }
+  try {
+    const built_side baseline = side_at(question.baseline);
+    const built_side candidate = side_at(question.commit);
+    const paired_runs runs =
+        measure_pairs(here_, baseline, candidate, target_, request_.pairs, goal);
+    if (!runs.disturbance().empty()) {
+      throw user_error("the measurement was disturbed: " + runs.disturbance() +
+                       "; the same command goes on from here");
+    }
+    return probe_from_verdict(question,
+                              judge_paired(runs.baseline, runs.candidate, goal.policy).at(0));
+  } catch (const unbuildable_error& failure) {
+    return {question.baseline, question.commit, probe_finding::skipped, 0, {}, failure.what()};
+  }
+}
+
+bisect_probe bisect_prober::probe(const probe_question& question) {
+  if (auto known = recall_probe(journal_, question)) return *known;
+  bisect_probe probe = measure(question);
+  journal_ += journal_line(question, probe);
+  write_file(journal_path_, journal_);
+  print_note(fmt::format("{:.10} against {:.10}: {} ({})", probe.commit, probe.baseline,
+                         probe.finding_in_words(),
+                         probe.has_change() ? format_change(probe.change) : probe.reason));
+  return probe;
+}
+
+void bisect_prober::forget() const { remove(journal_path_); }
+
+}  // namespace perfcheck

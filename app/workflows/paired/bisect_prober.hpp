@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+
+#include "app/workflows/paired/bisect.hpp"
+#include "baselines/verdict/bisection_search.hpp"
+
+namespace perfcheck {
+
+// Answers a bisection's questions by building and measuring, and keeps the answers in a journal.
+class bisect_prober {
+ public:
+  // `search` tells this bisection's journal from those of others.
+  bisect_prober(const project& here, const bisect_request& request, device target,
+                const std::string& search);
+
+  bisect_probe probe(const probe_question& question);
+
+  // A finished bisection is measured afresh the next time.
+  void forget() const;
+
+ private:
+  built_side side_at(const std::string& commit) const;
+  bisect_probe measure(const probe_question& question) const;
+
+  const project& here_;
+  const bisect_request& request_;
+  device target_;
+  build_cache builds_;
+  std::filesystem::path journal_path_;
+  std::string journal_;
+};
+
+}  // namespace perfcheck

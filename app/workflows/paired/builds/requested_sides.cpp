@@ -1,0 +1,98 @@
+#include "app/workflows/paired/builds/requested_sides.hpp"
+
+#include <fmt/format.h>
+
+#include "baselines/store/database.hpp"
+
+namespace perfcheck {
+namespace {
+
+bool is_branch_to_build_from(const project& here, const std::string& ref) {
+  return !database::open_for_reading(here.database_path).pins().contains(ref) &&
+         here.git->is_branch(ref);
+}
+
+// A filter sees a renamed case under another name on each side. The candidate's name decides.
+void select_as_the_candidate_does(built_side& baseline, const suite& candidate,
+                                  const device& target, const gate_policy& policy) {
+  if (policy.renames.empty() || candidate.selection.filter.empty()) return;
+  std::set<std::string> names;
+  for (const suite_case& each : baseline.cases.cases) names.insert(current_name(policy, each.name));
+  for (const std::string& name : candidate.unselected) names.erase(current_name(policy, name));
+  for (const suite_case& each : candidate.cases) names.insert(current_name(policy, each.name));
+
+  std::vector<benchmark_program> programs;
+  for (const suite_program& each : baseline.cases.programs) programs.push_back(each.program);
+  baseline.cases = discover_suite(programs, target, {});
+  keep_only_cases(baseline, names, policy);
+}
+
+}  // namespace
+
+std::string commit_to_build(const project& here, const std::string& ref) {
+  if (!here.git) {
+    throw user_error(fmt::format("cannot build '{}': this folder is in no git repository", ref));
+  }
+  const auto pins = database::open_for_reading(here.database_path).pins();
+  if (const auto commit = here.git->resolve(pins.contains(ref) ? pins.at(ref) : ref))
+    return *commit;
+  throw user_error(fmt::format(
+      "'{}' names no pinned baseline and no commit of this repository{}", ref,
+      here.git->is_shallow() ? "; the clone is shallow, so try `git fetch --unshallow`" : ""));
+}
+
+source_state candidate_source(const project& here, const std::optional<std::string>& ref) {
+  return ref ? source_state{.commit = commit_to_build(here, *ref)} : read_source_state(here);
+}
+
+built_side side_of_candidate(const project& here, const std::optional<std::string>& ref,
+                             const measure_request& measure, const device& target) {
+  if (!ref) return side_of_working_tree(here, measure, target);
+  try {
+    return side_of_commit(here, build_cache{here, target.model}, commit_to_build(here, *ref),
+                          measure, target);
+  } catch (const unbuildable_error& failure) {
+    throw user_error(failure.what());  // an error, unlike a baseline that does not build
+  }
+}
+
+requested_baseline resolve_baseline(const project& here, const baseline_request& request,
+                                    const source_state& candidate) {
+  if (!request.ref) {
+    if (request.merge_base) throw user_error("--merge-base needs --baseline REF");
+    return {.choice = fmt::format("{}", fmt::join(request.executables, ", "))};
+  }
+  const std::string& ref = *request.ref;
+  const std::string tip = commit_to_build(here, ref);
+  const bool branch = request.executables.empty() && is_branch_to_build_from(here, ref);
+  if (!request.merge_base && !branch) return {tip, ref};
+
+  const auto base = here.git->merge_base(tip, candidate.commit);
+  if (!base) {
+    throw unbuildable_error(
+        here.git->is_shallow()
+            ? fmt::format(
+                  "this shallow clone hides the merge base with {}; run `git fetch --unshallow`",
+                  ref)
+            : fmt::format("{} and the candidate have no commit in common", ref));
+  }
+  // A candidate that the branch has left behind would otherwise be compared with itself.
+  const bool overtaken = *base == candidate.commit && !candidate.dirty && !request.merge_base;
+  if (*base == tip || overtaken) return {tip, ref};
+  return {*base, "the merge base with " + ref};
+}
+
+built_side side_of_baseline(const project& here, const baseline_request& request,
+                            const std::string& commit, const built_side& candidate,
+                            const measure_request& measure, const device& target,
+                            const gate_policy& policy) {
+  built_side side =
+      request.executables.empty()
+          ? side_of_commit(here, build_cache{here, target.model}, commit, measure, target)
+          : side_of_executables(request.executables, candidate, measure, target);
+  side.source.commit = commit;
+  select_as_the_candidate_does(side, candidate.cases, target, policy);
+  return side;
+}
+
+}  // namespace perfcheck

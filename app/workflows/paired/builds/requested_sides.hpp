@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/workflows/paired/builds/side.hpp"
+
+namespace perfcheck {
+
+// What `ab` and `profile` are told about the old code.
+struct baseline_request {
+  std::optional<std::string> ref;
+  std::vector<std::string> executables;  // already built; `ref` then only names their commit
+  bool merge_base = false;
+
+  bool is_given() const { return ref || !executables.empty(); }
+};
+
+struct requested_baseline {
+  std::string commit = unspecified_key;
+  std::string choice;  // for people: how it follows from the request
+};
+
+// The commit that a pin or ref stands for. Throws if there is none.
+std::string commit_to_build(const project& here, const std::string& ref);
+
+// The candidate is the commit of `ref` or, without one, the working tree.
+source_state candidate_source(const project& here, const std::optional<std::string>& ref);
+built_side side_of_candidate(const project& here, const std::optional<std::string>& ref,
+                             const measure_request& measure, const device& target);
+
+// A branch means its merge base with the candidate, as in `compare`; any other ref means itself.
+// Throws `unbuildable_error` if there is no merge base.
+requested_baseline resolve_baseline(const project& here, const baseline_request& request,
+                                    const source_state& candidate);
+
+// The baseline's counterpart of `candidate`, renamed cases included.
+built_side side_of_baseline(const project& here, const baseline_request& request,
+                            const std::string& commit, const built_side& candidate,
+                            const measure_request& measure, const device& target,
+                            const gate_policy& policy);
+
+}  // namespace perfcheck

@@ -1,0 +1,172 @@
+#include "app/workflows/paired/builds/side.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "baselines/record/shell_word.hpp"
+
+namespace perfcheck {
+namespace {
+
+std::optional<std::filesystem::path> path_below(const std::filesystem::path& path,
+                                                const std::filesystem::path& root) {
+  for (const auto& spelling : {path.lexically_normal(), weakly_canonical(path)}) {
+    const std::filesystem::path inner = spelling.lexically_relative(root);
+    if (!inner.empty() && *inner.begin() != "..") return inner;
+  }
+  return std::nullopt;
+}
+
+std::filesystem::path path_in_build(const std::filesystem::path& path, const project& here,
+                                    const cached_build& build) {
+  if (const auto inner = path_below(path, here.root)) return build.tree / *inner;
+  throw unbuildable_error(fmt::format(
+      "{} is outside the repository, so another commit's build cannot stand in for it; `ab` and "
+      "`profile` take the old executable as --baseline-exe",
+      path.string()));
+}
+
+std::vector<benchmark_program> programs_of_build(const project& here, const cached_build& build,
+                                                 measure_request request) {
+  project_config config = build.config;
+  for (std::string& executable : request.executables) {
+    executable = path_in_build(std::filesystem::absolute(executable), here, build);
+  }
+  for (configured_benchmark& benchmark : config.benchmarks) {
+    if (request.executables.empty()) {
+      benchmark.path = path_in_build(here.root / benchmark.path, here, build);
+    }
+  }
+  const bool named = !request.executables.empty();
+  const std::string first =
+      named ? request.executables.front() : config.benchmarks.front().path.string();
+  std::erase_if(request.executables,
+                [](const auto& path) { return !std::filesystem::exists(path); });
+  std::erase_if(config.benchmarks,
+                [&](const auto& each) { return !exists(build.tree / each.path); });
+  if (named ? request.executables.empty() : config.benchmarks.empty()) {
+    throw unbuildable_error(
+        fmt::format("{} does not exist after the build{}", first,
+                    config.build.empty() ? "; perfcheck.toml has no `build`" : ""));
+  }
+
+  std::vector<benchmark_program> programs = requested_programs(request, config, build.tree);
+  for (benchmark_program& program : programs) {
+    if (path_below(program.directory, build.tree)) continue;
+    const auto inner = path_below(program.directory, here.root);
+    program.directory = inner && exists(build.tree / *inner) ? build.tree / *inner : build.tree;
+  }
+  return programs;
+}
+
+std::set<std::filesystem::path> libraries_loaded_by(const built_side& side) {
+  std::set<std::filesystem::path> libraries;
+  for (const suite_program& program : side.cases.programs) {
+    for (const auto& library : program.libraries) libraries.insert(weakly_canonical(library));
+  }
+  return libraries;
+}
+
+std::set<std::filesystem::path> library_names_in(const built_side& side) {
+  std::set<std::filesystem::path> names;
+  if (!side.build) return names;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator{
+           side.build->tree, std::filesystem::directory_options::skip_permission_denied}) {
+    const std::filesystem::path name = entry.path().filename();
+    if (name.native().find(".so") != std::string::npos) names.insert(name);
+  }
+  return names;
+}
+
+}  // namespace
+
+built_side side_of_working_tree(const project& here, const measure_request& request,
+                                const device& target) {
+  source_state source = read_source_state(here);
+  build_project(here, request);
+  mark_if_moved(source, here);
+  return {discover_suite(requested_programs(request, here.config, here.root), target,
+                         {.filter = request.filter}),
+          source};
+}
+
+built_side side_of_commit(const project& here, const build_cache& builds, const std::string& commit,
+                          const measure_request& request, const device& target) {
+  if (request.executables.empty() && here.config.benchmarks.empty()) {
+    throw unbuildable_error(
+        "to build another commit, perfcheck.toml needs `build` and `benchmarks`; see `perfcheck "
+        "init`");
+  }
+  // Not in the initialiser: GCC 12 destroys a nested aggregate twice if a later member throws.
+  const auto build = std::make_shared<cached_build>(builds.build(commit));
+  built_side side{.source = {.commit = commit}, .build = build};
+  try {
+    side.cases = discover_suite(programs_of_build(here, *side.build, request), target,
+                                {.filter = request.filter});
+  } catch (const user_error& cause) {
+    throw unbuildable_error(fmt::format("{:.10} cannot be measured: {}", commit, cause.what()));
+  }
+  return side;
+}
+
+built_side side_of_executables(const std::vector<std::string>& executables,
+                               const built_side& counterpart, const measure_request& request,
+                               const device& target) {
+  measure_request named = request;
+  named.executables = executables;
+  std::vector<benchmark_program> programs =
+      requested_programs(named, {}, std::filesystem::current_path());
+  const std::vector<suite_program>& others = counterpart.cases.programs;
+  for (std::size_t i = 0; i < programs.size(); ++i) {
+    const auto is_namesake = [&](const suite_program& each) {
+      return each.program.path.filename() == programs[i].path.filename();
+    };
+    const bool by_name = std::ranges::count_if(others, is_namesake) == 1;
+    if (!by_name && programs.size() != others.size()) continue;
+    const benchmark_program& other =
+        (by_name ? *std::ranges::find_if(others, is_namesake) : others[i]).program;
+    programs[i] = {programs[i].path, other.directory, other.prefix, other.arguments};
+  }
+  return {discover_suite(programs, target, {.filter = request.filter})};
+}
+
+void keep_only_cases(built_side& side, const std::set<std::string>& names,
+                     const gate_policy& policy) {
+  suite& cases = side.cases;
+  const auto dropped = std::erase_if(cases.cases, [&](const suite_case& each) {
+    if (names.contains(current_name(policy, each.name))) return false;
+    cases.unselected.push_back(each.name);
+    return true;
+  });
+  if (dropped == 0) return;
+  std::sort(cases.unselected.begin(), cases.unselected.end());
+  std::vector<std::string> filters;
+  for (const suite_case& each : cases.cases) filters.push_back(exact_filter(each.name));
+  cases.selection.filter = fmt::format("{}", fmt::join(filters, "|"));
+}
+
+void refuse_shared_library(const project& here, const built_side& baseline,
+                           const built_side& candidate, std::vector<std::string> common) {
+  if (baseline.build && candidate.build && baseline.build->tree == candidate.build->tree) return;
+  common.insert(common.end(), here.config.common_libraries.begin(),
+                here.config.common_libraries.end());
+  const auto candidates = libraries_loaded_by(candidate);
+  const auto built_names = library_names_in(baseline);
+  for (const std::filesystem::path& library : libraries_loaded_by(baseline)) {
+    const std::filesystem::path name = library.filename();
+    const auto allows = [&](const std::string& pattern) { return matches_pattern(pattern, name); };
+    if (!candidates.contains(library) || std::any_of(common.begin(), common.end(), allows))
+      continue;
+    const bool in_project = here.root != "/" && path_below(library, here.root);
+    if (!in_project && !built_names.contains(name)) continue;
+    throw user_error(fmt::format(
+        "both sides would load {}, so a change in it would go unseen. Link it with a run path "
+        "relative to $ORIGIN and take it off LD_LIBRARY_PATH; or, if it is not your code, list it "
+        "under "
+        "`common_libraries` in perfcheck.toml or pass --common-library {}",
+        library.string(), shell_word(name.string())));
+  }
+}
+
+}  // namespace perfcheck

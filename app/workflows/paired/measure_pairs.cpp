@@ -1,0 +1,150 @@
+#include "app/workflows/paired/measure_pairs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <random>
+
+#include "app/project/quantities.hpp"
+#include "baselines/verdict/paired.hpp"
+#include "baselines/verdict/paired_schedule.hpp"
+#include "harness/runner/card_lock.hpp"
+#include "reports/text/units.hpp"
+#include "support/console.hpp"
+#include "support/hash.hpp"
+#include "support/interrupt.hpp"
+
+namespace perfcheck {
+namespace {
+
+pairing_limits requested_limits(const paired_request& request) {
+  pairing_limits limits;
+  if (request.measure.rounds) limits.first_pairs = requested_rounds(request.measure, {});
+  if (request.budget) limits.budget_seconds = parse_seconds(*request.budget, "--budget");
+  return limits;
+}
+
+// Two measurements that advance together.
+class pair_of_measurements {
+ public:
+  pair_of_measurements(const built_side& baseline, const built_side& candidate,
+                       const device& target, const measure_settings& settings,
+                       const gate_policy& policy)
+      : sides_{&baseline, &candidate},
+        runs_{measurement{baseline.cases, target, settings},
+              measurement{candidate.cases, target, settings}},
+        policy_(policy),
+        coin_(settings.seed) {}
+
+  std::set<std::string> all_names() const {
+    std::set<std::string> names;
+    for (const built_side* side : sides_) {
+      for (const suite_case& each : side->cases.cases) {
+        names.insert(current_name(policy_, each.name));
+      }
+    }
+    return names;
+  }
+
+  // Those of `names` that still run on both sides.
+  std::set<std::string> running(std::set<std::string> names) const {
+    for (const measurement& run : runs_) {
+      std::set<std::string> good;
+      for (const case_result& each : run.cases()) {
+        if (each.status == case_status::ok) good.insert(current_name(policy_, each.name));
+      }
+      std::erase_if(names, [&](const std::string& name) { return !good.contains(name); });
+    }
+    return names;
+  }
+
+  // A coin orders every other pair, and the next is its mirror: whatever favours the first or the
+  // second process of a pair then cancels out.
+  void measure(int index, const std::set<std::string>& names) {
+    first_ = index % 2 == 0 ? coin_() % 2 : 1 - first_;
+    for (const std::size_t side : {first_, 1 - first_}) {
+      std::vector<std::string> own = sides_[side]->cases.case_names();
+      std::erase_if(own,
+                    [&](const auto& name) { return !names.contains(current_name(policy_, name)); });
+      if (!own.empty()) runs_[side].measure_round(index, own);
+    }
+  }
+
+  paired_runs result(bool finished) const {
+    const std::string id = random_id();
+    const auto run_of = [&](std::size_t side) {
+      run_record run = runs_[side].result(finished);
+      set_source_state(run.header, sides_[side]->source);
+      run.header.purpose = run_purpose::paired;
+      run.header.pairing = run_pairing{id, side == 0, sides_[1 - side]->source.commit};
+      return run;
+    };
+    return {run_of(0), run_of(1)};
+  }
+
+ private:
+  std::array<const built_side*, 2> sides_;
+  std::array<measurement, 2> runs_;
+  const gate_policy& policy_;
+  std::mt19937 coin_;
+  std::size_t first_ = 0;
+};
+
+void measure_until_settled(pair_of_measurements& both, const pairing_limits& limits,
+                           const pairing_goal& goal) {
+  paired_schedule schedule{limits};
+  std::set<std::string> names = both.all_names();
+  print_note(fmt::format("measuring {} in pairs of rounds", counted(names.size(), "case")));
+  while (!names.empty()) {
+    const auto start = std::chrono::steady_clock::now();
+    both.measure(schedule.pairs(), names);
+    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
+    schedule.count_pair(took.count(), names.size());
+    names = both.running(std::move(names));
+    if (!schedule.is_look()) continue;
+
+    const paired_runs so_far = both.result(false);
+    names = schedule.worth_more_pairs(
+        names, undecided_cases(so_far.baseline, so_far.candidate, goal.policy, goal.suspected));
+    if (!names.empty()) {
+      print_note(fmt::format("{} undecided after {} pairs{}", names.size(), schedule.pairs(),
+                             names.size() > 3 ? "" : fmt::format(": {}", fmt::join(names, ", "))));
+    }
+  }
+}
+
+}  // namespace
+
+void check_paired_request(const paired_request& request, const project_config& config) {
+  requested_limits(request);
+  requested_settings(request.measure, config);
+}
+
+const std::string& paired_runs::disturbance() const {
+  return (candidate.header.disturbance.empty() ? baseline : candidate).header.disturbance;
+}
+
+paired_runs measure_pairs(const project& here, const built_side& baseline,
+                          const built_side& candidate, const device& target,
+                          const paired_request& request, const pairing_goal& goal) {
+  refuse_shared_library(here, baseline, candidate, request.common_libraries);
+  const card_lock turn{target};
+  const interrupt_scope interrupts;
+  pair_of_measurements both{baseline, candidate, target,
+                            requested_settings(request.measure, here.config), goal.policy};
+  const auto keep = [&](bool finished) {
+    paired_runs runs = both.result(finished);
+    keep_runs(here, {runs.baseline, runs.candidate});
+    return runs;
+  };
+  try {
+    measure_until_settled(both, requested_limits(request), goal);
+  } catch (const interrupted_error&) {
+    keep(false);
+    throw;
+  }
+  return keep(true);
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/workflows/paired/builds/side.hpp"
+
+namespace perfcheck {
+
+// What `ab`, `bisect` and `compare --confirm` are told about measuring in pairs.
+struct paired_request {
+  measure_request measure;  // its `rounds` are the pairs that every case gets
+  std::optional<std::string> budget;
+  std::vector<std::string> common_libraries;
+};
+
+// Throws on a malformed value. Call it before any build.
+void check_paired_request(const paired_request& request, const project_config& config);
+
+struct paired_runs {
+  run_record baseline;
+  run_record candidate;
+
+  const std::string& disturbance() const;  // of either; empty if there was none
+};
+
+// When a case has had enough pairs; see `undecided_cases`.
+struct pairing_goal {
+  gate_policy policy;
+  std::map<std::string, double> suspected;
+};
+
+// Measures both sides in pairs of rounds until every case is settled or the budget is spent, and
+// stores both runs, even when interrupted.
+paired_runs measure_pairs(const project& here, const built_side& baseline,
+                          const built_side& candidate, const device& target,
+                          const paired_request& request, const pairing_goal& goal);
+
+}  // namespace perfcheck

@@ -1,0 +1,107 @@
+#include "app/workflows/profile/nsight.hpp"
+
+#include <fmt/format.h>
+
+#include "app/workflows/profile/toolkit_programs.hpp"
+#include "support/environment.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace perfcheck {
+namespace {
+
+std::vector<std::string> systems_arguments(const std::string& output, bool on_host) {
+  std::vector<std::string> arguments{"profile",
+                                     on_host ? "--trace=nvtx" : "--trace=cuda,nvtx",
+                                     "--sample=none",
+                                     "--cpuctxsw=none",
+                                     "--capture-range=nvtx",
+                                     "--nvtx-capture=measure@perfcheck",
+                                     "--capture-range-end=stop",  // the default kills the program
+                                     "--export=sqlite",
+                                     "--output=" + output};
+  if (!on_host) arguments.emplace_back("--cuda-graph-trace=node");
+  return arguments;
+}
+
+std::vector<std::string> compute_arguments(const std::string& output) {
+  // By default ncu would lock the card's clocks. Each launch is replayed many times, hence the cap.
+  return {
+      "--nvtx", "--nvtx-include", "perfcheck@sample/", "--clock-control", "none", "--launch-count",
+      "32",     "--set",          "detailed",          "--export",        output};
+}
+
+std::string last_words_of(const process_result& result) {
+  std::vector<std::string> lines = split(result.out + "\n" + result.err, '\n');
+  // Progress bars redraw themselves.
+  std::erase_if(lines,
+                [](const std::string& line) { return line.find('\r') != std::string::npos; });
+  if (lines.size() > 5) lines.erase(lines.begin(), lines.end() - 5);
+  return fmt::format("{:.1000}", fmt::format("{}", fmt::join(lines, " | ")));
+}
+
+}  // namespace
+
+nsight_tool::nsight_tool(const std::string& name, std::vector<std::string> passed_variables)
+    : name_(name), passed_variables_(std::move(passed_variables)) {
+  const auto found = find_toolkit_program(name);
+  if (!found) {
+    throw user_error(
+        fmt::format("cannot find {} on PATH or in the CUDA toolkit; install {}, or conda-forge's "
+                    "nsight-compute",
+                    name,
+                    is_systems() ? "Nsight Systems (the package nsight-systems)"
+                                 : "Nsight Compute (the package nsight-compute)"));
+  }
+  program_ = absolute(*found);
+  passed_variables_.insert(
+      passed_variables_.end(),
+      {"PATH", "HOME", "TMPDIR", "LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER",
+       "CUDA_MODULE_LOADING", "CUDA_CACHE_PATH", "CUDA_DEVICE_MAX_CONNECTIONS",
+       "CUDA_LAUNCH_BLOCKING", "OMP_NUM_THREADS"});
+}
+
+process_result nsight_tool::run(std::vector<std::string> arguments, process_request request) const {
+  arguments.insert(arguments.begin(), program_);
+  request.arguments.insert(request.arguments.begin(), arguments.begin(), arguments.end());
+  request.inherit_environment = false;
+  for (const std::string& variable : passed_variables_) {
+    if (const auto value = environment_variable(variable.c_str())) {
+      request.environment.emplace(variable, *value);
+    }
+  }
+  return run_process(request);
+}
+
+std::filesystem::path nsight_tool::capture(process_request benchmark, bool on_host,
+                                           const std::filesystem::path& folder) const {
+  const std::string output = folder / "capture";
+  benchmark.output = process_output::capture_tail;
+  const process_result result =
+      run(is_systems() ? systems_arguments(output, on_host) : compute_arguments(output),
+          std::move(benchmark));
+  std::filesystem::path report = output + "." + name_ + "-rep";
+  if (exists(report) && (!is_systems() || std::filesystem::exists(output + ".sqlite")))
+    return report;
+
+  std::string advice;
+  if (std::filesystem::exists(output + ".qdstrm")) {
+    advice = "; its importer needs libdw.so.1, so install libdw1 (elfutils-libs on Red Hat)";
+  } else if (result.out.find("ERR_NVGPUCTRPERM") != std::string::npos) {
+    advice = "; this user may not read the GPU's counters";
+  } else if (result.succeeded()) {
+    advice =
+        "; was the benchmark built with the CUDA toolkit's NVTX headers, and does it launch a "
+        "kernel?";
+  }
+  throw user_error(fmt::format("{} {} and left no report{} (it said: {})", program_.string(),
+                               result.describe(), advice, last_words_of(result)));
+}
+
+std::string nsight_tool::summary_of(const std::filesystem::path& report) const {
+  process_result result = run({"--import", report, "--page", "details"}, {});
+  if (result.succeeded()) return std::move(result.out);
+  throw user_error(fmt::format("ncu cannot read {}: {}", report.string(), last_words_of(result)));
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,190 @@
+#include "app/workflows/profile/profile.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/project/work_folder.hpp"
+#include "app/workflows/profile/nsight.hpp"
+#include "app/workflows/profile/nsys_export.hpp"
+#include "app/workflows/profile/stack_frames.hpp"
+#include "baselines/record/summaries.hpp"
+#include "baselines/store/database.hpp"
+#include "baselines/verdict/profile_changes.hpp"
+#include "harness/runner/card_lock.hpp"
+#include "harness/runner/profiled_case.hpp"
+#include "support/console.hpp"
+#include "support/files.hpp"
+#include "support/hash.hpp"
+
+namespace perfcheck {
+namespace {
+
+constexpr int most_profiled_samples = 10'000;
+constexpr std::chrono::minutes profiler_overhead{5};
+
+// Names that differ only in what a file name cannot hold are told apart by a hash.
+std::string report_stem(const std::string& case_name, const source_state& source,
+                        const char* role) {
+  std::string stem = case_name.substr(0, 100);
+  std::replace_if(
+      stem.begin(), stem.end(), [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
+  return fmt::format("{}-{:.6}-{}{}", stem, hash_text(case_name), role,
+                     source.commit == unspecified_key ? "" : "-" + source.commit.substr(0, 10));
+}
+
+class case_profiler {
+ public:
+  case_profiler(const project& here, const profile_request& request, device target)
+      : here_(here),
+        request_(request),
+        target_(std::move(target)),
+        tool_(request.tool, request.passed_variables),
+        timeout_(requested_settings(request.measure, here.config).timeout_seconds) {}
+
+  // Leaves the side with the one case.
+  void choose_case(built_side& side, const char* role) const {
+    keep_only_cases(side, {current_name(here_.config.policy, request_.case_name)},
+                    here_.config.policy);
+    if (side.cases.cases.empty()) {
+      throw user_error(fmt::format("the {} has no case named '{}' for {}; see `perfcheck list`",
+                                   role, request_.case_name, target_.model));
+    }
+  }
+
+  case_profile profile(const built_side& side, const char* role,
+                       std::vector<std::string>& notes) const {
+    print_note(fmt::format("profiling the {} under {}", role, request_.tool));
+    const temporary_folder scratch;
+    const profiled_case_settings settings{request_.samples.value_or(tool_.is_systems() ? 20 : 1),
+                                          tool_.is_systems(), scratch.path() / "results.jsonl"};
+    process_request command =
+        profiled_case_command(side.cases, side.cases.cases.front(), target_, settings);
+    command.timeout =
+        std::chrono::duration_cast<std::chrono::milliseconds>(timeout_ + profiler_overhead);
+    const std::filesystem::path captured = tool_.capture(command, target_.is_host, scratch.path());
+    const std::filesystem::path report = keep_report(captured, side, role);
+    const case_result measured = keep_result(side, settings, report);
+
+    case_profile profile;
+    if (tool_.is_systems()) {
+      profile = read_trace(side, std::filesystem::path{captured}.replace_extension(".sqlite"),
+                           measured.batch, notes);
+      profile.measured_ns = level_ns(measured);
+    } else {
+      profile.tool_output = tool_.summary_of(report);
+    }
+    profile.commit = side.source.commit;
+    profile.dirty = side.source.dirty;
+    profile.report_file = report;
+    return profile;
+  }
+
+ private:
+  static const suite_program& program_of(const built_side& side) {
+    return side.cases.programs.at(side.cases.cases.front().program);
+  }
+
+  std::filesystem::path keep_report(const std::filesystem::path& captured, const built_side& side,
+                                    const char* role) const {
+    const std::filesystem::path folder = request_.output_folder
+                                             ? std::filesystem::absolute(*request_.output_folder)
+                                             : work_folder(here_, "profiles");
+    std::filesystem::path report = folder / (report_stem(request_.case_name, side.source, role) +
+                                             captured.extension().string());
+    write_file(report, read_file(captured));
+    return report;
+  }
+
+  case_result keep_result(const built_side& side, const profiled_case_settings& settings,
+                          const std::filesystem::path& report) const {
+    run_record run = read_profiled_case(side.cases, side.cases.cases.front(), target_, settings);
+    set_source_state(run.header, side.source);
+    keep_runs(here_, {run});
+    const case_result& result = run.cases.at(0);
+    if (result.status == case_status::ok) return result;
+    throw user_error(fmt::format("{} {} under {}: {} (the report is {})", result.name,
+                                 result.status == case_status::failed ? "failed" : "was skipped",
+                                 request_.tool, result.message, report.string()));
+  }
+
+  case_profile read_trace(const built_side& side, const std::filesystem::path& exported, int batch,
+                          std::vector<std::string>& notes) const {
+    std::vector<traced_sample> samples = read_nsys_export(exported);
+    if (samples.empty())
+      throw user_error("the report of Nsight Systems holds no sample of the case");
+    if (target_.is_host) return summarize_trace(samples, batch);
+
+    const suite_program& program = program_of(side);
+    std::vector<std::filesystem::path> binaries{program.program.path};
+    const std::string root = (side.build ? side.build->tree : here_.root) / "";
+    std::copy_if(program.libraries.begin(), program.libraries.end(), std::back_inserter(binaries),
+                 [&](const auto& library) { return library.native().starts_with(root); });
+    if (!add_stack_frames_of(samples, binaries) && notes.empty()) {
+      notes.emplace_back(
+          "Without the toolkit's cuobjdump, local memory leaves spilled registers out.");
+    }
+    case_profile profile = summarize_trace(samples, batch);
+    if (profile.operations.empty()) {
+      print_warning("the trace holds no GPU work; is this nsys older than the driver?");
+    }
+    return profile;
+  }
+
+  const project& here_;
+  const profile_request& request_;
+  device target_;
+  nsight_tool tool_;
+  std::chrono::duration<double> timeout_;
+};
+
+void check_profile_request(const profile_request& request, const device& target) {
+  if (const int samples = request.samples.value_or(1);
+      samples < 1 || samples > most_profiled_samples) {
+    throw user_error(fmt::format("--samples must be from 1 to {}", most_profiled_samples));
+  }
+  if (request.measure.rounds.value_or(1) != 1) {
+    print_warning("a profile is one round; --samples says how long it is");
+  }
+  for (const std::string& name : request.passed_variables) {
+    if (name.find('=') != std::string::npos) {
+      throw user_error("--env takes a variable's name alone; set it in the shell first");
+    }
+  }
+  if (target.is_host && request.tool == "ncu") {
+    throw user_error("Nsight Compute profiles kernels, and a host case has none");
+  }
+}
+
+}  // namespace
+
+profile_result profile_case(const project& here, const profile_request& request) {
+  const device target = requested_device(request.measure);
+  check_profile_request(request, target);
+  database::check_before_writing(here.database_path);
+  const case_profiler profiler{here, request, target};
+
+  const source_state source = candidate_source(here, request.candidate);
+  const requested_baseline old = resolve_baseline(here, request.baseline, source);
+  built_side candidate = side_of_candidate(here, request.candidate, request.measure, target);
+  profiler.choose_case(candidate, "candidate");
+  std::optional<built_side> baseline;
+  if (request.baseline.is_given()) {
+    baseline = side_of_baseline(here, request.baseline, old.commit, candidate, request.measure,
+                                target, here.config.policy);
+    profiler.choose_case(*baseline, "baseline");
+    refuse_shared_library(here, *baseline, candidate, request.common_libraries);
+  }
+
+  const card_lock turn{target};
+  profile_result result{request.case_name, target.model, request.tool};
+  result.candidate = profiler.profile(candidate, "candidate", result.notes);
+  if (baseline) {
+    result.baseline = profiler.profile(*baseline, "baseline", result.notes);
+    result.changes = changed_operations(*result.baseline, result.candidate);
+    result.gaps_changed = gaps_differ(*result.baseline, result.candidate);
+  }
+  return result;
+}
+
+}  // namespace perfcheck

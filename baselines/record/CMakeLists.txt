@@ -1,0 +1,1 @@
+perfcheck_layer(record perfcheck_model)

@@ -1,0 +1,61 @@
+#include "baselines/record/summaries.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace perfcheck {
+namespace {
+
+double mean_between(const std::vector<double>& values, std::size_t first, std::size_t last) {
+  return std::accumulate(values.data() + first, values.data() + last, 0.0) /
+         static_cast<double>(last - first);
+}
+
+// Yuen's standard error of a trimmed mean, from the winsorized samples.
+double trimmed_standard_error(std::vector<double> sorted, std::size_t trimmed) {
+  const auto kept = static_cast<double>(sorted.size() - 2 * trimmed);
+  if (kept < 2) return 0;
+  const double low = sorted[trimmed];
+  const double high = sorted[sorted.size() - 1 - trimmed];
+  for (double& value : sorted) value = std::clamp(value, low, high);
+  const double mean = mean_between(sorted, 0, sorted.size());
+  double squares = 0;
+  for (const double value : sorted) squares += (value - mean) * (value - mean);
+  return std::sqrt(squares / (kept * (kept - 1)));
+}
+
+}  // namespace
+
+sample_summary summarize(std::vector<double> samples_ns) {
+  if (samples_ns.empty()) return {};
+  std::sort(samples_ns.begin(), samples_ns.end());
+  const std::size_t count = samples_ns.size();
+  const std::size_t trimmed = count / 4;
+  return {.count = static_cast<int>(count),
+          .iqm_ns = mean_between(samples_ns, trimmed, count - trimmed),
+          .median_ns = mean_between(samples_ns, (count - 1) / 2, count / 2 + 1),
+          .standard_error_ns = trimmed_standard_error(samples_ns, trimmed)};
+}
+
+round_result make_round(int index, std::vector<float> samples_ns) {
+  const sample_summary summary = summarize({samples_ns.begin(), samples_ns.end()});
+  return {.index = index, .summary = summary, .samples_ns = std::move(samples_ns)};
+}
+
+double level_ns(const case_result& result) {
+  double total = 0;
+  for (const round_result& round : result.rounds) total += round.summary.iqm_ns;
+  return result.rounds.empty() ? 0 : total / static_cast<double>(result.rounds.size());
+}
+
+double pooled_median_ns(const std::vector<round_result>& rounds) {
+  std::vector<double> values;
+  for (const round_result& round : rounds) {
+    values.insert(values.end(), round.samples_ns.begin(), round.samples_ns.end());
+    if (round.samples_ns.empty()) values.push_back(round.summary.median_ns);
+  }
+  return summarize(std::move(values)).median_ns;
+}
+
+}  // namespace perfcheck

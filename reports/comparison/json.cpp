@@ -1,0 +1,116 @@
+#include "reports/comparison/json.hpp"
+
+#include "baselines/record/dates.hpp"
+#include "reports/text/json_document.hpp"
+
+namespace perfcheck {
+namespace {
+
+void write_obstacles(json_writer& json, const std::vector<obstacle>& obstacles) {
+  json.key("obstacles").objects(obstacles, [&](const obstacle& each) {
+    json.field("code", each.code);
+    json.field("message", each.message);
+    optional_text_field(json, "next_step", each.next_step);
+  });
+}
+
+void write_side(json_writer& json, const std::optional<run_header>& run) {
+  if (!run) return json.null();
+  json.object([&] {
+    json.field("run", run->id);
+    json.field("commit", run->commit);
+    json.field("branch", run->branch);
+    json.field("dirty", run->dirty);
+    json.field("date", format_timestamp(run->date));
+    json.field("driver", run->driver);
+    json.field("card", run->card);
+    json.field("purpose", name_of(run->purpose));
+    json.field("finished", run->finished);
+    optional_text_field(json, "disturbance", run->disturbance);
+  });
+}
+
+void write_beginning(json_writer& json, const std::optional<commit_range>& began) {
+  if (!began) return json.null();
+  json.object([&] {
+    optional_text_field(json, "last_good", began->last_good);
+    json.field("first_bad", began->first_bad);
+    json.field("date", format_timestamp(began->first_bad_date));
+  });
+}
+
+void write_verdict(json_writer& json, const case_verdict& row) {
+  const std::string unit = row.metric == time_metric ? "_ns" : "_value";
+  json.field("name", row.name);
+  json.field("metric", row.metric);
+  json.field("verdict", name_of(row.verdict));
+  optional_text_field(json, "gpu", row.gpu);
+  optional_text_field(json, "driver", row.driver);
+  optional_text_field(json, "card", row.card);
+  optional_text_field(json, "baseline_commit", row.baseline_commit);
+  json.field("baseline" + unit, row.baseline_value);
+  json.field("candidate" + unit, row.candidate_value);
+  json.field("change", row.change);
+  json.key("interval");
+  row.interval ? json.value(std::vector{row.interval->low, row.interval->high}) : json.null();
+  optional_text_field(json, "reason_code", row.reason_code);
+  optional_text_field(json, "reason", row.reason);
+  json.field("kind", name_of(row.kind));
+  json.field("margin", row.margin);
+  optional_text_field(json, "baseline_run", row.baseline_run);
+  optional_text_field(json, "candidate_run", row.candidate_run);
+  write_beginning(json.key("began"), row.began);
+  json.field("looks_slower", row.looks_slower);
+  json.field("blocks_pass", row.blocks_pass);
+  json.field("paired", row.paired);
+  optional_text_field(json, "next_step", row.next_step);
+  optional_text_field(json, "accept_step", row.accept_step);
+  optional_text_field(json, "config_lines", row.config_lines);
+  json.field("trend", row.trend);
+}
+
+}  // namespace
+
+void write_platform_fields(json_writer& json, const platform_comparison& platform) {
+  json.field("gpu", platform.gpu);
+  json.field("outcome", name_of(platform.outcome));
+  write_side(json.key("baseline"), platform.baseline);
+  write_side(json.key("candidate"), platform.candidate);
+  optional_text_field(json, "baseline_choice", platform.baseline_choice);
+  json.key("differences").objects(platform.differences, [&](const environment_difference& each) {
+    json.field("what", each.what);
+    optional_text_field(json, "baseline", each.baseline);
+    optional_text_field(json, "candidate", each.candidate);
+  });
+  json.field("same_binaries", platform.same_binaries);
+  write_obstacles(json, platform.obstacles);
+  json.field("notes", platform.notes);
+}
+
+void write_comparison_fields(json_writer& json, const comparison& result) {
+  json.field("schema", 1);
+  json.field("outcome", name_of(result.outcome));
+  json.key("baseline").object([&] {
+    optional_text_field(json, "commit", result.baseline_commit);
+    optional_text_field(json, "requested", result.requested_baseline);
+  });
+  json.key("candidate").object([&] {
+    optional_text_field(json, "commit", result.candidate_commit);
+  });
+  json.field("policy_changes", result.policy_changes);
+  write_obstacles(json, result.obstacles);
+  json.field("notes", result.notes);
+  json.key("platforms").objects(result.platforms, [&](const platform_comparison& platform) {
+    write_platform_fields(json, platform);
+  });
+  json.key("cases").objects(result.cases,
+                            [&](const case_verdict& row) { write_verdict(json, row); });
+}
+
+std::string render_comparison_json(const comparison& result) {
+  json_writer json;
+  json.object([&] { write_comparison_fields(json, result); });
+  return json_document(json);
+}
+
+}  // namespace perfcheck

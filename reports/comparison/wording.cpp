@@ -1,0 +1,158 @@
+#include "reports/comparison/wording.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "reports/text/units.hpp"
+
+namespace perfcheck {
+namespace {
+
+std::vector<std::string> distinct_texts(std::vector<std::string> texts) {
+  std::set<std::string> seen{""};
+  std::erase_if(texts, [&](const std::string& text) { return !seen.insert(text).second; });
+  return texts;
+}
+
+}  // namespace
+
+std::vector<platform_section> sections_of(const comparison& result) {
+  std::vector<platform_section> sections;
+  for (const outcome_kind outcome :
+       {outcome_kind::fail, outcome_kind::unknown, outcome_kind::pass}) {
+    for (const platform_comparison& platform : result.platforms) {
+      if (platform.outcome == outcome) sections.push_back({platform.gpu, &platform});
+    }
+  }
+  for (const case_verdict& row : result.cases) {
+    auto section = std::ranges::find(sections, row.gpu, &platform_section::gpu);
+    if (section == sections.end()) section = sections.insert(section, {row.gpu});
+    std::vector<verdict_group>& groups = section->groups;
+    if (groups.empty() || groups.back().verdict != row.verdict) groups.push_back({row.verdict});
+    groups.back().cases.push_back(&row);
+  }
+  return sections;
+}
+
+std::vector<obstacle> obstacles_of(const comparison& result) {
+  std::vector<obstacle> all = result.obstacles;
+  for (const platform_comparison& platform : result.platforms) {
+    for (obstacle each : platform.obstacles) {
+      if (result.platforms.size() > 1 && each.message.find(platform.gpu) == std::string::npos) {
+        each.message = platform.gpu + ": " + each.message;
+      }
+      all.push_back(std::move(each));
+    }
+  }
+  return all;
+}
+
+std::string outcome_label(outcome_kind outcome) {
+  return std::array{"PASS", "UNKNOWN", "FAIL"}.at(static_cast<std::size_t>(outcome));
+}
+
+std::string tally_of(const comparison& result, std::size_t width) {
+  std::map<verdict_kind, std::size_t> counts;
+  for (const case_verdict& row : result.cases) ++counts[row.verdict];
+  std::string tally;
+  std::size_t untold = result.cases.size();
+  for (const auto& [verdict, count] : counts) {
+    const std::string part =
+        fmt::format("{}{} {}", tally.empty() ? "" : ", ", count, name_of(verdict));
+    const std::string rest = untold > count ? ", " + counted(untold - count, "other") : "";
+    if (!tally.empty() && (tally + part + rest).size() > width) {
+      return tally + ", " + counted(untold, "other");
+    }
+    tally += part;
+    untold -= count;
+  }
+  return tally.empty() ? "no case was compared" : tally;
+}
+
+std::vector<std::string> remedies_of(const comparison& result, std::string case_verdict::*field) {
+  std::vector<std::string> texts;
+  for (const case_verdict& row : result.cases) {
+    if (is_red(row.verdict) || row.blocks_pass) texts.push_back(row.*field);
+  }
+  return distinct_texts(std::move(texts));
+}
+
+std::vector<std::string> next_steps_of(const comparison& result) {
+  std::vector<std::string> steps = remedies_of(result, &case_verdict::next_step);
+  auto place = result.outcome == outcome_kind::fail ? steps.end() : steps.begin();
+  for (const obstacle& each : obstacles_of(result)) place = steps.insert(place, each.next_step) + 1;
+  for (const case_verdict& row : result.cases) {
+    if (row.verdict == verdict_kind::inconclusive) steps.push_back(row.next_step);
+  }
+  return distinct_texts(std::move(steps));
+}
+
+std::string case_title(const case_verdict& row) {
+  return row.metric == time_metric ? row.name : row.name + " [" + row.metric + "]";
+}
+
+std::string value_text(const case_verdict& row, const std::optional<double>& value) {
+  if (!value) return "";
+  return row.metric == time_metric ? format_time(*value) : format_count(*value);
+}
+
+std::string change_text(const case_verdict& row) {
+  return row.change ? format_change(*row.change) : "";
+}
+
+std::string interval_text(const case_verdict& row) {
+  if (!row.interval) return "";
+  std::string low = format_change(row.interval->low);
+  if (low.ends_with('%')) low.pop_back();
+  return low + ".." + format_change(row.interval->high);
+}
+
+std::string explanation_of(const case_verdict& row) {
+  if (!row.began || row.reason.find(row.began->first_bad.substr(0, 7)) != std::string::npos) {
+    return row.reason;
+  }
+  if (row.began->first_bad == unspecified_key) return row.reason;
+  const std::string last_good =
+      row.began->last_good == row.began->first_bad ? "" : short_commit(row.began->last_good);
+  return fmt::format("{}{}egan in {}{}{} ({})", row.reason,
+                     row.reason.empty()          ? "b"
+                     : row.reason.ends_with('.') ? " B"
+                                                 : "; b",
+                     last_good, last_good.empty() ? "" : "..", short_commit(row.began->first_bad),
+                     format_day(row.began->first_bad_date));
+}
+
+std::string case_summary(const case_verdict& row) {
+  std::string text = fmt::format("{}: {}", case_title(row), name_of(row.verdict));
+  if (row.change) text += ", " + change_text(row);
+  if (row.interval) text += " (95%: " + interval_text(row) + ")";
+  if (row.baseline_value && row.candidate_value) {
+    text += fmt::format(", from {} to {}", value_text(row, row.baseline_value),
+                        value_text(row, row.candidate_value));
+  }
+  const std::string explanation = explanation_of(row);
+  return explanation.empty() ? text : text + "; " + explanation;
+}
+
+std::string run_summary(const run_header& run) {
+  std::string text = short_commit(run.commit);
+  if (run.commit == unspecified_key) text += " commit";
+  if (run.dirty) text += " with uncommitted changes";
+  if (run.branch != unspecified_key && !run.branch.empty()) text += " on " + run.branch;
+  text += ", " + format_minute(run.date);
+  const bool on_host = run.driver == host_driver;
+  if (!on_host && run.driver != unspecified_key) text += ", driver " + run.driver;
+  if (run.card != unspecified_key) text += (on_host ? ", host " : ", card ") + short_card(run.card);
+  return text;
+}
+
+std::string difference_text(const environment_difference& difference) {
+  const auto or_none = [](const std::string& text) { return text.empty() ? "none" : text; };
+  return fmt::format("{}: {} → {}", difference.what, or_none(difference.baseline),
+                     or_none(difference.candidate));
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,62 @@
+#include "reports/history/history_formats.hpp"
+
+#include "baselines/record/dates.hpp"
+#include "reports/text/json_document.hpp"
+
+namespace perfcheck {
+namespace {
+
+void write_point(json_writer& json, const case_history& series, const history_point& point,
+                 const history_run& run) {
+  const auto if_measured = [&](double value) {
+    return point.status == case_status::ok ? std::optional{value} : std::nullopt;
+  };
+  json.field("case", series.name);
+  json.field("commit", run.header.commit);
+  json.field("gpu", series.gpu);
+  json.field("driver", run.header.driver);
+  json.field("card", run.header.card);
+  json.field("date", format_timestamp(run.header.date));
+  json.field("status", name_of(point.status));
+  json.field("median_ns", if_measured(point.median_ns));
+  json.field("level_ns", if_measured(point.level_ns));
+  json.field("branch", run.header.branch);
+  json.field("run", run.header.id);
+  optional_text_field(json, "set_aside", run.set_aside);
+}
+
+void write_change(json_writer& json, const case_history& series, const change_point& change,
+                  const run_header& run) {
+  json.field("case", series.name);
+  json.field("gpu", series.gpu);
+  json.field("commit", run.commit);
+  json.field("change", change.change);
+  json.field("date", format_timestamp(run.date));
+}
+
+}  // namespace
+
+std::string render_history_json(const result_history& history) {
+  json_writer json;
+  json.object([&] {
+    json.field("schema", 1);
+    json.key("points").array([&] {
+      for (const case_history& series : history.cases) {
+        for (const history_point& point : series.points) {
+          json.object([&] { write_point(json, series, point, history.runs.at(point.run)); });
+        }
+      }
+    });
+    json.key("changes").array([&] {
+      for (const case_history& series : history.cases) {
+        for (const change_point& change : series.changes) {
+          const history_run& run = history.runs.at(series.points.at(change.point).run);
+          json.object([&] { write_change(json, series, change, run.header); });
+        }
+      }
+    });
+  });
+  return json_document(json);
+}
+
+}  // namespace perfcheck

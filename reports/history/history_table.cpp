@@ -1,0 +1,115 @@
+#include "reports/history/history_formats.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "reports/text/sparkline.hpp"
+#include "reports/text/text_table.hpp"
+#include "reports/text/units.hpp"
+
+namespace perfcheck {
+namespace {
+
+table_cell level_cell(const history_point& point) {
+  if (point.status == case_status::ok) return format_time(point.level_ns);
+  return {std::string{name_of(point.status)},
+          point.status == case_status::failed ? tone::bad : tone::faint};
+}
+
+tone tone_of_step(const change_point& step) { return step.change > 0 ? tone::bad : tone::good; }
+
+std::string trend_of(const case_history& series, std::size_t length) {
+  std::vector<double> levels;
+  for (const history_point& point : series.points) {
+    levels.push_back(point.status == case_status::ok ? point.level_ns : NAN);
+  }
+  return sparkline(levels, length);
+}
+
+std::string noise_text(const case_history& series) {
+  return series.noise ? "±" + format_percentage(*series.noise) : "";
+}
+
+std::string runs_of_one_case(const result_history& history, const case_history& series,
+                             const terminal_style& style) {
+  text_table table{{{"commit"},
+                    {"date (UTC)"},
+                    {"level", align::right},
+                    {"step", align::right},
+                    {"driver"},
+                    {"card"}}};
+  const auto if_given = [](const std::string& key) { return key == unspecified_key ? "" : key; };
+  for (std::uint32_t i = 0; i < series.points.size(); ++i) {
+    const auto& [run, set_aside] = history.runs.at(series.points[i].run);
+    const auto step = std::ranges::find(series.changes, i, &change_point::point);
+    table.add_row({short_commit(run.commit), format_minute(run.date).substr(0, 16),
+                   level_cell(series.points[i]),
+                   step == series.changes.end()
+                       ? table_cell{}
+                       : table_cell{format_change(step->change), tone_of_step(*step)},
+                   if_given(run.driver), short_card(if_given(run.card))});
+    if (!set_aside.empty()) table.add_note("set aside: " + set_aside);
+  }
+  std::string summary =
+      counted(series.points.size(), "run") + ", " + counted(series.changes.size(), "change point");
+  if (series.noise) summary += ", noise " + noise_text(series);
+  return paragraph(series.name + " on " + series.gpu, style, "", tone::strong) +
+         table.render(style) + "\n" + paragraph(trend_of(series, style.width), style) +
+         paragraph(summary, style);
+}
+
+void add_case_overview(text_table& table, const result_history& history, const case_history& series,
+                       std::size_t trend_length) {
+  constexpr std::size_t steps_shown = 3;
+  table.add_row({series.name, std::to_string(series.points.size()),
+                 series.points.empty() ? table_cell{} : level_cell(series.points.back()),
+                 noise_text(series), trend_of(series, trend_length)});
+  const std::size_t hidden = series.changes.size() - std::min(series.changes.size(), steps_shown);
+  if (hidden > 0) table.add_note(counted(hidden, "earlier change point"));
+  for (std::size_t i = hidden; i < series.changes.size(); ++i) {
+    const change_point& step = series.changes[i];
+    const run_header& run = history.runs.at(series.points.at(step.point).run).header;
+    table.add_note(fmt::format("{} at {} ({})", format_change(step.change),
+                               short_commit(run.commit), format_day(run.date)),
+                   tone_of_step(step));
+  }
+}
+
+std::string overview_of_cases(const result_history& history, const terminal_style& style) {
+  std::map<std::string, std::vector<const case_history*>> by_gpu;
+  for (const case_history& series : history.cases) by_gpu[series.gpu].push_back(&series);
+  std::string text;
+  for (const auto& [gpu, cases] : by_gpu) {
+    text_table table{{{"case"},
+                      {"runs", align::right},
+                      {"latest", align::right},
+                      {"noise", align::right},
+                      {"trend"}}};
+    for (const case_history* series : cases) {
+      add_case_overview(table, history, *series, style.width / 4);
+    }
+    text += paragraph(gpu, style, "", tone::strong) + table.render(style) + "\n";
+  }
+  return text + "`perfcheck history CASE` lists one case's runs.\n";
+}
+
+}  // namespace
+
+std::string render_history_table(const result_history& history, const terminal_style& style) {
+  if (history.cases.empty()) return "No results.\n";
+  const auto has_another_name = [&](const case_history& series) {
+    return series.name != history.cases.front().name;
+  };
+  if (std::ranges::any_of(history.cases, has_another_name))
+    return overview_of_cases(history, style);
+  std::string text;
+  for (const case_history& series : history.cases) {
+    text += (text.empty() ? "" : "\n") + runs_of_one_case(history, series, style);
+  }
+  return text;
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,143 @@
+#include "reports/lists/run_table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "baselines/record/summaries.hpp"
+#include "reports/comparison/wording.hpp"
+#include "reports/text/text_table.hpp"
+#include "reports/text/units.hpp"
+
+namespace perfcheck {
+namespace {
+
+// The standard deviation between rounds, as a share of the level.
+std::string spread_text(const case_result& result) {
+  if (result.rounds.size() < 2) return "";
+  const double level = level_ns(result);
+  double squares = 0;
+  for (const round_result& round : result.rounds) {
+    squares += std::pow(round.summary.iqm_ns - level, 2);
+  }
+  const double deviation = std::sqrt(squares / static_cast<double>(result.rounds.size() - 1));
+  return "±" + format_percentage(deviation / level);
+}
+
+// Each counter's mean over the rounds that have it.
+std::vector<std::string> counter_texts(const case_result& result) {
+  std::map<std::string, std::pair<double, int>> totals;
+  for (const round_result& round : result.rounds) {
+    for (const auto& [name, value] : round.counters) {
+      totals[name].first += value;
+      ++totals[name].second;
+    }
+  }
+  std::vector<std::string> texts;
+  for (const auto& [name, total] : totals) {
+    const double mean = total.first / total.second;
+    texts.push_back(name + " " +
+                    (name.ends_with("_ns")      ? format_time(mean)
+                     : name.ends_with("_bytes") ? format_bytes(mean)
+                                                : format_count(mean)));
+  }
+  return texts;
+}
+
+// Only perfcheck's own GPU timing can hold a stream.
+bool ran_unheld(const case_result& result) {
+  return !result.held && (result.kind == case_kind::device || result.kind == case_kind::transfer) &&
+         (result.method == methods::events || result.method == methods::graph);
+}
+
+void add_measured_case(text_table& table, const case_result& result, double peak) {
+  const double per_second = 1e9 / level_ns(result);
+  const double bandwidth = result.bytes * per_second;
+  const std::string operations = format_count(result.operations * per_second) + "op/s";
+  const bool has_peak = result.kind == case_kind::device && result.bytes > 0 && peak > 0;
+  table.add_row({result.name,
+                 format_time(level_ns(result)),
+                 spread_text(result),
+                 result.bytes > 0        ? format_throughput(bandwidth)
+                 : result.operations > 0 ? operations
+                                         : "",
+                 has_peak ? fmt::format("{:.0f}%", 100 * bandwidth / peak) : "",
+                 {ran_unheld(result) ? "unheld" : "", tone::warning}});
+
+  std::vector<std::string> extras = counter_texts(result);
+  if (result.batch > 1) extras.push_back(fmt::format("in batches of {}", result.batch));
+  if (result.cache == cache_mode::warm) extras.emplace_back("warm cache");
+  if (result.bytes > 0 && result.operations > 0) extras.insert(extras.begin(), operations);
+  table.add_note(fmt::format("{}", fmt::join(extras, ", ")));
+  table.add_note(result.message, tone::warning);
+}
+
+std::string run_heading(const run_record& run, const terminal_style& style) {
+  const run_header& header = run.header;
+  std::string scope = header.id;
+  if (header.purpose != run_purpose::ordinary)
+    scope += fmt::format(", {}", name_of(header.purpose));
+  if (header.shard.count > 1) {
+    scope += fmt::format(", shard {}/{}", header.shard.index, header.shard.count);
+  }
+  if (!header.filter.empty()) scope += ", filter " + header.filter;
+  return paragraph(header.gpu, style, "", tone::strong) +
+         paragraph(run_summary(header), style, "  commit  ") +
+         paragraph(scope, style, "  run     ");
+}
+
+std::string run_conclusion(const run_record& run, const terminal_style& style) {
+  std::string text;
+  for (const std::string& note : run.details.notes) text += paragraph(note, style, "Note: ");
+  if (!run.header.disturbance.empty()) {
+    text += paragraph(run.header.disturbance + ". This run will never be a baseline.", style,
+                      "Disturbed: ", tone::warning);
+  }
+  if (!run.header.finished) {
+    text += paragraph("the run was cut short, so a comparison cannot pass on it.", style,
+                      "Partial: ", tone::warning);
+  }
+  std::size_t rounds = 0;
+  std::map<case_status, std::size_t> counts;
+  for (const case_result& result : run.cases) {
+    rounds = std::max(rounds, result.rounds.size());
+    ++counts[result.status];
+  }
+  std::string tally = counted(counts[case_status::ok], "case") + " measured";
+  if (rounds > 0) tally += " in " + counted(rounds, "round");
+  for (const case_status status : {case_status::failed, case_status::skipped}) {
+    if (counts[status] > 0) tally += fmt::format(", {} {}", counts[status], name_of(status));
+  }
+  return text +
+         paragraph(tally, style, "", counts[case_status::failed] > 0 ? tone::bad : tone::strong);
+}
+
+}  // namespace
+
+std::string render_run_table(const run_record& run, const terminal_style& style) {
+  text_table table{{{"case"},
+                    {"time", align::right},
+                    {"spread", align::right},
+                    {"throughput", align::right},
+                    {"of peak", align::right},
+                    {""}}};
+  // Failures come last, where they are still on the screen.
+  for (const case_status status : {case_status::ok, case_status::skipped, case_status::failed}) {
+    for (const case_result& result : run.cases) {
+      if (result.status != status) continue;
+      if (status == case_status::ok) {
+        add_measured_case(table, result, run.details.peak_bytes_per_second);
+      } else {
+        const tone colour = status == case_status::failed ? tone::bad : tone::faint;
+        table.add_row({result.name, {std::string{name_of(status)}, colour}});
+        table.add_note(result.message, colour);
+      }
+    }
+  }
+  return run_heading(run, style) + "\n" + (run.cases.empty() ? "" : table.render(style) + "\n") +
+         run_conclusion(run, style);
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,42 @@
+#include "reports/lists/summary_csv.hpp"
+
+#include <fmt/format.h>
+
+#include "baselines/record/dates.hpp"
+#include "reports/text/csv.hpp"
+
+namespace perfcheck {
+
+std::string summary_csv_header() {
+  return "case,metric,status,median_ns,level_ns,round_deviation_ns,value,rounds,samples,kind,"
+         "commit,branch,date,gpu,driver,card,purpose,dirty,finished,disturbance,excluded,run\n";
+}
+
+std::string summary_csv_rows(const listed_run& run, const std::vector<series_level>& levels,
+                             const std::vector<series_key>& series, bool with_counters) {
+  const run_header& header = run.header;
+  const std::string run_cells = fmt::format(
+      "{},{},{},{},{},{},{},{},{},{},{},{}", csv_text(header.commit), csv_text(header.branch),
+      format_timestamp(header.date), csv_text(header.gpu), csv_text(header.driver),
+      csv_text(header.card), name_of(header.purpose), header.dirty, header.finished,
+      csv_text(header.disturbance), csv_text(run.exclusion), csv_text(header.id));
+  std::string rows;
+  for (const series_level& level : levels) {
+    const series_key& key = series[level.series];
+    const bool is_time = key.metric == time_metric;
+    if (!is_time && !with_counters) continue;
+    const auto figure = [&](bool applies, double value) -> std::string {
+      if (!applies || level.status != case_status::ok) return "";
+      // Samples are floats, so further digits would turn 0.6 into 0.6000000238418579.
+      return is_time ? fmt::to_string(static_cast<float>(value)) : fmt::to_string(value);
+    };
+    rows += fmt::format(
+        "{},{},{},{},{},{},{},{},{},{},{}\n", csv_text(key.name), csv_text(key.metric),
+        name_of(level.status), figure(is_time, level.median), figure(is_time, level.level),
+        figure(is_time && level.rounds > 1, level.round_deviation), figure(!is_time, level.level),
+        level.rounds, level.samples, name_of(level.kind), run_cells);
+  }
+  return rows;
+}
+
+}  // namespace perfcheck

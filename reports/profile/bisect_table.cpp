@@ -1,0 +1,87 @@
+#include <fmt/format.h>
+
+#include "baselines/record/shell_word.hpp"
+#include "reports/profile/bisect_formats.hpp"
+#include "reports/text/text_table.hpp"
+#include "reports/text/units.hpp"
+
+namespace perfcheck {
+namespace {
+
+std::string probe_interval_text(const bisect_probe& probe) {
+  return fmt::format("{} to {}", format_change(probe.interval.low),
+                     format_change(probe.interval.high));
+}
+
+std::string probes_table(const bisection& result, const terminal_style& style) {
+  text_table table{
+      {{"commit"}, {"against"}, {"change", align::right}, {"95% interval"}, {"finding"}}};
+  for (const bisect_probe& probe : result.probes) {
+    const bool slower = probe.finding == probe_finding::slower;
+    const bool fast = probe.finding == probe_finding::not_slower;
+    table.add_row({short_commit(probe.commit),
+                   short_commit(probe.baseline),
+                   probe.has_change() ? format_change(probe.change) : "",
+                   probe.has_change() ? probe_interval_text(probe) : "",
+                   {probe.finding_in_words(), slower ? tone::bad : tone::plain}});
+    if (!slower && !fast) table.add_note(probe.reason);
+  }
+  return table.render(style);
+}
+
+std::string suspects_text(const bisection& result, const terminal_style& style) {
+  const bool single = result.outcome == bisect_outcome::commit;
+  std::string text =
+      paragraph(single ? "The first slow commit:"
+                       : fmt::format("The slowdown lies in these {}; {}:",
+                                     counted(result.suspects.size(), "commit"), result.reason),
+                style, "", tone::strong);
+  for (const suspect_commit& suspect : result.suspects) {
+    text += command_line(fmt::format("{} {}", suspect.hash, suspect.subject), style);
+  }
+  std::string detail =
+      fmt::format("{} is {} slower ({}) than at {}{}.", result.case_name,
+                  format_percentage(result.step->change), probe_interval_text(*result.step),
+                  single ? "its parent, " : "", short_commit(result.last_good));
+  if (result.merged_by)
+    detail += " It came in with the merge " + short_commit(result.merged_by->hash) + ".";
+  return text + paragraph(detail, style);
+}
+
+std::string bisect_next_steps(const bisection& result, const terminal_style& style) {
+  const std::string subject =
+      shell_word(result.case_name) + (result.on_host ? " --device host" : "");
+  const std::string first_slow = short_commit(result.suspects.back().hash);
+  std::string text = paragraph("To see what changed on the GPU:", style) +
+                     command_line(fmt::format("perfcheck profile {} --baseline {} --candidate {}",
+                                              subject, short_commit(result.last_good), first_slow),
+                                  style);
+  if (result.on_host) text.clear();
+  if (result.explains_part) {
+    text += paragraph("Later commits slowed it further. To find the next:", style) +
+            command_line(fmt::format("perfcheck bisect {} --good {} --bad {}", subject, first_slow,
+                                     short_commit(result.probes.front().commit)),
+                         style);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string render_bisect_table(const bisection& result, const terminal_style& style) {
+  const std::string text =
+      paragraph(result.case_name + " on " + result.gpu, style, "", tone::strong) + "\n" +
+      probes_table(result, style) + "\n";
+  if (!result.suspects.empty()) {
+    return text + suspects_text(result, style) + bisect_next_steps(result, style);
+  }
+  const bisect_probe& ends = result.probes.front();
+  return text +
+         paragraph(
+             fmt::format("Nothing to bisect: {} was not found slower than {} ({}). A lower "
+                         "--threshold or a longer --budget looks closer.",
+                         short_commit(ends.commit), short_commit(ends.baseline), result.reason),
+             style, "", tone::warning);
+}
+
+}  // namespace perfcheck
