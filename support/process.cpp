@@ -10,6 +10,7 @@
 #include <cstring>
 #include <thread>
 
+#include "support/daemon_reaper.hpp"
 #include "support/descriptor.hpp"
 #include "support/environment.hpp"
 #include "support/error.hpp"
@@ -144,6 +145,7 @@ bool drain(descriptor& source, std::string& text, process_output mode) {
 
 std::string process_result::describe() const {
   if (ending == process_ending::timed_out) return "timed out";
+  if (ending == process_ending::flooded) return "printed too much";
   if (ending == process_ending::exited) return fmt::format("exited with status {}", code);
   return fmt::format("was killed by signal {} ({})", code, strsignal(code));
 }
@@ -154,6 +156,8 @@ process_result run_process(const process_request& request) {
   pipe_ends out = make_pipe();
   pipe_ends err = make_pipe();
   const bool shown = request.output == process_output::show;
+  std::optional<daemon_reaper> daemons;
+  if (request.ends_daemons) daemons.emplace();
   child_process child(request, shown ? STDERR_FILENO : out.write.get(),
                       shown ? STDERR_FILENO : err.write.get());
   out.write = descriptor{};
@@ -164,6 +168,9 @@ process_result run_process(const process_request& request) {
     const bool any_out = drain(out.read, result.out, request.output);
     return drain(err.read, result.err, request.output) || any_out;
   };
+  const auto has_flooded = [&] {
+    return result.out.size() + result.err.size() > request.output_limit_bytes.value_or(SIZE_MAX);
+  };
   const auto start = steady::now();
   while (!child.has_ended()) {
     throw_if_interrupted();
@@ -172,15 +179,19 @@ process_result run_process(const process_request& request) {
       result.ending = process_ending::timed_out;
       break;
     }
+    if (has_flooded()) break;
     pollfd pipes[]{{out.read.get(), POLLIN, 0}, {err.read.get(), POLLIN, 0}};
     // Closed pipes mean that the end is near, unless they were never in use.
     poll(pipes, 2, shown || out.read || err.read ? 20 : 1);
     drain_both();
   }
   const int status = child.reap();
-  while (drain_both()) {
+  daemons.reset();
+  while (drain_both() && !has_flooded()) {
   }
-  if (result.ending != process_ending::timed_out) {
+  if (has_flooded()) {
+    result.ending = process_ending::flooded;
+  } else if (result.ending != process_ending::timed_out) {
     result.ending = WIFSIGNALED(status) ? process_ending::signalled : process_ending::exited;
     result.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
   }

@@ -24,11 +24,15 @@ struct process_request {
   std::string input;
   process_output output = process_output::capture;
   std::optional<std::chrono::milliseconds> timeout;
+  std::optional<std::size_t> output_limit_bytes;  // of stdout and stderr together
+  // Also ends what left the process group, such as a daemon. Not for builds, whose compiler caches
+  // are meant to stay.
+  bool ends_daemons = false;
   // Asked about every 20 ms. Answering false ends the process as timed out.
   std::function<bool()> keep_running;
 };
 
-enum class process_ending { exited, signalled, timed_out };
+enum class process_ending { exited, signalled, timed_out, flooded };
 
 struct process_result {
   process_ending ending = process_ending::exited;

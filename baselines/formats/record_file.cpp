@@ -28,6 +28,10 @@ void record_assembler::add_line(std::string_view line) {
 void record_assembler::add(run_record run) {
   require_no_open_run();
   if (run.header.id.empty()) refuse("this run has no `id`");
+  if (run.header.shard.count > most_shards) {
+    refuse(fmt::format("this run is one of {} shards, and the limit is {}", run.header.shard.count,
+                       most_shards));
+  }
   open_run_ = std::move(run);
 }
 

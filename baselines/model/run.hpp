@@ -19,6 +19,8 @@ constexpr const char* host_driver = "host";
 enum class run_purpose { ordinary, paired, profiled };
 constexpr auto names_of(run_purpose) { return std::array{"ordinary", "paired", "profiled"}; }
 
+constexpr int most_shards = 10'000;
+
 // Share `index` of `count`, from 1.
 struct shard_id {
   int index = 1;

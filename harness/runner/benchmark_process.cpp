@@ -8,7 +8,8 @@ process_request benchmark_command(const benchmark_program& program, const device
                                   const std::vector<std::string>& our_arguments) {
   process_request request{.arguments = {program.path},
                           .directory = program.directory,
-                          .output = process_output::capture_tail};
+                          .output = process_output::capture_tail,
+                          .ends_daemons = true};
   for (const auto* words : {&program.arguments, &our_arguments}) {
     request.arguments.insert(request.arguments.end(), words->begin(), words->end());
   }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "baselines/formats/google_benchmark.hpp"
 #include "baselines/formats/nvbench_listing.hpp"
 #include "baselines/formats/record_reader.hpp"
@@ -15,6 +17,8 @@ namespace perfcheck {
 namespace {
 
 constexpr std::chrono::minutes listing_timeout{2};
+constexpr std::size_t listing_limit_mib = 16;
+constexpr std::ptrdiff_t listing_limit_lines = 200'000;
 
 case_listing own_cases(const std::filesystem::path& records, const benchmark_program& program,
                        const device& target) {
@@ -54,7 +58,16 @@ process_result ask_for_listing(const benchmark_program& program, const device& t
   request.environment[records_variable] = records;
   request.output = process_output::capture;
   request.timeout = listing_timeout;
-  return run_process(request);
+  request.output_limit_bytes = listing_limit_mib << 20;
+  process_result listed = run_process(request);
+  if (listed.ending == process_ending::flooded ||
+      std::ranges::count(listed.out, '\n') > listing_limit_lines) {
+    throw user_error(
+        fmt::format("the list of cases that {} prints passes the limit of {} MiB or {} lines; is "
+                    "it a benchmark?",
+                    program.path.string(), listing_limit_mib, listing_limit_lines));
+  }
+  return listed;
 }
 
 }  // namespace

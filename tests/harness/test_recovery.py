@@ -1,3 +1,4 @@
+import shutil
 import signal
 import subprocess
 import time
@@ -37,6 +38,33 @@ def hanging_in_round_two(sandbox):
     )
     script.chmod(0o755)
     return script, lambda: (sandbox.path / "hanging").exists() and is_running(real)
+
+
+def test_a_daemon_and_its_children_end_with_the_round(repo):
+    sleeper = shutil.copy(shutil.which("sleep"), repo.path / "sleeper")
+    script = repo.write(
+        "forks",
+        f"#!/bin/sh\nsetsid sh -c '{sleeper} 60 & : >started; {sleeper} 60' &\n"
+        f'until rm started; do :; done 2>/dev/null\nexec {steered(repo, ["a spin"])} "$@"\n',
+    )
+    script.chmod(0o755)
+    run_on_host(repo, script)
+    assert not is_running(sleeper)
+
+
+@pytest.mark.parametrize("flood", ["yes", "yes >&2", "cat /dev/zero", "seq 300000"])
+def test_an_endless_listing_names_the_limit(repo, flood):
+    script = repo.write("flood", f"#!/bin/sh\nexec {flood}\n")
+    script.chmod(0o755)
+    assert "limit of 16 MiB or 200000 lines" in run_on_host(repo, script, expect=2).stderr
+
+
+def test_too_many_shards_name_the_limit(repo):
+    refusal = run_on_host(repo, steered(repo, ["a spin"]), "--shard", "1/10001", expect=2)
+    assert "limit of 10000" in refusal.stderr
+    run = '{"type":"run","perfcheck_format":1,"id":"s","shard":[1,2000000000]}\n'
+    records = repo.write("runs.jsonl", run + '{"type":"end","cases":0}\n')
+    assert "limit is 10000" in repo.perfcheck("import", records, expect=2).stderr
 
 
 def test_broken_cases_fail_and_the_others_still_run(repo):

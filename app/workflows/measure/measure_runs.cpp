@@ -20,9 +20,10 @@ shard_id parse_shard(const std::string& text) {
   const char* end = text.data() + text.size();
   const char* slash = std::from_chars(text.data(), end, shard.index).ptr;
   if (*slash != '/' || std::from_chars(slash + 1, end, shard.count).ptr != end || shard.index < 1 ||
-      shard.index > shard.count) {
-    throw user_error(
-        fmt::format("--shard takes I/N with I from 1 to N, such as 2/8, not {}", text));
+      shard.index > shard.count || shard.count > most_shards) {
+    throw user_error(fmt::format(
+        "--shard takes I/N with I from 1 to N, such as 2/8, and N within the limit of {}; not {}",
+        most_shards, text));
   }
   return shard;
 }
