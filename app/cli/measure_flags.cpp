@@ -1,5 +1,7 @@
 #include "app/cli/measure_flags.hpp"
 
+#include "support/error.hpp"
+
 namespace perfcheck {
 
 void add_measure_flags(command& target, measure_request& request) {
@@ -21,6 +23,19 @@ void add_executable_arguments(command& target, measure_request& request) {
               "Benchmark executables (default: those of perfcheck.toml, else the bundled suite). "
               "They get the arguments after `--`"});
   target.pass_through(request.arguments);
+}
+
+std::function<void()> add_case_argument(command& target, std::string& name,
+                                        measure_request& request) {
+  auto& flag = target.state<std::optional<std::string>>();
+  target.add({"CASE", &name, "The case's full name"});
+  target.add(
+      {"--case", &flag, "In place of CASE, as --case=NAME where that starts with a dash", "NAME"});
+  return [&] {
+    if (flag && !name.empty()) request.executables.insert(request.executables.begin(), name);
+    name = flag.value_or(name);
+    if (name.empty()) throw user_error("CASE is required; see `perfcheck list cases`");
+  };
 }
 
 void add_filter_flag(command& target, measure_request& request) {

@@ -14,7 +14,7 @@ void add_bisect_command(command& program) {
   auto& request = bisect.state<bisect_request>();
   auto& policy = bisect.state<policy_request>();
   auto& format = bisect.state<std::string>();
-  bisect.add({"CASE", &request.case_name, "The case's full name", "", {}, true});
+  const auto settle_case = add_case_argument(bisect, request.case_name, request.pairs.measure);
   add_executable_arguments(bisect, request.pairs.measure);
   bisect.add({"--good", &request.good, "A commit at which the case was fast", "REF", {}, true});
   bisect.add({"--bad", &request.bad, "A later one at which it is slow (default: HEAD)", "REF"});
@@ -27,7 +27,8 @@ void add_bisect_command(command& program) {
               "FORMAT",
               {"table", "json"}});
   bisect.example("perfcheck bisect sum/textbook/20000000 --good v1.2");
-  bisect.on_run([&](const project& here) {
+  bisect.on_run([&, settle_case](const project& here) {
+    settle_case();
     request.policy = requested_policy(here, policy);
     const bisection result = bisect_case(here, request);
     print_result(format == "json" ? render_bisect_json(result)

@@ -5,6 +5,7 @@
 #include "app/cli/report_flags.hpp"
 #include "app/workflows/compare/compare_stored.hpp"
 #include "app/workflows/compare/confirm.hpp"
+#include "baselines/verdict/gate/outcome.hpp"
 
 namespace perfcheck {
 namespace {
@@ -20,11 +21,16 @@ struct compare_flags {
 int run_compare(const project& here, compare_flags& flags) {
   check_report_request(here, flags.report);
   flags.request.policy = requested_policy(here, flags.policy);
+  invocation& typed = flags.request.typed;
+  typed.threshold = flags.policy.threshold;
+  typed.executables = flags.pairs.measure.executables;
+  typed.arguments = flags.pairs.measure.arguments;
   comparison result =
       compare_stored(here, database::open_for_reading(here.database_path), flags.request);
   if (flags.confirm) {
-    result = confirm_comparison(here, std::move(result), flags.request.policy, flags.pairs);
+    result = confirm_comparison(here, std::move(result), flags.request, flags.pairs);
   }
+  decide_outcome(result, flags.request.policy.strict);
   return report_comparison(result, flags.report);
 }
 
@@ -39,8 +45,8 @@ void add_compare_command(command& program) {
                .help = "A branch, commit, tag or pinned name",
                .value_name = "REF",
                .required = true});
-  compare.add(
-      {"--candidate", &flags.request.candidate, "The commit to judge (default: HEAD)", "REF"});
+  compare.add({"--candidate", &flags.request.typed.candidate, "The commit to judge (default: HEAD)",
+               "REF"});
   compare.add({"--gpu", &flags.request.gpu, "Only this GPU model, such as H100", "MODEL"});
   compare.add({"--max-age", &flags.policy.max_age,
                "Exit 3 if the candidate was measured longer ago, such as 36h (default: no limit)",

@@ -13,7 +13,7 @@ void add_profile_command(command& program) {
       program.subcommand("profile", "Show a case's kernels and copies, and which of them changed");
   auto& request = profile.state<profile_request>();
   auto& format = profile.state<std::string>();
-  profile.add({"CASE", &request.case_name, "The case's full name", "", {}, true});
+  const auto settle_case = add_case_argument(profile, request.case_name, request.measure);
   add_executable_arguments(profile, request.measure);
   add_side_flags(profile, request.baseline, request.candidate);
   profile.add({"--tool",
@@ -37,7 +37,8 @@ void add_profile_command(command& program) {
                {"table", "json"}});
   profile.example("perfcheck profile add/textbook/2097152");
   profile.example("perfcheck profile add/textbook/2097152 --baseline main");
-  profile.on_run([&](const project& here) {
+  profile.on_run([&, settle_case](const project& here) {
+    settle_case();
     const profile_result result = profile_case(here, request);
     print_result(format == "json" ? render_profile_json(result)
                                   : render_profile_table(result, stdout_style()));

@@ -17,6 +17,8 @@ struct configured_benchmark {
   std::filesystem::path path;  // relative to the project's root, unless absolute
   std::string prefix;          // put before each of its cases' names
   std::vector<std::string> arguments;
+
+  bool operator==(const configured_benchmark&) const = default;
 };
 
 struct project_config {
@@ -27,6 +29,8 @@ struct project_config {
   std::optional<int> rounds;
   std::optional<double> timeout_seconds;
   gate_policy policy;
+
+  bool operator==(const project_config&) const = default;
 };
 
 // `source` names the text in error messages.

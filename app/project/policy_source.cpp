@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <set>
 
 #include "app/project/quantities.hpp"
 #include "support/error.hpp"
@@ -10,21 +10,10 @@
 namespace perfcheck {
 namespace {
 
-template <class Rule>
-std::vector<Rule> rules_not_in(const std::vector<Rule>& base, std::vector<Rule> rules) {
-  std::erase_if(rules, [&](const Rule& rule) {
-    return std::find(base.begin(), base.end(), rule) != base.end();
-  });
-  return rules;
-}
-
-// A broken file in an old commit must not block the commit that mends it.
-gate_policy readable_policy_at(const project& here, const std::string& commit) {
-  try {
-    return policy_at(here, commit);
-  } catch (const user_error&) {
-    return {};
-  }
+gate_policy policy_at(const project& here, const std::string& commit) {
+  const auto text = here.git ? here.git->file_at(commit, config_file_name) : std::nullopt;
+  if (!text) return {};
+  return parse_config(*text, fmt::format("{} at {:.10}", config_file_name, commit)).policy;
 }
 
 gate_policy policy_from_ref(const project& here, const std::string& ref) {
@@ -38,8 +27,6 @@ gate_policy policy_from_ref(const project& here, const std::string& ref) {
   policy.removals = here.config.policy.removals;
   return policy;
 }
-
-std::string on_model(const std::string& gpu) { return gpu.empty() ? "" : " on " + gpu; }
 
 }  // namespace
 
@@ -58,52 +45,46 @@ gate_policy requested_policy(const project& here, const policy_request& request)
   return policy;
 }
 
-gate_policy policy_at(const project& here, const std::string& commit) {
-  const auto text = here.git ? here.git->file_at(commit, config_file_name) : std::nullopt;
-  if (!text) return {};
-  return parse_config(*text, fmt::format("{} at {:.10}", config_file_name, commit)).policy;
+gate_policy readable_policy_at(const project& here, const std::string& commit) {
+  try {
+    return policy_at(here, commit);
+  } catch (const user_error&) {
+    return {};
+  }
 }
 
 gate_policy without_spent_acceptances(const project& here, gate_policy policy,
                                       const std::string& baseline_commit) {
   if (policy.acceptances.empty()) return policy;
-  policy.acceptances =
-      rules_not_in(readable_policy_at(here, baseline_commit).acceptances, policy.acceptances);
+  const std::vector<acceptance> listed = readable_policy_at(here, baseline_commit).acceptances;
+  const std::set<acceptance> spent{listed.begin(), listed.end()};
+  std::erase_if(policy.acceptances, [&](const acceptance& each) { return spent.contains(each); });
   return policy;
 }
 
-std::vector<std::string> policy_changes_since(const project& here, const std::string& base_commit) {
-  if (!here.git) return {};
-  const gate_policy base = readable_policy_at(here, base_commit);
-  const gate_policy& ours = here.config.policy;
-  std::vector<std::string> changes;
-  for (const acceptance& added : rules_not_in(base.acceptances, ours.acceptances)) {
-    changes.push_back(fmt::format("accepts {:g}% worse {} for {}{}: {}", added.size * 100,
-                                  added.metric, added.pattern, on_model(added.gpu), added.reason));
+std::optional<std::vector<acceptance>> acceptances_in(std::string_view text) {
+  try {
+    return parse_config(text, config_file_name).policy.acceptances;
+  } catch (const user_error&) {
+    return std::nullopt;
   }
-  for (const case_removal& added : rules_not_in(base.removals, ours.removals)) {
-    changes.push_back(fmt::format("removes {}{}{}{}", added.pattern, on_model(added.gpu),
-                                  added.reason.empty() ? "" : ": ", added.reason));
+}
+
+bool changes_only_policy(const project& here, const std::string& older, const std::string& newer) {
+  if (here.git->output({"diff", "--name-only", "--ignore-submodules=none", "-z", older, newer,
+                        "--"}) != config_file_name + std::string{'\0'})
+    return false;
+  const auto without_policy = [&](const std::string& commit) {
+    project_config config =
+        parse_config(here.git->file_at(commit, config_file_name).value_or(""), config_file_name);
+    config.policy = {};
+    return config;
+  };
+  try {
+    return without_policy(older) == without_policy(newer);
+  } catch (const user_error&) {
+    return false;
   }
-  for (const case_rename& added : rules_not_in(base.renames, ours.renames)) {
-    changes.push_back(fmt::format("renames {} to {}", added.from, added.to));
-  }
-  if (base.threshold != ours.threshold) {
-    changes.push_back(fmt::format("changes the threshold from {:g}% to {:g}%", base.threshold * 100,
-                                  ours.threshold * 100));
-  }
-  for (const threshold_rule& added : rules_not_in(base.thresholds, ours.thresholds)) {
-    changes.push_back(fmt::format("sets the threshold of {}{} to {:g}%", added.pattern,
-                                  on_model(added.gpu), added.threshold * 100));
-  }
-  for (const gated_counter& dropped : rules_not_in(ours.counters, base.counters)) {
-    changes.push_back(fmt::format("changes or drops the gate on the counter {}", dropped.name));
-  }
-  for (const std::string& dropped : rules_not_in(ours.expected_gpus, base.expected_gpus)) {
-    changes.push_back("no longer expects results from " + dropped);
-  }
-  if (base.strict && !ours.strict) changes.emplace_back("turns `strict` off");
-  return changes;
 }
 
 }  // namespace perfcheck

@@ -20,15 +20,18 @@ struct policy_request {
 
 gate_policy requested_policy(const project& here, const policy_request& request);
 
-// The policy of perfcheck.toml at a commit; the default one where there is no such file.
-gate_policy policy_at(const project& here, const std::string& commit);
+// The policy of perfcheck.toml at a commit; the default one where that is absent or broken, since
+// an old commit's file must not block the commit that mends it.
+gate_policy readable_policy_at(const project& here, const std::string& commit);
 
 // `policy` without the acceptances that `baseline_commit` already has: their step is behind it.
 gate_policy without_spent_acceptances(const project& here, gate_policy policy,
                                       const std::string& baseline_commit);
 
-// For `comparison::policy_changes`: how the working tree's perfcheck.toml differs from that of
-// `base_commit`, a line for each change.
-std::vector<std::string> policy_changes_since(const project& here, const std::string& base_commit);
+// None if the text is no valid configuration.
+std::optional<std::vector<acceptance>> acceptances_in(std::string_view text);
+
+// Whether two commits differ, but only in what perfcheck.toml says about verdicts.
+bool changes_only_policy(const project& here, const std::string& older, const std::string& newer);
 
 }  // namespace perfcheck

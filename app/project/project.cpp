@@ -11,7 +11,7 @@ std::string read_config_text(const std::filesystem::path& root) {
 }
 
 project open_project(const std::optional<std::string>& database_flag) {
-  project here;
+  project here{.database_flag = database_flag};
   here.git = repository::containing(std::filesystem::current_path());
   here.root = here.git ? here.git->root() : std::filesystem::current_path();
   here.config = parse_config(read_config_text(here.root), config_file_name);

@@ -15,6 +15,7 @@ struct project {
   std::optional<repository> git;
   project_config config;
   std::filesystem::path database_path;
+  std::optional<std::string> database_flag;  // as typed
 };
 
 // The text of the perfcheck.toml in `root`; empty if there is none.

@@ -1,3 +1,2 @@
 perfcheck_layer(workflows
-  perfcheck_formats perfcheck_project perfcheck_reports perfcheck_runner perfcheck_store
-  perfcheck_verdict)
+  perfcheck_formats perfcheck_history perfcheck_project perfcheck_reports perfcheck_runner)

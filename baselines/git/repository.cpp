@@ -1,5 +1,7 @@
 #include "baselines/git/repository.hpp"
 
+#include <map>
+
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -12,6 +14,10 @@ std::optional<std::string> answer_of(const process_result& result) {
 }
 
 }  // namespace
+
+bool is_full_hash(const std::string& commit) {
+  return commit.size() >= 40 && commit.find_first_not_of("0123456789abcdef") == std::string::npos;
+}
 
 std::optional<repository> repository::containing(const std::filesystem::path& folder) {
   const process_result result = repository{folder}.run({"rev-parse", "--show-toplevel"});
@@ -77,6 +83,10 @@ std::vector<std::string> repository::first_parents(const std::string& commit) co
   return split(output({"rev-list", "--first-parent", "--end-of-options", commit, "--"}), '\n');
 }
 
+std::vector<std::string> repository::ancestors(const std::string& commit) const {
+  return split(output({"rev-list", "--end-of-options", commit, "--"}), '\n');
+}
+
 std::optional<std::string> repository::file_at(const std::string& commit,
                                                const std::string& path) const {
   process_result result = run({"cat-file", "blob", commit + ":" + path});
@@ -84,24 +94,36 @@ std::optional<std::string> repository::file_at(const std::string& commit,
   return std::move(result.out);
 }
 
-std::vector<file_version> repository::versions_of(const std::string& path,
-                                                  const std::string& commit) const {
-  std::vector<file_version> versions;
-  std::string wanted;
-  for (std::string& each : split(
-           output({"rev-list", "--first-parent", "--end-of-options", commit, "--", path}), '\n')) {
-    wanted += each + ":" + path + "\n";
-    versions.push_back({std::move(each), ""});
+std::vector<file_version> repository::versions_at(const std::vector<std::string>& commits,
+                                                  const std::string& path) const {
+  std::string asked;
+  for (const std::string& commit : commits) {
+    const std::string name = is_full_hash(commit) ? commit : std::string(40, '0');
+    asked += name + "\n" + name + ":" + path + "\n";
   }
-  // Each answer is its size on a line and then its content, or one line that ends in "missing".
-  const std::string answers = output({"cat-file", "--batch=%(objectsize)"}, wanted);
+  // Two lines a commit, each of them an object's id or a name and "missing".
+  const std::vector<std::string> ids =
+      split(output({"cat-file", "--batch-check=%(objectname)"}, asked), '\n');
+  const auto is_missing = [](const std::string& id) { return id.ends_with("missing"); };
+  std::map<std::string, std::shared_ptr<std::string>> contents;
+  std::vector<file_version> versions;
+  std::vector<std::string*> to_read;
+  asked.clear();
+  for (std::size_t i = 0; i < commits.size(); ++i) {
+    const std::string id = is_missing(ids.at(2 * i + 1)) ? "" : ids[2 * i + 1];
+    const auto [entry, is_new] = contents.try_emplace(id, std::make_shared<std::string>());
+    versions.push_back(is_missing(ids[2 * i]) ? nullptr : entry->second);
+    if (!is_new || id.empty()) continue;
+    asked += id + "\n";
+    to_read.push_back(entry->second.get());
+  }
+  // Each answer is its size on a line, and then its content.
+  const std::string answers = output({"cat-file", "--buffer", "--batch=%(objectsize)"}, asked);
   std::size_t start = 0;
-  for (file_version& version : versions) {
-    const std::string heading = answers.substr(start, answers.find('\n', start) - start);
-    start += heading.size() + 1;
-    if (heading.ends_with("missing")) continue;
-    version.content = answers.substr(start, std::stoull(heading));
-    start += version.content.size() + 1;
+  for (std::string* content : to_read) {
+    const std::size_t end = answers.find('\n', start);
+    *content = answers.substr(end + 1, std::stoull(answers.substr(start, end - start)));
+    start = end + content->size() + 2;
   }
   return versions;
 }

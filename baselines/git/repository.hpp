@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,10 +10,11 @@
 
 namespace perfcheck {
 
-struct file_version {
-  std::string commit;
-  std::string content;  // empty if the commit deleted it
-};
+// Empty where a commit lacks the file, and null where the commit is unknown. Equal ones are shared.
+using file_version = std::shared_ptr<const std::string>;
+
+// A stored commit may be any text.
+bool is_full_hash(const std::string& commit);
 
 // Questions to the `git` program about one work tree.
 class repository {
@@ -31,10 +33,11 @@ class repository {
   bool is_shallow() const;
   std::optional<std::string> merge_base(const std::string& one, const std::string& other) const;
   std::vector<std::string> first_parents(const std::string& commit) const;  // itself first
+  std::vector<std::string> ancestors(const std::string& commit) const;  // likewise, by all parents
   // The content of a file at a commit, if it is there. `path` is relative to the root.
   std::optional<std::string> file_at(const std::string& commit, const std::string& path) const;
-  // The commits among `commit` and its first parents that changed the file, newest first.
-  std::vector<file_version> versions_of(const std::string& path, const std::string& commit) const;
+  std::vector<file_version> versions_at(const std::vector<std::string>& commits,
+                                        const std::string& path) const;
 
   // Any other git command, run at the root. `output` throws if it fails.
   process_result run(std::vector<std::string> arguments, std::string input = "") const;

@@ -1,1 +1,1 @@
-perfcheck_layer(model)
+add_library(perfcheck_model INTERFACE)

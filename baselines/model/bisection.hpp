@@ -23,9 +23,6 @@ struct bisect_probe {
   std::string reason;
 
   bool has_change() const { return finding != probe_finding::skipped; }
-  std::string finding_in_words() const {
-    return finding == probe_finding::not_slower ? "not slower" : std::string{name_of(finding)};
-  }
 };
 
 struct suspect_commit {
@@ -40,19 +37,24 @@ enum class bisect_outcome {
 };
 constexpr auto names_of(bisect_outcome) { return std::array{"commit", "range", "not_reproduced"}; }
 
+// Why the answer is a range of commits.
+enum class range_cause { gradual, last_step_unproven, commits_skipped };
+
 struct bisection {
   std::string case_name;
   std::string gpu;
   bool on_host = false;
+  bool can_be_profiled = false;
+  invocation typed;
 
   bisect_outcome outcome = bisect_outcome::not_reproduced;
   std::string last_good;
   std::vector<suspect_commit> suspects;     // oldest first; the last is known to be slow
   std::optional<bisect_probe> step;         // the last suspect against `last_good`
   std::optional<suspect_commit> merged_by;  // if the suspects lie on a branch that was merged
-  std::string reason;                       // why it is no single commit
-  bool explains_part = false;               // later commits slowed the case further
-  std::vector<bisect_probe> probes;         // as measured; the first compares the two ends
+  range_cause cause = range_cause::gradual;
+  bool explains_part = false;        // later commits slowed the case further
+  std::vector<bisect_probe> probes;  // as measured; the first compares the two ends
 };
 
 }  // namespace perfcheck

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
@@ -10,7 +11,7 @@
 
 namespace perfcheck {
 
-enum class case_kind {
+enum class case_kind : std::uint8_t {
   device,    // kernels only
   transfer,  // the timed region crosses PCIe or waits for the host
   host,      // CPU code

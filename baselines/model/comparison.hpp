@@ -2,8 +2,10 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "baselines/model/reasons.hpp"
 #include "baselines/model/run.hpp"
 #include "baselines/model/series.hpp"
 
@@ -25,6 +27,8 @@ constexpr auto names_of(verdict_kind) {
   return std::array{"failed",   "regressed", "missing", "inconclusive", "accepted",
                     "improved", "new",       "skipped", "unchanged"};
 }
+
+constexpr bool is_red(verdict_kind verdict) { return verdict <= verdict_kind::missing; }
 
 // The worst is the greatest.
 enum class outcome_kind { pass, unknown, fail };
@@ -54,33 +58,31 @@ struct case_verdict {
   std::string driver;
   std::string card;
   case_kind kind = case_kind::device;
+  std::string method;
 
   std::string baseline_commit;  // empty without a baseline, like the run's id
   std::string baseline_run;
   std::string candidate_run;
+  std::optional<std::pair<std::string, std::string>> paired_runs;  // if pairs replaced those two
   std::optional<double> baseline_value;
   std::optional<double> candidate_value;
   std::optional<double> change;             // a fraction, positive for worse
   std::optional<change_interval> interval;  // 95%
   std::optional<double> margin;             // the smallest change that would have been red
 
-  std::string reason_code;
-  std::string reason;
-  std::string next_step;     // a command that would settle or explain it
-  std::string accept_step;   // the `accept` command for a slowdown
-  std::string config_lines;  // what perfcheck.toml needs to record a removal or rename
+  verdict_reason reason;
+  next_step step;                        // what would settle or explain it
+  std::optional<double> size_to_accept;  // a fraction that would clear a slowdown
   std::optional<commit_range> began;
   bool looks_slower = false;  // inconclusive, but worth measuring in pairs
-  bool blocks_pass = false;   // slower, and another card, driver or method could be the cause
+  bool blocks_pass = false;   // inconclusive, and a slowdown or failure may be behind it
   bool paired = false;        // judged by paired measurement
   std::vector<double> trend;  // recent levels, oldest first, ending with the candidate
-};
 
-// Why an outcome is unknown.
-struct obstacle {
-  std::string code;
-  std::string message;
-  std::string next_step;
+  // The baseline's and the candidate's run that gave the figures.
+  std::pair<std::string, std::string> judged_runs() const {
+    return paired_runs.value_or(std::pair{baseline_run, candidate_run});
+  }
 };
 
 struct environment_difference {
@@ -95,11 +97,22 @@ struct platform_comparison {
   outcome_kind outcome = outcome_kind::unknown;
   std::optional<run_header> baseline;  // the run that most cases were judged against
   std::optional<run_header> candidate;
-  std::string baseline_choice;  // how it was chosen, and how far it is from what was asked
+  baseline_choice choice;
   std::vector<environment_difference> differences;
   bool same_binaries = false;
   std::vector<obstacle> obstacles;
   std::vector<std::string> notes;
+  std::vector<std::string> left_out;  // cases without a row, which a filter left unmeasured
+};
+
+// The flags, as typed, that a suggested command needs in order to be about the same things.
+struct invocation {
+  std::optional<std::string> database;
+  std::optional<std::string> candidate;
+  std::optional<std::string> threshold;
+  std::vector<std::string> executables;
+  std::vector<std::string> arguments;
+  std::vector<std::string> baseline_executables;
 };
 
 struct comparison {
@@ -113,6 +126,7 @@ struct comparison {
   // Acceptances, removals and the like that the candidate adds to perfcheck.toml. Shown first.
   std::vector<std::string> policy_changes;
   std::vector<std::string> notes;
+  invocation typed;
 };
 
 }  // namespace perfcheck

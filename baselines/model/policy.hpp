@@ -2,7 +2,6 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "baselines/model/series.hpp"
@@ -13,12 +12,13 @@ namespace perfcheck {
 // In the patterns below, `*` stands for any text and `?` for one character. An empty `gpu` means
 // every model.
 
+// NOLINTBEGIN(modernize-use-nullptr): clang-tidy 14 sees a null pointer in a default `<=>`
 struct threshold_rule {
   std::string pattern;
   std::string gpu;
   double threshold = 0;
 
-  bool operator==(const threshold_rule&) const = default;
+  auto operator<=>(const threshold_rule&) const = default;
 };
 
 // An intended slowdown. It covers the one step that it arrived with.
@@ -30,7 +30,7 @@ struct acceptance {
   std::string reason;
   std::optional<timestamp_us> date;  // places it in the history where git cannot
 
-  bool operator==(const acceptance&) const = default;
+  auto operator<=>(const acceptance&) const = default;
 };
 
 // If both names end in `*`, the rest of a case's name carries over.
@@ -38,7 +38,7 @@ struct case_rename {
   std::string from;
   std::string to;
 
-  bool operator==(const case_rename&) const = default;
+  auto operator<=>(const case_rename&) const = default;
 };
 
 struct case_removal {
@@ -46,7 +46,7 @@ struct case_removal {
   std::string gpu;
   std::string reason;
 
-  bool operator==(const case_removal&) const = default;
+  auto operator<=>(const case_removal&) const = default;
 };
 
 struct gated_counter {
@@ -55,8 +55,9 @@ struct gated_counter {
   bool higher_is_better = false;
   std::optional<double> threshold;
 
-  bool operator==(const gated_counter&) const = default;
+  auto operator<=>(const gated_counter&) const = default;
 };
+// NOLINTEND(modernize-use-nullptr)
 
 // The part of perfcheck.toml that bears on verdicts.
 struct gate_policy {
@@ -79,27 +80,5 @@ struct gated_subject {
   std::string gpu;
   std::string metric = time_metric;
 };
-
-bool matches_pattern(const std::string& pattern, const std::string& name);
-
-// Whether `wanted` is the model's name or whole words of it, in any case: "h100" names
-// "NVIDIA H100 80GB HBM3", and "A10" does not name an A100.
-bool names_gpu(std::string_view wanted, std::string_view gpu);
-
-double threshold_for(const gate_policy& policy, const gated_subject& subject);
-
-bool applies_to(const acceptance& accepted, const gated_subject& subject);
-
-// The largest acceptance that applies, or null. A slowdown is within it unless it passes `size` by
-// more than the case's margin. Drop the spent ones first: see app/project/policy_source.hpp.
-const acceptance* acceptance_for(const gate_policy& policy, const gated_subject& subject);
-
-// What a case is called after every recorded rename.
-std::string current_name(const gate_policy& policy, std::string name);
-
-const case_removal* removal_for(const gate_policy& policy, const gated_subject& subject);
-
-// The rule that gates the subject's metric, or null.
-const gated_counter* counter_for(const gate_policy& policy, const gated_subject& subject);
 
 }  // namespace perfcheck

@@ -18,6 +18,7 @@ namespace perfcheck {
 struct database::connection {
   std::filesystem::path path;
   std::optional<SQLite::Database> sql;
+  std::vector<series_key> series_read;
 
   // Runs `work`, and turns SQLite's failures into errors that name the file and the cause.
   template <class Work>

@@ -13,7 +13,7 @@
 namespace perfcheck {
 
 struct stored_run {
-  std::int64_t row = 0;  // grows in the order of storing; orders runs of the same date
+  std::int64_t row = 0;
   run_header header;
   std::string exclusion;  // why this run or its card is set aside; empty if it is not
   int case_count = 0;
@@ -38,9 +38,9 @@ class database {
   // Stores all of the runs or none, passing over ids that it holds. Returns how many were new.
   int add(const std::vector<run_record>& runs);
 
-  std::vector<stored_run> runs() const;  // by date, then row
+  std::vector<stored_run> runs() const;  // by date, then id, so the order of storing means nothing
   // Only ever grows. Ask after `runs`, and it covers those runs whatever is being written.
-  std::vector<series_key> series() const;
+  const std::vector<series_key>& series() const;
   // Time, and every counter, of each of the run's cases.
   std::vector<series_level> levels(const stored_run& run) const;
   run_details details(const stored_run& run) const;

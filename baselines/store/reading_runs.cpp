@@ -55,7 +55,7 @@ std::vector<stored_run> database::runs() const {
   }
   return connection_->read([&] {
     std::vector<stored_run> found;
-    query rows{*connection_->sql, "SELECT * FROM runs ORDER BY date_us, run"};
+    query rows{*connection_->sql, "SELECT * FROM runs ORDER BY date_us, id"};
     while (rows.executeStep()) {
       stored_run& run = found.emplace_back(run_from_row(rows));
       if (card_reasons.contains(run.header.card)) run.exclusion = card_reasons[run.header.card];
@@ -65,11 +65,13 @@ std::vector<stored_run> database::runs() const {
   });
 }
 
-std::vector<series_key> database::series() const {
-  return connection_->read([&] {
-    std::vector<series_key> found;
-    query rows{*connection_->sql,
-               "SELECT series, name, metric, cache, method FROM series ORDER BY 1"};
+const std::vector<series_key>& database::series() const {
+  std::vector<series_key>& found = connection_->series_read;
+  connection_->read([&] {
+    query rows{
+        *connection_->sql,
+        "SELECT series, name, metric, cache, method FROM series WHERE series >= ? ORDER BY 1",
+        static_cast<std::int64_t>(found.size())};
     while (rows.executeStep()) {
       if (rows.big_integer(0) != std::ssize(found)) throw damaged_data{"a case's name is missing"};
       found.push_back({.name = rows.text(1),
@@ -77,8 +79,8 @@ std::vector<series_key> database::series() const {
                        .cache = rows.named<cache_mode>(3),
                        .method = rows.text(4)});
     }
-    return found;
   });
+  return found;
 }
 
 std::vector<series_level> database::levels(const stored_run& run) const {
@@ -106,7 +108,7 @@ run_details database::details(const stored_run& run) const {
 
 run_record database::load(const stored_run& run, run_detail detail) const {
   run_record loaded{.header = run.header, .details = details(run)};
-  const std::vector<series_key> keys = series();
+  const std::vector<series_key>& keys = series();
   connection_->read([&] {
     const SQLite::Database& sql = *connection_->sql;
     query rounds_row{sql, "SELECT data FROM rounds WHERE run = ?", run.row};

@@ -47,7 +47,8 @@ int database::add(const std::vector<run_record>& runs) {
   connection_->write([&] {
     const SQLite::Database& sql = *connection_->sql;
     std::map<series_key, std::uint32_t> numbers;
-    for (series_key& key : series()) numbers.emplace(std::move(key), numbers.size());
+    connection_->series_read.clear();  // an undone write may have left some
+    for (const series_key& key : series()) numbers.emplace(key, numbers.size());
     query insert{sql, "INSERT INTO series VALUES (?, ?, ?, ?, ?)"};
     const series_numbering number = [&](const series_key& key) {
       const auto [entry, is_new] = numbers.try_emplace(key, numbers.size());

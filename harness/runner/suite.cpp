@@ -1,11 +1,11 @@
 #include "harness/runner/suite.hpp"
 
 #include <fmt/format.h>
-#include <regex.h>
 
 #include <algorithm>
 #include <set>
 
+#include "baselines/record/name_filter.hpp"
 #include "harness/runner/case_listing.hpp"
 #include "harness/runner/linked_binaries.hpp"
 #include "support/error.hpp"
@@ -13,29 +13,6 @@
 
 namespace perfcheck {
 namespace {
-
-// As in Google Benchmark, a leading minus keeps the names that do not match.
-class name_filter {
- public:
-  explicit name_filter(const std::string& pattern) : inverted_(pattern.starts_with('-')) {
-    const int status = regcomp(&compiled_, pattern.c_str() + (inverted_ ? 1 : 0), REG_EXTENDED);
-    if (status == 0) return;
-    char cause[200];
-    regerror(status, &compiled_, cause, sizeof cause);
-    throw user_error(fmt::format("--filter {} is no regular expression: {}", pattern, cause));
-  }
-  ~name_filter() { regfree(&compiled_); }
-  name_filter(const name_filter&) = delete;
-  name_filter& operator=(const name_filter&) = delete;
-
-  bool keeps(const std::string& name) const {
-    return (regexec(&compiled_, name.c_str(), 0, nullptr, 0) == 0) != inverted_;
-  }
-
- private:
-  bool inverted_;
-  regex_t compiled_{};
-};
 
 // The cases that a filter among the program's own arguments hides. They are not missing.
 std::vector<std::string> hidden_by_arguments(benchmark_program program, const device& target,
@@ -82,6 +59,10 @@ std::vector<std::string> suite::case_names() const {
 suite discover_suite(const std::vector<benchmark_program>& programs, const device& target,
                      const case_selection& selection) {
   const name_filter filter{selection.filter};
+  if (!filter.fault().empty()) {
+    throw user_error(
+        fmt::format("--filter {} is no regular expression: {}", selection.filter, filter.fault()));
+  }
   suite found{.selection = selection};
   std::vector<suite_case> offered;
   for (const benchmark_program& program : programs) {

@@ -53,14 +53,14 @@ std::string render_github_annotations(const comparison& result) {
   std::vector<annotation> errors;
   std::vector<annotation> warnings;
   std::vector<annotation> notices;
-  for (const obstacle& each : obstacles_of(result)) {
+  for (const worded_obstacle& each : obstacles_of(result)) {
     warnings.push_back({"not checked", each.message, each.next_step});
   }
   for (const case_verdict& row : result.cases) {
     if (!is_red(row.verdict) && !row.blocks_pass) continue;
     (is_red(row.verdict) ? errors : warnings)
         .push_back({fmt::format("{} {} on {}", case_title(row), name_of(row.verdict), row.gpu),
-                    case_summary(row), row.next_step});
+                    case_summary(row), next_command(result, row)});
   }
   if (result.outcome == outcome_kind::unknown && warnings.empty()) {
     warnings.push_back({"not checked", tally_of(result)});
@@ -68,6 +68,11 @@ std::string render_github_annotations(const comparison& result) {
   notices.reserve(result.policy_changes.size());
   for (const std::string& change : result.policy_changes) {
     notices.push_back({"perfcheck.toml changed", change});
+  }
+  for (const case_verdict& row : result.cases) {
+    if (row.reason.former_kind && !is_red(row.verdict) && !row.blocks_pass) {
+      notices.push_back({case_title(row) + " changed its kind", case_summary(row)});
+    }
   }
   return annotation_lines("notice", notices) + annotation_lines("error", errors) +
          annotation_lines("warning", warnings);

@@ -1,13 +1,16 @@
 #include "reports/comparison/json.hpp"
 
 #include "baselines/record/dates.hpp"
+#include "reports/comparison/wording.hpp"
 #include "reports/text/json_document.hpp"
 
 namespace perfcheck {
 namespace {
 
-void write_obstacles(json_writer& json, const std::vector<obstacle>& obstacles) {
-  json.key("obstacles").objects(obstacles, [&](const obstacle& each) {
+void write_obstacles(json_writer& json, const comparison& result,
+                     const std::vector<obstacle>& obstacles) {
+  json.key("obstacles").objects(obstacles, [&](const obstacle& hindrance) {
+    const worded_obstacle each = in_words(result, hindrance);
     json.field("code", each.code);
     json.field("message", each.message);
     optional_text_field(json, "next_step", each.next_step);
@@ -39,7 +42,7 @@ void write_beginning(json_writer& json, const std::optional<commit_range>& began
   });
 }
 
-void write_verdict(json_writer& json, const case_verdict& row) {
+void write_verdict(json_writer& json, const comparison& result, const case_verdict& row) {
   const std::string unit = row.metric == time_metric ? "_ns" : "_value";
   json.field("name", row.name);
   json.field("metric", row.metric);
@@ -53,38 +56,42 @@ void write_verdict(json_writer& json, const case_verdict& row) {
   json.field("change", row.change);
   json.key("interval");
   row.interval ? json.value(std::vector{row.interval->low, row.interval->high}) : json.null();
-  optional_text_field(json, "reason_code", row.reason_code);
-  optional_text_field(json, "reason", row.reason);
+  optional_text_field(json, "reason_code", std::string{code_of(row)});
+  optional_text_field(json, "reason", reason_text(row));
   json.field("kind", name_of(row.kind));
+  optional_text_field(json, "former_kind",
+                      row.reason.former_kind ? std::string{name_of(*row.reason.former_kind)} : "");
   json.field("margin", row.margin);
-  optional_text_field(json, "baseline_run", row.baseline_run);
-  optional_text_field(json, "candidate_run", row.candidate_run);
+  optional_text_field(json, "baseline_run", row.judged_runs().first);
+  optional_text_field(json, "candidate_run", row.judged_runs().second);
   write_beginning(json.key("began"), row.began);
   json.field("looks_slower", row.looks_slower);
   json.field("blocks_pass", row.blocks_pass);
   json.field("paired", row.paired);
-  optional_text_field(json, "next_step", row.next_step);
-  optional_text_field(json, "accept_step", row.accept_step);
-  optional_text_field(json, "config_lines", row.config_lines);
+  optional_text_field(json, "next_step", next_command(result, row));
+  optional_text_field(json, "accept_step", accept_command(result, row));
+  optional_text_field(json, "config_lines", removal_or_rename_lines(result, row));
   json.field("trend", row.trend);
 }
 
 }  // namespace
 
-void write_platform_fields(json_writer& json, const platform_comparison& platform) {
+void write_platform_fields(json_writer& json, const comparison& result,
+                           const platform_comparison& platform) {
   json.field("gpu", platform.gpu);
   json.field("outcome", name_of(platform.outcome));
   write_side(json.key("baseline"), platform.baseline);
   write_side(json.key("candidate"), platform.candidate);
-  optional_text_field(json, "baseline_choice", platform.baseline_choice);
+  optional_text_field(json, "baseline_choice", baseline_choice_text(result, platform));
   json.key("differences").objects(platform.differences, [&](const environment_difference& each) {
     json.field("what", each.what);
     optional_text_field(json, "baseline", each.baseline);
     optional_text_field(json, "candidate", each.candidate);
   });
   json.field("same_binaries", platform.same_binaries);
-  write_obstacles(json, platform.obstacles);
+  write_obstacles(json, result, platform.obstacles);
   json.field("notes", platform.notes);
+  json.field("not_measured", platform.left_out);
 }
 
 void write_comparison_fields(json_writer& json, const comparison& result) {
@@ -98,13 +105,13 @@ void write_comparison_fields(json_writer& json, const comparison& result) {
     optional_text_field(json, "commit", result.candidate_commit);
   });
   json.field("policy_changes", result.policy_changes);
-  write_obstacles(json, result.obstacles);
+  write_obstacles(json, result, result.obstacles);
   json.field("notes", result.notes);
   json.key("platforms").objects(result.platforms, [&](const platform_comparison& platform) {
-    write_platform_fields(json, platform);
+    write_platform_fields(json, result, platform);
   });
   json.key("cases").objects(result.cases,
-                            [&](const case_verdict& row) { write_verdict(json, row); });
+                            [&](const case_verdict& row) { write_verdict(json, result, row); });
 }
 
 std::string render_comparison_json(const comparison& result) {

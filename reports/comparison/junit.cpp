@@ -48,23 +48,26 @@ std::string_view junit_element_of(const case_verdict& row) {
   return unjudged ? "skipped" : "";
 }
 
-junit_case junit_case_of(const case_verdict& row) {
+junit_case junit_case_of(const comparison& result, const case_verdict& row) {
   junit_case test{case_title(row),
                   junit_element_of(row),
                   std::string{name_of(row.verdict)},
                   {case_summary(row)}};
   if (row.metric == time_metric) test.seconds = row.candidate_value.value_or(0) / 1e9;
-  if (!row.next_step.empty()) test.lines.push_back("Next: " + row.next_step);
-  if (!row.accept_step.empty()) test.lines.push_back(accept_title + (" " + row.accept_step));
-  if (!row.config_lines.empty()) test.lines.emplace_back(removal_title);
-  for (const std::string& line : split(row.config_lines, '\n')) test.lines.push_back(line);
+  const std::string next = next_command(result, row);
+  const std::string accept = accept_command(result, row);
+  const std::string config = removal_or_rename_lines(result, row);
+  if (!next.empty()) test.lines.push_back("Next: " + next);
+  if (!accept.empty()) test.lines.push_back(accept_title + (" " + accept));
+  if (!config.empty()) test.lines.emplace_back(removal_title);
+  for (const std::string& line : split(config, '\n')) test.lines.push_back(line);
   return test;
 }
 
 std::vector<junit_suite> junit_suites_of(const comparison& result) {
   std::vector<junit_suite> suites;
   junit_case checked{"everything was checked", "error", "unknown"};
-  for (const obstacle& each : obstacles_of(result)) {
+  for (const worded_obstacle& each : obstacles_of(result)) {
     checked.lines.push_back("Not checked: " + each.message);
     if (!each.next_step.empty()) checked.lines.push_back("Next: " + each.next_step);
   }
@@ -74,7 +77,13 @@ std::vector<junit_suite> junit_suites_of(const comparison& result) {
   for (const platform_section& section : sections_of(result)) {
     junit_suite suite{section.gpu};
     for (const verdict_group& group : section.groups) {
-      for (const case_verdict* row : group.cases) suite.cases.push_back(junit_case_of(*row));
+      for (const case_verdict* row : group.cases)
+        suite.cases.push_back(junit_case_of(result, *row));
+    }
+    for (const std::string& name :
+         section.sides != nullptr ? section.sides->left_out : std::vector<std::string>{}) {
+      suite.cases.push_back(
+          {name, "skipped", "", {name + ": not measured, as a filter left it out"}});
     }
     if (!suite.cases.empty()) suites.push_back(std::move(suite));
   }

@@ -20,12 +20,14 @@ std::string outcome_symbol(outcome_kind outcome) {
   return std::array{"✅", "⚠️", "❌"}.at(static_cast<std::size_t>(outcome));
 }
 
-std::string markdown_row(const case_verdict& row) {
+std::string markdown_row(const comparison& result, const case_verdict& row) {
   const char* bold = is_red(row.verdict) ? "**" : "";
-  std::string why =
-      row.verdict == verdict_kind::unchanged ? "" : markdown_text(explanation_of(row));
-  if (row.verdict == verdict_kind::inconclusive && !row.next_step.empty()) {
-    why += "<br>" + markdown_code(row.next_step);
+  std::string why = row.verdict == verdict_kind::unchanged && !is_worth_telling(row)
+                        ? ""
+                        : markdown_text(explanation_of(row));
+  const std::string command = next_command(result, row);
+  if (row.verdict == verdict_kind::inconclusive && !command.empty()) {
+    why += "<br>" + markdown_code(command);
   }
   return fmt::format("| {} | {}{}{} | {} | {} | {} | {} | {} | {} |\n",
                      markdown_code(case_title(row)), bold, name_of(row.verdict), bold,
@@ -50,14 +52,14 @@ class markdown_printer {
                                    outcome_label(result_.outcome), tally_of(result_));
     text += bullets(policy_changes_title, result_.policy_changes);
     std::vector<std::string> obstacles;
-    for (const obstacle& each : obstacles_of(result_)) obstacles.push_back(each.message);
+    for (const worded_obstacle& each : obstacles_of(result_)) obstacles.push_back(each.message);
     text += bullets("Not checked:", obstacles);
     text += limited(sections_of(result_), limits_.notable,
                     [&](const platform_section& section) { return platform(section); });
     text += bullets("Notes:", result_.notes);
     text += code("Next:", next_steps_of(result_), "sh", 3);
-    text += code(accept_title, remedies_of(result_, &case_verdict::accept_step), "sh");
-    return text + code(removal_title, remedies_of(result_, &case_verdict::config_lines), "toml");
+    text += code(accept_title, remedies_of(result_, accept_command), "sh");
+    return text + code(removal_title, remedies_of(result_, removal_or_rename_lines), "toml");
   }
 
  private:
@@ -92,17 +94,18 @@ class markdown_printer {
            left_out(snippets.size() - shown);
   }
 
-  static std::string table(const verdict_list& rows, std::size_t limit) {
+  std::string table(const verdict_list& rows, std::size_t limit) const {
     if (rows.empty() || limit == 0) return left_out(rows.size());
     return "\n| Case | Verdict | Baseline | Candidate | Change | 95% interval | Trend | Why |\n"
            "|---|---|--:|--:|--:|--:|---|---|\n" +
-           limited(rows, limit, [](const case_verdict* row) { return markdown_row(*row); });
+           limited(rows, limit,
+                   [&](const case_verdict* row) { return markdown_row(result_, *row); });
   }
 
   std::string sides(const platform_comparison& platform) const {
     const auto side = [](const auto& run) { return run ? run_summary(*run) : "none"; };
     std::string baseline = side(platform.baseline);
-    if (!platform.baseline_choice.empty()) baseline += " (" + platform.baseline_choice + ")";
+    if (platform.baseline) baseline += " (" + baseline_choice_text(result_, platform) + ")";
     std::vector<std::string> items;
     items.reserve(platform.differences.size());
     for (const environment_difference& difference : platform.differences) {
@@ -126,12 +129,13 @@ class markdown_printer {
     verdict_list notable;
     std::string folded;
     for (const auto& [verdict, rows] : section.groups) {
-      if (verdict < verdict_kind::added) {
-        notable.insert(notable.end(), rows.begin(), rows.end());
-      } else {
-        folded += fmt::format("\n<details><summary>{} {}</summary>\n{}\n</details>\n", rows.size(),
-                              name_of(verdict), table(rows, limits_.quiet));
+      verdict_list quiet;
+      for (const case_verdict* row : rows) {
+        (verdict < verdict_kind::added || row->reason.former_kind ? notable : quiet).push_back(row);
       }
+      if (quiet.empty()) continue;
+      folded += fmt::format("\n<details><summary>{} {}</summary>\n{}\n</details>\n", quiet.size(),
+                            name_of(verdict), table(quiet, limits_.quiet));
     }
     return text + table(notable, limits_.notable) + folded;
   }

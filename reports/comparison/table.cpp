@@ -27,16 +27,8 @@ tone tone_of(outcome_kind outcome) {
   return std::array{tone::good, tone::warning, tone::bad}.at(static_cast<std::size_t>(outcome));
 }
 
-// For an improved, new or unchanged case, the figures say all.
 std::string note_under(const case_verdict& row) {
-  const bool needs_none = row.verdict == verdict_kind::improved ||
-                          row.verdict == verdict_kind::added ||
-                          row.verdict == verdict_kind::unchanged;
-  return needs_none ? "" : explanation_of(row);
-}
-
-std::string command_under(const case_verdict& row) {
-  return row.verdict == verdict_kind::inconclusive ? row.next_step : "";
+  return is_worth_telling(row) ? explanation_of(row) : "";
 }
 
 class comparison_printer {
@@ -51,8 +43,8 @@ class comparison_printer {
       add_block(cases(section));
     }
     add_block(remarks());
-    add_block(remedies(accept_title, &case_verdict::accept_step));
-    add_block(remedies(removal_title, &case_verdict::config_lines));
+    add_block(remedies(accept_title, accept_command));
+    add_block(remedies(removal_title, removal_or_rename_lines));
     add_block(conclusion());
     return text_;
   }
@@ -64,6 +56,10 @@ class comparison_printer {
 
   std::size_t shown_of(std::size_t count, std::size_t limit) const {
     return fold_ == folding::everything ? count : std::min(count, limit);
+  }
+
+  std::string command_under(const case_verdict& row) const {
+    return row.verdict == verdict_kind::inconclusive ? next_command(result_, row) : "";
   }
 
   std::string policy_changes() const {
@@ -84,7 +80,7 @@ class comparison_printer {
     std::string text = paragraph(section.gpu + outcome, style_, "", tone::strong) +
                        paragraph(side(sides->candidate), style_, "  candidate  ") +
                        paragraph(side(sides->baseline), style_, "  baseline   ") +
-                       paragraph(sides->baseline_choice, style_, "             ");
+                       paragraph(baseline_choice_text(result_, *sides), style_, "             ");
     const char* lead = "  differs    ";
     for (const environment_difference& difference : sides->differences) {
       text += paragraph(difference_text(difference), style_, lead);
@@ -131,9 +127,12 @@ class comparison_printer {
                       {"95% interval", align::right},
                       {"trend"}}};
     for (const auto& [verdict, rows] : section.groups) {
-      const std::size_t limit = verdict == verdict_kind::unchanged ? 0
-                                : is_red(verdict)                  ? red_rows_shown
-                                                                   : other_rows_shown;
+      const std::size_t telling =
+          std::ranges::count_if(rows, [](auto* row) { return is_worth_telling(*row); });
+      const std::size_t limit = is_red(verdict) ? red_rows_shown
+                                : verdict == verdict_kind::unchanged
+                                    ? std::min(telling, other_rows_shown)
+                                    : other_rows_shown;
       const std::size_t shown = shown_of(rows.size(), limit);
       table.add_section(
           {fmt::format("{} {}{}", rows.size(), name_of(verdict), shown == 0 ? " (see --all)" : ""),
@@ -149,19 +148,19 @@ class comparison_printer {
   std::string remarks() const {
     std::string text;
     for (const std::string& note : result_.notes) text += paragraph(note, style_, "Note: ");
-    for (const obstacle& each : obstacles_of(result_)) {
+    for (const worded_obstacle& each : obstacles_of(result_)) {
       text += paragraph(each.message, style_, "Not checked: ", tone::warning);
     }
     return text;
   }
 
-  std::string remedies(const char* title, std::string case_verdict::*field) const {
-    const std::vector<std::string> all = remedies_of(result_, field);
+  std::string remedies(const char* title, row_remedy* remedy) const {
+    const std::vector<std::string> all = remedies_of(result_, remedy);
     if (all.empty()) return "";
     std::string text = paragraph(title, style_);
     const std::size_t shown = shown_of(all.size(), remedies_shown);
     for (std::size_t i = 0; i < shown; ++i) {
-      const bool has_lines = field == &case_verdict::config_lines;
+      const bool has_lines = remedy == removal_or_rename_lines;
       for (const std::string& line : has_lines ? split(all[i], '\n') : std::vector{all[i]}) {
         text += command_line(line, style_);
       }

@@ -5,6 +5,8 @@
 #include <initializer_list>
 #include <string_view>
 
+#include "reports/comparison/obstacles.hpp"
+
 namespace perfcheck {
 namespace {
 
@@ -32,7 +34,8 @@ std::string tsv_line(std::string line, std::initializer_list<std::string_view> f
 std::string render_comparison_tsv(const comparison& result) {
   std::string text;
   const auto add_obstacles = [&](const std::vector<obstacle>& obstacles, std::string_view gpu) {
-    for (const obstacle& each : obstacles) {
+    for (const obstacle& hindrance : obstacles) {
+      const worded_obstacle each = in_words(result, hindrance);
       text += tsv_line("obstacle", {each.code, gpu, each.message});
     }
   };
@@ -43,11 +46,16 @@ std::string render_comparison_tsv(const comparison& result) {
     const run_header candidate = platform.candidate.value_or(none);
     text += tsv_line("platform", {name_of(platform.outcome), platform.gpu, candidate.id,
                                   candidate.driver, platform.baseline.value_or(none).driver});
+    for (const std::string& name : platform.left_out)
+      text += tsv_line("not_measured", {name, platform.gpu});
   }
   for (const case_verdict& row : result.cases) {
     text += tsv_line("case", {name_of(row.verdict), row.gpu, row.card, row.name, row.metric,
                               row.baseline_commit, row.change ? fmt::to_string(*row.change) : "",
                               row.looks_slower || row.blocks_pass ? "yes" : "no"});
+    if (const auto& former = row.reason.former_kind) {
+      text += tsv_line("kind", {name_of(row.kind), row.gpu, row.name, name_of(*former)});
+    }
   }
   return text;
 }

@@ -37,19 +37,6 @@ std::vector<platform_section> sections_of(const comparison& result) {
   return sections;
 }
 
-std::vector<obstacle> obstacles_of(const comparison& result) {
-  std::vector<obstacle> all = result.obstacles;
-  for (const platform_comparison& platform : result.platforms) {
-    for (obstacle each : platform.obstacles) {
-      if (result.platforms.size() > 1 && each.message.find(platform.gpu) == std::string::npos) {
-        each.message = platform.gpu + ": " + each.message;
-      }
-      all.push_back(std::move(each));
-    }
-  }
-  return all;
-}
-
 std::string outcome_label(outcome_kind outcome) {
   return std::array{"PASS", "UNKNOWN", "FAIL"}.at(static_cast<std::size_t>(outcome));
 }
@@ -57,35 +44,39 @@ std::string outcome_label(outcome_kind outcome) {
 std::string tally_of(const comparison& result, std::size_t width) {
   std::map<verdict_kind, std::size_t> counts;
   for (const case_verdict& row : result.cases) ++counts[row.verdict];
+  std::size_t left_out = 0;
+  for (const platform_comparison& platform : result.platforms) left_out += platform.left_out.size();
+  const std::string unmeasured = left_out == 0 ? "" : fmt::format(", {} not measured", left_out);
   std::string tally;
   std::size_t untold = result.cases.size();
   for (const auto& [verdict, count] : counts) {
     const std::string part =
         fmt::format("{}{} {}", tally.empty() ? "" : ", ", count, name_of(verdict));
     const std::string rest = untold > count ? ", " + counted(untold - count, "other") : "";
-    if (!tally.empty() && (tally + part + rest).size() > width) {
-      return tally + ", " + counted(untold, "other");
+    if (!tally.empty() && (tally + part + rest + unmeasured).size() > width) {
+      return tally + ", " + counted(untold, "other") + unmeasured;
     }
     tally += part;
     untold -= count;
   }
-  return tally.empty() ? "no case was compared" : tally;
+  return (tally.empty() ? "no case was compared" : tally) + unmeasured;
 }
 
-std::vector<std::string> remedies_of(const comparison& result, std::string case_verdict::*field) {
+std::vector<std::string> remedies_of(const comparison& result, row_remedy* remedy) {
   std::vector<std::string> texts;
   for (const case_verdict& row : result.cases) {
-    if (is_red(row.verdict) || row.blocks_pass) texts.push_back(row.*field);
+    if (is_red(row.verdict) || row.blocks_pass) texts.push_back(remedy(result, row));
   }
   return distinct_texts(std::move(texts));
 }
 
 std::vector<std::string> next_steps_of(const comparison& result) {
-  std::vector<std::string> steps = remedies_of(result, &case_verdict::next_step);
+  std::vector<std::string> steps = remedies_of(result, next_command);
   auto place = result.outcome == outcome_kind::fail ? steps.end() : steps.begin();
-  for (const obstacle& each : obstacles_of(result)) place = steps.insert(place, each.next_step) + 1;
+  for (const worded_obstacle& each : obstacles_of(result))
+    place = steps.insert(place, each.next_step) + 1;
   for (const case_verdict& row : result.cases) {
-    if (row.verdict == verdict_kind::inconclusive) steps.push_back(row.next_step);
+    if (row.verdict == verdict_kind::inconclusive) steps.push_back(next_command(result, row));
   }
   return distinct_texts(std::move(steps));
 }
@@ -111,18 +102,12 @@ std::string interval_text(const case_verdict& row) {
 }
 
 std::string explanation_of(const case_verdict& row) {
-  if (!row.began || row.reason.find(row.began->first_bad.substr(0, 7)) != std::string::npos) {
-    return row.reason;
-  }
-  if (row.began->first_bad == unspecified_key) return row.reason;
+  std::string reason = reason_text(row);
+  if (!row.began || row.began->first_bad == unspecified_key) return reason;
   const std::string last_good =
       row.began->last_good == row.began->first_bad ? "" : short_commit(row.began->last_good);
-  return fmt::format("{}{}egan in {}{}{} ({})", row.reason,
-                     row.reason.empty()          ? "b"
-                     : row.reason.ends_with('.') ? " B"
-                                                 : "; b",
-                     last_good, last_good.empty() ? "" : "..", short_commit(row.began->first_bad),
-                     format_day(row.began->first_bad_date));
+  return fmt::format("{}; began in {}{}{} ({})", reason, last_good, last_good.empty() ? "" : "..",
+                     short_commit(row.began->first_bad), format_day(row.began->first_bad_date));
 }
 
 std::string case_summary(const case_verdict& row) {
@@ -133,8 +118,7 @@ std::string case_summary(const case_verdict& row) {
     text += fmt::format(", from {} to {}", value_text(row, row.baseline_value),
                         value_text(row, row.candidate_value));
   }
-  const std::string explanation = explanation_of(row);
-  return explanation.empty() ? text : text + "; " + explanation;
+  return text + "; " + explanation_of(row);
 }
 
 std::string run_summary(const run_header& run) {

@@ -4,11 +4,12 @@
 #include <vector>
 
 #include "baselines/model/comparison.hpp"
+#include "reports/comparison/commands.hpp"
+#include "reports/comparison/obstacles.hpp"
+#include "reports/comparison/reasons.hpp"
 
 // What every format of a comparison says in the same words. Nothing here is escaped.
 namespace perfcheck {
-
-constexpr bool is_red(verdict_kind verdict) { return verdict <= verdict_kind::missing; }
 
 using verdict_list = std::vector<const case_verdict*>;
 
@@ -27,17 +28,15 @@ struct platform_section {
 // The worst model first. Its cases keep the comparison's order, which is worst first too.
 std::vector<platform_section> sections_of(const comparison& result);
 
-// All of them, those of one GPU model with its name in the message if there are several.
-std::vector<obstacle> obstacles_of(const comparison& result);
-
 std::string outcome_label(outcome_kind outcome);  // FAIL
-// "2 regressed, 13 unchanged". The mildest verdicts are counted together where the width needs it.
+// "2 regressed, 13 unchanged, 4 not measured". The mildest verdicts are counted together where the
+// width needs it.
 std::string tally_of(const comparison& result, std::size_t width = std::string::npos);
 
 // Distinct commands, the most useful first.
 std::vector<std::string> next_steps_of(const comparison& result);
-// The distinct values of one field among the red and blocking cases, such as their `accept_step`.
-std::vector<std::string> remedies_of(const comparison& result, std::string case_verdict::*field);
+// The distinct remedies of one kind among the red and blocking cases.
+std::vector<std::string> remedies_of(const comparison& result, row_remedy* remedy);
 
 std::string case_title(const case_verdict& row);  // its name, and the metric if that is not time
 std::string value_text(const case_verdict& row, const std::optional<double>& value);

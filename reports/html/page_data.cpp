@@ -137,7 +137,7 @@ std::string page_data_json(const report_page& page) {
     json.key("comparison").object([&] { write_comparison_fields(json, page.verdicts); });
     json.key("sides").objects(page.sides, [&](const auto& each) { write_case_sides(json, each); });
     json.key("run_pairs").objects(page.run_pairs, [&](const auto& each) {
-      write_platform_fields(json, each);
+      write_platform_fields(json, page.verdicts, each);
     });
     json.key("runs").objects(page.history.runs,
                              [&](const auto& each) { write_page_run(json, each); });

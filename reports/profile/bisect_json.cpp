@@ -32,7 +32,7 @@ std::string render_bisect_json(const bisection& result) {
     write_probe_change(json, result.step);
     optional_text_field(json, "merged_by", result.merged_by ? result.merged_by->hash : "");
     json.field("explains_part", result.explains_part);
-    optional_text_field(json, "reason", result.reason);
+    optional_text_field(json, "reason", bisect_reason(result));
     json.key("probes").objects(result.probes, [&](const bisect_probe& probe) {
       json.field("commit", probe.commit);
       json.field("baseline_commit", probe.baseline);

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "baselines/record/shell_word.hpp"
+#include "reports/comparison/commands.hpp"
 #include "reports/profile/bisect_formats.hpp"
 #include "reports/text/text_table.hpp"
 #include "reports/text/units.hpp"
@@ -23,7 +23,7 @@ std::string probes_table(const bisection& result, const terminal_style& style) {
                    short_commit(probe.baseline),
                    probe.has_change() ? format_change(probe.change) : "",
                    probe.has_change() ? probe_interval_text(probe) : "",
-                   {probe.finding_in_words(), slower ? tone::bad : tone::plain}});
+                   {finding_in_words(probe), slower ? tone::bad : tone::plain}});
     if (!slower && !fast) table.add_note(probe.reason);
   }
   return table.render(style);
@@ -31,11 +31,11 @@ std::string probes_table(const bisection& result, const terminal_style& style) {
 
 std::string suspects_text(const bisection& result, const terminal_style& style) {
   const bool single = result.outcome == bisect_outcome::commit;
-  std::string text =
-      paragraph(single ? "The first slow commit:"
-                       : fmt::format("The slowdown lies in these {}; {}:",
-                                     counted(result.suspects.size(), "commit"), result.reason),
-                style, "", tone::strong);
+  std::string text = paragraph(
+      single ? "The first slow commit:"
+             : fmt::format("The slowdown lies in these {}; {}:",
+                           counted(result.suspects.size(), "commit"), bisect_reason(result)),
+      style, "", tone::strong);
   for (const suspect_commit& suspect : result.suspects) {
     text += command_line(fmt::format("{} {}", suspect.hash, suspect.subject), style);
   }
@@ -49,24 +49,41 @@ std::string suspects_text(const bisection& result, const terminal_style& style) 
 }
 
 std::string bisect_next_steps(const bisection& result, const terminal_style& style) {
-  const std::string subject =
-      shell_word(result.case_name) + (result.on_host ? " --device host" : "");
-  const std::string first_slow = short_commit(result.suspects.back().hash);
-  std::string text = paragraph("To see what changed on the GPU:", style) +
-                     command_line(fmt::format("perfcheck profile {} --baseline {} --candidate {}",
-                                              subject, short_commit(result.last_good), first_slow),
-                                  style);
-  if (result.on_host) text.clear();
+  const std::string& first_slow = result.suspects.back().hash;
+  invocation typed = result.typed;
+  typed.candidate = first_slow;
+  const auto suggestion = [&](const char* lead, step_kind kind, const std::string& good,
+                              const std::string& bad) {
+    return paragraph(lead, style) +
+           command_line(command_for({kind, result.case_name, good, bad, result.on_host}, typed),
+                        style);
+  };
+  std::string text;
+  if (result.can_be_profiled)
+    text += suggestion("To see what changed on the GPU:", step_kind::profile, result.last_good,
+                       first_slow);
   if (result.explains_part) {
-    text += paragraph("Later commits slowed it further. To find the next:", style) +
-            command_line(fmt::format("perfcheck bisect {} --good {} --bad {}", subject, first_slow,
-                                     short_commit(result.probes.front().commit)),
-                         style);
+    text += suggestion("Later commits slowed it further. To find the next:", step_kind::bisect,
+                       first_slow, result.probes.front().commit);
   }
   return text;
 }
 
 }  // namespace
+
+std::string finding_in_words(const bisect_probe& probe) {
+  return probe.finding == probe_finding::not_slower ? "not slower"
+                                                    : std::string{name_of(probe.finding)};
+}
+
+std::string bisect_reason(const bisection& result) {
+  if (result.outcome == bisect_outcome::commit) return "";
+  if (result.outcome == bisect_outcome::not_reproduced) return result.probes.front().reason;
+  return std::array{"no single step stands out, so the slowdown builds up over several commits",
+                    "the last of them could not be shown to be slower than the one before",
+                    "the commits before the last could not be built, run or told apart"}
+      .at(static_cast<std::size_t>(result.cause));
+}
 
 std::string render_bisect_table(const bisection& result, const terminal_style& style) {
   const std::string text =
@@ -77,11 +94,11 @@ std::string render_bisect_table(const bisection& result, const terminal_style& s
   }
   const bisect_probe& ends = result.probes.front();
   return text +
-         paragraph(
-             fmt::format("Nothing to bisect: {} was not found slower than {} ({}). A lower "
-                         "--threshold or a longer --budget looks closer.",
-                         short_commit(ends.commit), short_commit(ends.baseline), result.reason),
-             style, "", tone::warning);
+         paragraph(fmt::format("Nothing to bisect: {} was not found slower than {} ({}). A lower "
+                               "--threshold or a longer --budget looks closer.",
+                               short_commit(ends.commit), short_commit(ends.baseline),
+                               bisect_reason(result)),
+                   style, "", tone::warning);
 }
 
 }  // namespace perfcheck

@@ -36,9 +36,8 @@ def test_names_what_changed_and_stores_both_sides(repo, project):
         "x": "inconclusive",
     }
     assert result["cases"][0]["change"] == pytest.approx(1, abs=0.2)
-    assert (
-        result["cases"][0]["next_step"]
-        == f"perfcheck bisect slower --good {old[:10]} --device host"
+    assert result["cases"][0]["next_step"] == (
+        f"perfcheck bisect slower --good {old[:12]} --bad {new[:12]} --threshold 20% --device host"
     )
     assert (result["baseline"]["commit"], result["candidate"]["commit"]) == (old, new)
     assert sorted((run["commit"], run["purpose"]) for run in stored_runs(repo)) == sorted(
@@ -206,6 +205,13 @@ def test_cases_that_fail_on_the_baseline_alone_went_unchecked(repo, project):
     old = project.commit("a spin", "b throw", "c throw")
     project.commit("a spin", "b spin", "c spin")
     assert ab(repo, old, expect=3)["cases"][0]["reason_code"] == "baseline_failed"
+
+
+def test_what_fails_on_both_sides_or_was_left_out_is_not_passed_over(repo, project):
+    old = project.commit("a spin", "b spin", "c throw")
+    assert ab(repo, old, expect=3)["cases"][0]["reason_code"] == "failed_on_both_sides"
+    assert ab(repo, old, "--filter", "a")["platforms"][0]["not_measured"] == ["b", "c"]
+    ab(repo, old, "--filter", "a", "--strict", expect=3)
 
 
 def test_the_next_step_is_about_what_was_measured(repo, project):

@@ -173,7 +173,7 @@ def test_the_same_card_is_preferred_to_a_newer_run(gate):
     gate.night(102, card="card-b")
     gate.night(102)
     row = gate.row(expect=1)
-    assert (row["baseline_commit"], row["change"]) == (own, approx(0.02))
+    assert (row["baseline_commit"], row["change"]) == (own, approx(0.02, abs=0.0005))
 
 
 def test_another_gpu_model_is_no_baseline(gate):

@@ -1,4 +1,5 @@
 import json
+import shlex
 import shutil
 
 import pytest
@@ -13,6 +14,8 @@ def project(repo):
 
 def as_steered(case):
     """The case with exactly the time that it was steered to, however busy the machine was."""
+    if not case["rounds"]:
+        return case
     (measured,) = case["rounds"]
     time_ns = 1000 * measured["counters"]["microseconds"]
     exact = {
@@ -29,7 +32,7 @@ def store_night(repo, *cases, **keys):
     """Stores a run of HEAD in which the cases read as given, with `keys` in its header."""
     shutil.copy(STEERED_CASES, repo.write("build/bench.cases", "\n".join(cases)).with_suffix(""))
     night = repo.path / "build/night.jsonl"
-    repo.perfcheck("run", "--no-build", "--rounds", "1", "--output", night)
+    repo.perfcheck("run", "--no-build", "--rounds", "1", "--output", night, expect=None)
     header, *measured, end = map(json.loads, night.read_text().splitlines())
     records = [header | keys, *map(as_steered, measured), end]
     night.write_text("".join(json.dumps(record) + "\n" for record in records))
@@ -164,3 +167,29 @@ def test_the_stored_verdict_stands_if_pairs_cannot_be_measured(repo, project, br
     store_night(repo, "a spin 100", **keys)
     report = repo.perfcheck("compare", "--baseline", "main", "--confirm", expect=1).stdout
     assert cause in " ".join(report.split())
+
+
+def test_an_acceptance_is_spent_once(repo, project):
+    commit_and_store(project, "a spin 50")
+    commit_and_store(project, "a spin 100")
+    repo.perfcheck(*shlex.split(case(compare(repo, "--confirm", expect=1), "a")["accept_step"])[1:])
+    compare(repo, "--confirm")
+    repo.git("add", "perfcheck.toml")
+    for _ in range(2):
+        commit_and_store(project, "a spin 200")
+        row = case(compare(repo, "--confirm", expect=1), "a")
+        assert row["paired"] and row["change"] == pytest.approx(1, abs=0.2)
+
+
+def test_every_printed_command_runs(repo, project):
+    repo.env["PERFCHECK_DB"] = "elsewhere.db"
+    commit_and_store(project, "-x spin 50", "it's spin 50", "gone spin 50", "breaks spin 50")
+    commit_and_store(project, "-x spin 100", "it's spin 100", "breaks spin 50")
+    commit_and_store(project, "-x spin 100", "it's spin 100", "breaks wrong")
+    del repo.env["PERFCHECK_DB"], repo.env["PERFCHECK_DEVICE"]
+    rows = compare(repo, "--db", "elsewhere.db", expect=1)["cases"]
+    steps = [row[key] for row in rows for key in ("next_step", "accept_step") if row[key]]
+    exits = {"run": 1, "bisect": 0, "history": 0, "accept": 0}
+    assert {step.split()[1] for step in steps} == set(exits)
+    for step in sorted(steps, reverse=True):
+        repo.perfcheck(*shlex.split(step)[1:], expect=exits[step.split()[1]])

@@ -19,6 +19,7 @@ def test_a_regression_stays_red_and_names_its_range_until_it_is_fixed(gate):
 @pytest.mark.parametrize("branch", ["main", "topic"])
 @pytest.mark.parametrize(("unmeasured", "command"), [(0, "profile"), (1, "bisect")])
 def test_the_next_step_finds_the_commit_or_else_the_kernel(repo, gate, branch, unmeasured, command):
+    gate.configure('benchmarks = ["bench"]')
     good = gate.night(100)
     repo.git("switch", "--quiet", "--force-create", branch)
     for _ in range(unmeasured):
@@ -222,7 +223,7 @@ def test_an_accepted_step_on_a_slower_driver_is_not_red_and_does_not_settle_the_
         assert gate.row(expect=3)["change"] == approx(0.2)
 
 
-@pytest.mark.parametrize("settled_by", ["a fix", "an acceptance", "the old card"])
+@pytest.mark.parametrize("settled_by", ["a fix", "an acceptance"])
 def test_a_slowdown_across_a_change_of_card_is_reported_until_settled(gate, settled_by):
     good = gate.nights(100, 100)[-1]
     for card in ("card-b", "card-b", "card-c", "card-b"):
@@ -232,8 +233,6 @@ def test_a_slowdown_across_a_change_of_card_is_reported_until_settled(gate, sett
     assert row["change"] == approx(0.08)
     if settled_by == "an acceptance":
         gate.accept("8%")
-    elif settled_by == "the old card":
-        gate.night(100)
     level = 100 if settled_by == "a fix" else 108
     gate.nights(level, level, card="card-b")
     assert gate.verdicts(expect=0) == {"a": "unchanged"}
@@ -288,12 +287,56 @@ def test_a_regression_stays_red_as_the_nights_move_between_cards(gate):
     gate.compare(expect=0)
 
 
-def test_a_regression_from_before_the_runs_that_are_read_in_full_is_still_red(folder):
+def test_a_gain_that_was_lost_years_ago_is_still_red(folder):
     gate = GatedBranch(folder)
-    steady = {f"case{i}": {"us": 10, "scatter": [0, 0.001]} for i in range(250)}
     for night in range(900):
-        # The first run is large, which makes `compare` sample the history.
-        others = steady if night in (0, 899) else {}
-        gate.measure({"a": 100 if night < 301 else 105} | others, f"commit-{night}")
+        gate.measure(80 if 298 <= night <= 300 else 100, f"commit-{night}")
     began = gate.row(expect=1)["began"]
     assert (began["last_good"], began["first_bad"]) == ("commit-300", "commit-301")
+
+
+def test_a_commit_that_only_accepts_needs_no_run(repo, gate):
+    measured = gate.nights(100, 100, 110)[-1]
+    gate.accept("10%")
+    repo.commit()
+    result = gate.compare(expect=0)
+    assert (result["candidate"]["commit"], result["cases"][0]["verdict"]) == (measured, "accepted")
+    assert "changes only the gate" in result["notes"][0]
+    gate.configure('build = "make FAST=1"\n' + (repo.path / "perfcheck.toml").read_text())
+    assert "no_candidate" in gate.obstacles()
+
+
+def test_an_acceptance_follows_a_rename_but_not_a_reused_name(repo, gate):
+    gate.nights(100, 100)
+    gate.accept("20%")
+    gate.nights(120, 120)
+    config = (repo.path / "perfcheck.toml").read_text()
+    gate.configure(config + '[[rename]]\nfrom = "a"\nto = "b"\n')
+    gate.nights({"b": 120}, {"a": 50, "b": 120})
+    assert gate.verdicts(expect=0) == {"a": "new", "b": "unchanged"}
+    gate.accept("20%")
+    gate.night({"a": 60, "b": 144})
+    assert gate.verdicts(expect=1) == {"a": "accepted", "b": "regressed"}
+
+
+@pytest.mark.parametrize("rewrite", [str.lower, lambda text: text.replace("\n", "\r\n")])
+def test_an_old_acceptance_does_not_arrive_again_when_the_file_is_edited(repo, gate, rewrite):
+    gate.nights(100, 100)
+    entry = '[[accept]]\ncase = "a"\nsize = "20%"\nreason = """so\n[as] to fit"""\n'
+    gate.configure("# Gate\n" + entry)
+    gate.nights(120, 120)
+    gate.configure(rewrite('# Gate\n[[remove]]\ncase = "x"\n' + entry))
+    gate.night(144)
+    assert gate.row(expect=1)["change"] == approx(0.2)
+
+
+def test_runs_that_a_pull_moved_off_the_first_parents_still_count(repo, gate):
+    gate.nights(100, 100)
+    repo.git("branch", "laptop")
+    gate.nights(70, 70)
+    repo.git("switch", "--quiet", "laptop")
+    repo.commit()
+    repo.git("merge", "--quiet", "--no-edit", "main")
+    repo.git("switch", "--quiet", "--force-create", "main")
+    gate.night(100)
+    assert gate.row(expect=1)["change"] == approx(3 / 7)

@@ -1,6 +1,7 @@
 """Each verdict, margin and exit code of `compare`."""
 
 import pytest
+from gated_branch import GatedBranch
 from pytest import approx
 
 NOISY = [-0.08, 0.07, -0.03, 0.09, 0, -0.06, 0.04, -0.05, 0.02, 0]
@@ -154,6 +155,58 @@ def test_cases_that_a_filter_left_out_are_not_missing(gate):
     gate.night({"a1": 100, "a2": 100, "b": 100})
     gate.night({"a1": 100}, filter="^a", unselected_cases=["b"])
     assert gate.verdicts(expect=1) == {"a1": "unchanged", "a2": "missing"}
+
+
+def test_a_negative_filter_does_not_hide_a_deleted_case(gate):
+    gate.night({"a": 100, "b": 100, "slow": 100})
+    gate.night({"a": 100}, filter="-slow", unselected_cases=["slow"])
+    assert gate.verdicts(expect=1) == {"a": "unchanged", "b": "missing"}
+
+
+@pytest.mark.parametrize("keys", [{"filter": "a"}, {}], ids=["ours", "the program's own"])
+def test_what_a_filter_left_out_is_counted_and_hides_nothing(gate, keys):
+    def filtered_night():
+        gate.night({"a": 100}, unselected_cases=["b"], **keys)
+
+    gate.night({"a": 100, "b": 100})
+    filtered_night()
+    report = gate.stored().perfcheck("compare", "--baseline", "main").stdout
+    assert report.endswith("PASS: 1 unchanged, 1 not measured\n")
+    assert gate.compare(expect=0)["platforms"][0]["not_measured"] == ["b"]
+    assert "left_out" in gate.obstacles("--strict")
+    for problem in ({"b": 120}, {"b": "failed"}, {}):
+        gate.nights({"a": 100, "b": 100}, {"a": 100} | problem)
+        filtered_night()
+        assert "hidden_problem" in gate.obstacles()
+
+
+def test_a_gate_that_matches_nothing_is_no_pass(gate):
+    gate.configure('[[counter]]\nname = "peak"\nbetter = "lower"\ncase = "b"\n')
+    gate.nights(*[{"a": {"us": 100, "counters": {"peak": 1}}}] * 2)
+    assert "'peak'" in gate.obstacles()["unmatched_gate"]
+
+
+@pytest.mark.parametrize("shown_as", ["table", "json", "markdown", "junit", "tsv"])
+def test_a_change_of_kind_shows_on_an_unchanged_row(gate, shown_as):
+    gate.nights(100, {"a": {"us": 100, "kind": "transfer"}})
+    report = gate.stored().perfcheck("compare", "--baseline", "main", "--format", shown_as).stdout
+    assert "device" in report and "transfer" in report
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_runs_of_one_date_are_judged_alike_in_any_order(repo, gate, order):
+    gate.night(100)
+    repo.commit()
+    for name, level in [("first", 100), ("second", 200)][::order]:
+        gate.measure(level, id=name, date="2025-06-01")
+    assert gate.row(expect=1)["candidate_run"] == "second"
+
+
+def test_runs_that_nothing_orders_are_not_compared(folder):
+    gate = GatedBranch(folder)
+    for level in (100, 200):
+        gate.measure(level, "unspecified", date="2025-06-01")
+    assert "--date" in gate.obstacles()["ambiguous_order"]
 
 
 @pytest.mark.parametrize(

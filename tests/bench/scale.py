@@ -40,7 +40,8 @@ class CasePool:
             )
             self.whole.append(json.dumps(case, separators=(",", ":")))
             for each in case["rounds"]:
-                del each["samples_ns"]
+                samples = each.pop("samples_ns")
+                each |= {"count": len(samples), "iqm_ns": round(statistics.mean(samples), 1)}
             self.pruned.append(json.dumps(case, separators=(",", ":")))
 
     def line(self, name: str, pruned: bool) -> str:

@@ -16,7 +16,7 @@
 #include "baselines/record/summaries.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
-#include "tests/baselines/verdict/simulated_pairs.hpp"
+#include "tests/simulation/simulated_pairs.hpp"
 
 namespace {
 

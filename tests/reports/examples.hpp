@@ -55,62 +55,68 @@ inline case_verdict judged(const std::string& name, verdict_kind verdict, double
           .trend = {baseline, baseline, baseline, candidate}};
 }
 
-inline comparison red_comparison() {
-  case_verdict slower = judged("dot/textbook/33792", verdict_kind::regressed, 5760, 0.0625);
-  slower.reason_code = "slower";
-  slower.reason = "beyond the margin of 1.0%";
-  slower.next_step = "perfcheck profile dot/textbook/33792 --baseline c0de6666";
-  slower.accept_step = "perfcheck accept dot/textbook/33792 --size 7%";
-  slower.began = commit_range{commit(6), commit(7), night(7).date};
-  case_verdict memory = judged("a/name/too/long/for/its/column", slower.verdict, 1 << 20, 0.03125);
-  memory.metric = "peak_bytes";
-  case_verdict unsure = judged("streams/4/1048576", verdict_kind::inconclusive, 2.5e5, 0.015625);
-  unsure.reason = "too noisy to show a 5% slowdown";
-  unsure.next_step = "perfcheck ab --baseline c0de6666";
-  case_verdict unsure_too = unsure;
-  unsure_too.name = "streams/2/1048576";
-
-  return {.outcome = outcome_kind::fail,
-          .requested_baseline = "main",
-          .baseline_commit = commit(6),
-          .candidate_commit = commit(9),
-          .platforms = {{.gpu = h100,
-                         .outcome = outcome_kind::fail,
-                         .baseline = night(6),
-                         .candidate = night(9),
-                         .baseline_choice = "the last accepted level on main",
-                         .differences = {{"cuda_runtime", "12.9", "13.0"}}}},
-          .cases = {{.name = "sum/tuned/20000000",
-                     .verdict = verdict_kind::failed,
-                     .gpu = h100,
-                     .reason = "an illegal memory access was encountered"},
-                    slower,
-                    memory,
-                    {.name = "add/old",
-                     .verdict = verdict_kind::missing,
-                     .gpu = h100,
-                     .baseline_value = 1e4,
-                     .config_lines = "[[remove]]\ncase = \"add/old\"\n"},
-                    unsure,
-                    unsure_too,
-                    judged("sum/textbook/20000000", verdict_kind::improved, 1.25e6, -0.5),
-                    {.name = "add/cub",
-                     .verdict = verdict_kind::added,
-                     .gpu = h100,
-                     .candidate_value = 9e3},
-                    judged("add/textbook/2097152", verdict_kind::unchanged, 10240, 0)},
-          .policy_changes = {"accepts 5% on roundtrip/*: checks for overflow"}};
+inline case_verdict unmeasured(const std::string& name, verdict_kind verdict, reason_code code) {
+  case_verdict row{.name = name, .verdict = verdict, .gpu = h100};
+  row.reason.code = code;
+  return row;
 }
 
 inline comparison comparison_without_baseline() {
-  return {
-      .requested_baseline = "main",
-      .candidate_commit = commit(9),
-      .platforms = {{.gpu = h100,
-                     .candidate = night(9),
-                     .obstacles = {{"no_baseline", "main has no results", "perfcheck ab"}}}},
-      .cases = {
-          {.name = "add", .verdict = verdict_kind::added, .gpu = h100, .candidate_value = 9e3}}};
+  comparison result{.requested_baseline = "main", .candidate_commit = commit(9)};
+  platform_comparison& platform = result.platforms.emplace_back();
+  platform.gpu = h100;
+  platform.candidate = night(9);
+  platform.obstacles = {{obstacle_kind::baseline_not_measured,
+                         {.kind = step_kind::measure_pairs, .good = commit(6)}}};
+  result.cases = {unmeasured("add/cub", verdict_kind::added, reason_code::new_case)};
+  result.cases.front().candidate_value = 9e3;
+  return result;
+}
+
+inline comparison red_comparison() {
+  case_verdict slower = judged("dot/textbook/33792", verdict_kind::regressed, 5760, 0.0625);
+  slower.reason.code = reason_code::slower;
+  slower.step = {step_kind::profile, slower.name, commit(6), commit(7)};
+  slower.size_to_accept = 0.07;
+  slower.began = commit_range{commit(6), commit(7), night(7).date};
+  case_verdict memory = judged("a/name/too/long/for/its/column", slower.verdict, 1 << 20, 0.03125);
+  memory.metric = "peak_bytes";
+  memory.reason.code = reason_code::open_regression;
+  case_verdict unsure = judged("streams/4/1048576", verdict_kind::inconclusive, 2.5e5, 0.015625);
+  unsure.reason = {.code = reason_code::noisy, .basis = margin_basis::noise, .must_see = 0.05};
+  unsure.margin = 0.08;
+  unsure.step = {.kind = step_kind::measure_pairs, .good = commit(6)};
+  case_verdict unsure_too = unsure;
+  unsure_too.name = "streams/2/1048576";
+
+  case_verdict failed =
+      unmeasured("sum/tuned/20000000", verdict_kind::failed, reason_code::case_failed);
+  failed.reason.quoted = "an illegal memory access was encountered";
+  case_verdict missing = unmeasured("add/old", verdict_kind::missing, reason_code::absent);
+  missing.baseline_value = 1e4;
+  case_verdict faster = judged("sum/textbook/20000000", verdict_kind::improved, 1.25e6, -0.5);
+  faster.reason.code = reason_code::faster;
+  case_verdict waits = judged("dot/tuned/33792", verdict_kind::unchanged, 5000, 0);
+  waits.kind = case_kind::transfer;
+  waits.reason = {.code = reason_code::kind_changed, .former_kind = case_kind::device};
+
+  comparison result = comparison_without_baseline();
+  result.outcome = outcome_kind::fail;
+  result.baseline_commit = commit(6);
+  result.cases = {failed, slower,
+                  memory, missing,
+                  unsure, unsure_too,
+                  faster, result.cases.front(),
+                  waits,  judged("add/textbook/2097152", verdict_kind::unchanged, 10240, 0)};
+  result.policy_changes = {"accepts 5% on roundtrip/*: checks for overflow"};
+  platform_comparison& platform = result.platforms.front();
+  platform.outcome = outcome_kind::fail;
+  platform.baseline = night(6);
+  platform.choice = {.goal = baseline_goal::agreed_level, .commits_back = 3};
+  platform.differences = {{"cuda_runtime", "12.9", "13.0"}};
+  platform.obstacles.clear();
+  platform.left_out = {"roundtrip/pinned"};
+  return result;
 }
 
 inline result_history stepped_history() {
@@ -145,12 +151,21 @@ inline comparison comparison_with(const std::string& text) {
   comparison result = red_comparison();
   result.requested_baseline = text;
   result.policy_changes = result.notes = {text};
-  result.obstacles = {{text, text, text}};
+  result.obstacles = {{obstacle_kind::other_gpu_only, {step_kind::confirm}, text, {text}}};
+  result.typed = {text, text, text, {text}, {text}, {text}};
   const run_header run{.id = text, .commit = text, .branch = text, .driver = text, .card = text};
-  result.platforms = {
-      {text, outcome_kind::fail, run, run, text, {{text, text, text}}, true, {}, {text}}};
+  result.platforms = {{text,
+                       outcome_kind::fail,
+                       run,
+                       run,
+                       {.unmeasured_commit = text},
+                       {{text, text, text}},
+                       true,
+                       {},
+                       {text},
+                       {text}}};
   for (case_verdict& row : result.cases) {
-    row.name = row.gpu = row.reason = row.next_step = row.accept_step = row.config_lines = text;
+    row.name = row.gpu = row.reason.quoted = row.reason.likely_new_name = row.step.case_name = text;
   }
   return result;
 }

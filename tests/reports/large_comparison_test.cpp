@@ -17,8 +17,8 @@ using testing::Not;
 TEST(large_comparison, unchanged_cases_fold_away_unless_all_are_asked_for) {
   const comparison result = comparison_of_many(verdict_kind::unchanged, 1000, "quiet/");
   const std::string folded = render_comparison_table(result, {});
-  EXPECT_LT(split(folded, '\n').size(), 24);
-  EXPECT_THAT(folded, HasSubstr("FAIL: 1 regressed, 1000 unchanged\n"));
+  EXPECT_LT(split(folded, '\n').size(), 25);
+  EXPECT_THAT(folded, HasSubstr("FAIL: 1 regressed, 1000 unchanged, 1 not measured\n"));
   EXPECT_THAT(render_comparison_table(result, {}, folding::everything), HasSubstr("quiet/999 "));
 }
 

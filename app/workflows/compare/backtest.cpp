@@ -4,9 +4,11 @@
 #include <cmath>
 #include <set>
 
-#include "app/workflows/stored/acceptance_arrivals.hpp"
-#include "app/workflows/stored/stored_pairs.hpp"
-#include "baselines/verdict/replay.hpp"
+#include "app/workflows/compare/compare_stored.hpp"
+#include "baselines/history/stored_sequence.hpp"
+#include "baselines/verdict/gate/policy_rules.hpp"
+#include "baselines/verdict/gate/series_table.hpp"
+#include "baselines/verdict/levels/replay.hpp"
 
 namespace perfcheck {
 namespace {
@@ -44,59 +46,34 @@ case_backtest summary_of_replay(const stored_series& series, const series_replay
   return summary;
 }
 
-class platform_replay {
- public:
-  platform_replay(const database& results, const gate_policy& policy, const run_list& runs,
-                  const std::vector<stored_pair>& pairs)
-      : policy_(policy), table_(results, policy, runs.front()->header.gpu) {
-    for (std::uint32_t position = 0; position < runs.size(); ++position) {
-      headers_.push_back(runs[position]->header);
-      table_.read(*runs[position], position);
-      read_pairs_of(table_, pairs, headers_.back(), position);
-    }
-    nights_ = night_of_each(headers_);
+platform_backtest replay_platform(const project& here, const run_sequence& sequence,
+                                  const gate_policy& policy, std::size_t gpu_models) {
+  const std::vector<int> nights = night_of_each(sequence.headers);
+  const auto arrivals =
+      find_arrivals(policy.acceptances, sequence.headers, here.git, config_as_policy_file(), "");
+  series_table table{sequence, policy};
+  table.read();
+  table.set_suite(
+      static_cast<std::uint32_t>(std::ranges::find(nights, nights.back()) - nights.begin()),
+      gpu_models);
+
+  platform_backtest result{.gpu = sequence.headers.back().gpu, .nights = nights.back()};
+  std::set<int> red;
+  std::set<int> alarmed;
+  std::set<int> falsely_alarmed;
+  for (auto& [key, series] : table.series()) {
+    if (series.runs.size() < 2) continue;
+    const series_replay replay = replay_series(table.question_for(series, arrivals));
+    result.cases.push_back(summary_of_replay(series, replay));
+    for (const std::uint32_t run : replay.red_runs) red.insert(nights[run]);
+    for (const std::uint32_t run : replay.alarms) alarmed.insert(nights[run]);
+    for (const std::uint32_t run : replay.false_alarms) falsely_alarmed.insert(nights[run]);
   }
-
-  platform_backtest run(const project& here, std::size_t platform_count) {
-    const std::string& tip = headers_.back().commit;
-    const commit_chain chain =
-        here.git && here.git->resolve(tip) == tip ? chain_from(*here.git, tip) : commit_chain{};
-    const acceptance_schedule schedule{policy_, find_arrivals(here, policy_, tip, chain, ""), chain,
-                                       headers_};
-    const auto last_night = static_cast<std::uint32_t>(
-        std::find(nights_.begin(), nights_.end(), nights_.back()) - nights_.begin());
-    const critical_values critical{table_.newest_since(last_night, false).size() * platform_count};
-    const double suite_deviation = suite_round_deviation(table_.newest_since(last_night, true));
-
-    platform_backtest result{.gpu = headers_.back().gpu, .nights = nights_.back()};
-    for (auto& [key, series] : table_.series()) {
-      if (series.runs.size() < 2) continue;
-      series.forget_cards_if_exact();
-      series_question question{.runs = series.runs,
-                               .rule = rule_for(series, policy_, critical, suite_deviation),
-                               .bridges = series.bridges};
-      schedule.add_allowances(question, series, series.runs.back().run);
-      const series_replay replay = replay_series(question);
-      result.cases.push_back(summary_of_replay(series, replay));
-      for (const std::uint32_t run : replay.red_runs) red_.insert(nights_[run]);
-      for (const std::uint32_t run : replay.alarms) alarmed_.insert(nights_[run]);
-      for (const std::uint32_t run : replay.false_alarms) falsely_alarmed_.insert(nights_[run]);
-    }
-    result.red_nights = static_cast<int>(red_.size());
-    result.alarm_nights = static_cast<int>(alarmed_.size());
-    result.false_alarm_nights = static_cast<int>(falsely_alarmed_.size());
-    return result;
-  }
-
- private:
-  const gate_policy& policy_;
-  series_table table_;
-  std::vector<run_header> headers_;
-  std::vector<int> nights_;
-  std::set<int> red_;
-  std::set<int> alarmed_;
-  std::set<int> falsely_alarmed_;
-};
+  result.red_nights = static_cast<int>(red.size());
+  result.alarm_nights = static_cast<int>(alarmed.size());
+  result.false_alarm_nights = static_cast<int>(falsely_alarmed.size());
+  return result;
+}
 
 }  // namespace
 
@@ -104,15 +81,14 @@ std::vector<platform_backtest> backtest_gate(const project& here, const database
                                              const backtest_request& request) {
   const std::vector<stored_run> stored = results.runs();
   const run_list runs =
-      runs_of_branch(here, results, baseline_worthy(ordinary_runs(stored)), request.branch);
+      runs_of_branch({results, here.git}, baseline_worthy(ordinary_runs(stored)), request.branch);
   std::vector<std::string> gpus = gpus_of(runs);
   std::erase_if(
       gpus, [&](const std::string& gpu) { return request.gpu && !names_gpu(*request.gpu, gpu); });
   std::vector<platform_backtest> platforms;
   for (const std::string& gpu : gpus) {
-    platform_backtest platform =
-        platform_replay{results, request.policy, runs_on_gpu(runs, gpu), usable_pairs(stored, gpu)}
-            .run(here, gpus.size());
+    const stored_sequence sequence{results, runs_on_gpu(runs, gpu), stored};
+    platform_backtest platform = replay_platform(here, sequence, request.policy, gpus.size());
     if (platform.nights > 0) platforms.push_back(std::move(platform));
   }
   return platforms;

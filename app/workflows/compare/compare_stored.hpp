@@ -4,19 +4,25 @@
 #include <string>
 
 #include "app/project/project.hpp"
+#include "baselines/history/acceptance_arrivals.hpp"
 #include "baselines/model/comparison.hpp"
+#include "baselines/record/dates.hpp"
 #include "baselines/store/database.hpp"
 
 namespace perfcheck {
 
 struct compare_request {
   std::string baseline;
-  std::optional<std::string> candidate;  // HEAD, with its uncommitted changes, by default
+  invocation typed;  // its candidate is HEAD, with its uncommitted changes, by default
   std::optional<std::string> gpu;
   gate_policy policy;  // perfcheck.toml's, with the flags applied
+  timestamp_us now = current_time();
 };
 
+// The outcome is left for `decide_outcome`.
 comparison compare_stored(const project& here, const database& results,
                           const compare_request& request);
+
+policy_file config_as_policy_file();
 
 }  // namespace perfcheck

@@ -4,41 +4,17 @@
 
 #include <algorithm>
 
-#include "app/project/policy_source.hpp"
 #include "baselines/store/database.hpp"
-#include "baselines/verdict/outcome.hpp"
-#include "baselines/verdict/paired.hpp"
-#include "baselines/verdict/paired_override.hpp"
+#include "baselines/verdict/gate/decision.hpp"
 #include "harness/runner/linked_binaries.hpp"
-#include "reports/text/units.hpp"
+#include "reports/comparison/notes.hpp"
 #include "support/console.hpp"
 #include "support/environment.hpp"
 
 namespace perfcheck {
 namespace {
 
-// A stored verdict to confirm, and the run that it was judged against.
-struct doubted_row {
-  case_verdict* verdict;
-  run_header baseline;
-};
-
-using doubts_by_commit = std::map<std::string, std::vector<doubted_row>>;
-
-doubts_by_commit doubts_on(const platform_comparison& platform, std::vector<case_verdict>& cases,
-                           const std::vector<stored_run>& runs) {
-  doubts_by_commit doubts;
-  for (case_verdict& row : cases) {
-    if (row.gpu != platform.gpu || row.paired || row.baseline_commit.empty()) continue;
-    const auto baseline = std::find_if(runs.begin(), runs.end(), [&](const stored_run& run) {
-      return run.header.id == row.baseline_run;
-    });
-    if (baseline != runs.end() && needs_pairs(row, baseline->header)) {
-      doubts[row.baseline_commit].push_back({&row, baseline->header});
-    }
-  }
-  return doubts;
-}
+using doubts_by_commit = std::map<std::string, std::vector<const case_verdict*>>;
 
 // The candidate's own card if it is here, else another of its model.
 device device_to_confirm_on(const run_header& candidate, const measure_request& request) {
@@ -98,15 +74,13 @@ class confirmation {
   }
 
   // Returns a note on what was done.
-  std::string settle(const std::string& commit, const std::vector<doubted_row>& rows,
+  std::string settle(const std::string& commit, const std::vector<const case_verdict*>& rows,
                      const gate_policy& policy) const {
     std::set<std::string> names;
-    pairing_goal goal{without_spent_acceptances(here_, policy, commit)};
-    for (const doubted_row& row : rows) {
-      names.insert(row.verdict->name);
-      if (const auto suspected = slowdown_to_rule_out(*row.verdict, policy)) {
-        goal.suspected.emplace(row.verdict->name, *suspected);
-      }
+    pairing_goal goal{policy};
+    for (const case_verdict* row : rows) {
+      names.insert(row->name);
+      goal.suspected.emplace(row->name, slowdown_to_rule_out(*row));
     }
     built_side baseline = side_of_commit(here_, builds_, commit, request_.measure, target_);
     built_side candidate = candidate_;
@@ -118,14 +92,7 @@ class confirmation {
 
     const paired_runs runs = measure_pairs(here_, baseline, candidate, target_, request_, goal);
     if (!runs.disturbance().empty()) throw user_error("it was disturbed: " + runs.disturbance());
-    for (const case_verdict& paired : judge_paired(runs.baseline, runs.candidate, goal.policy)) {
-      for (const auto& [stored, stored_baseline] : rows) {
-        if (stored->name != paired.name || stored->metric != paired.metric) continue;
-        *stored = overridden_by_pairs(*stored, paired, stored_baseline, goal.policy);
-      }
-    }
-    return fmt::format("{} measured again in pairs with {}, on {}", counted(names.size(), "case"),
-                       short_commit(commit), short_card(target_.id));
+    return notes::confirmed(names.size(), commit, target_.id);
   }
 
  private:
@@ -136,40 +103,49 @@ class confirmation {
   built_side candidate_;
 };
 
-void confirm_platform(platform_comparison& platform, const doubts_by_commit& doubts,
-                      const project& here, const gate_policy& policy,
-                      const paired_request& request) {
+// Returns the notes for this GPU model.
+std::vector<std::string> confirm_platform(const run_header& candidate,
+                                          const doubts_by_commit& doubts, const project& here,
+                                          const gate_policy& policy,
+                                          const paired_request& request) {
+  std::vector<std::string> told;
   const auto note_failure = [&](const auto& attempt) {
     try {
       attempt();
     } catch (const user_error& cause) {
-      platform.notes.push_back(
-          fmt::format("not confirmed, so the stored verdict stands: {}", cause.what()));
-      print_warning(platform.notes.back());
+      print_warning(told.emplace_back(notes::not_confirmed(cause.what())));
     }
   };
   note_failure([&] {
-    const confirmation pairs{here, *platform.candidate, request};
+    const confirmation pairs{here, candidate, request};
     for (const auto& doubt : doubts) {
-      note_failure(
-          [&] { platform.notes.push_back(pairs.settle(doubt.first, doubt.second, policy)); });
+      note_failure([&] { told.push_back(pairs.settle(doubt.first, doubt.second, policy)); });
     }
   });
+  return told;
 }
 
 }  // namespace
 
-comparison confirm_comparison(const project& here, comparison stored, const gate_policy& policy,
+comparison confirm_comparison(const project& here, comparison stored, const compare_request& asked,
                               const paired_request& request) {
   check_paired_request(request, here.config);
-  const std::vector<stored_run> runs = database::open_for_reading(here.database_path).runs();
-  for (platform_comparison& platform : stored.platforms) {
-    if (!platform.candidate) continue;
-    const doubts_by_commit doubts = doubts_on(platform, stored.cases, runs);
-    if (!doubts.empty()) confirm_platform(platform, doubts, here, policy, request);
+  std::map<std::string, std::vector<std::string>> told;  // by GPU model
+  for (const platform_comparison& platform : stored.platforms) {
+    doubts_by_commit doubts;
+    for (const case_verdict& row : stored.cases) {
+      if (row.gpu == platform.gpu && needs_pairs(row)) doubts[row.baseline_commit].push_back(&row);
+    }
+    if (!doubts.empty())
+      told[platform.gpu] =
+          confirm_platform(*platform.candidate, doubts, here, asked.policy, request);
   }
-  decide_outcome(stored, policy.strict);
-  return stored;
+  if (told.empty()) return stored;
+  comparison result = compare_stored(here, database::open_for_reading(here.database_path), asked);
+  for (platform_comparison& platform : result.platforms) {
+    std::ranges::move(told[platform.gpu], std::back_inserter(platform.notes));
+  }
+  return result;
 }
 
 }  // namespace perfcheck

@@ -6,8 +6,9 @@
 
 #include "app/workflows/compare/load_history.hpp"
 #include "app/workflows/compare/report_verdicts.hpp"
+#include "baselines/history/environment.hpp"
 #include "baselines/record/dates.hpp"
-#include "baselines/verdict/environment.hpp"
+#include "baselines/verdict/gate/renames.hpp"
 #include "reports/html/commit_url.hpp"
 #include "support/text.hpp"
 
@@ -23,17 +24,19 @@ std::vector<case_sides> load_sides(const database& results, const comparison& ve
   for (std::size_t i = 0; i < sides.size(); ++i) {
     const case_verdict& row = verdicts.cases[i];
     if (row.metric != time_metric) continue;
-    const std::string name = current_name(policy, row.name);
-    wanted[row.baseline_run].emplace(name, &sides[i].baseline);
-    wanted[row.candidate_run].emplace(name, &sides[i].candidate);
+    const auto [baseline, candidate] = row.judged_runs();
+    wanted[baseline].emplace(row.name, &sides[i].baseline);
+    wanted[candidate].emplace(row.name, &sides[i].candidate);
   }
+  const rename_table renames{policy.renames};
   for (const stored_run& run : results.runs()) {
     const auto places = wanted.find(run.header.id);
     if (places == wanted.end()) continue;
     const run_record record = results.load(run, run_detail::samples);
+    const auto names = renames.current_names(record);
     for (const case_result& result : record.cases) {
       if (result.status != case_status::ok) continue;
-      const auto [first, last] = places->second.equal_range(current_name(policy, result.name));
+      const auto [first, last] = places->second.equal_range(names.at(result.name));
       std::for_each(first, last, [&](const auto& place) {
         *place.second = measured_side{result, record.details.peak_bytes_per_second};
       });
@@ -49,12 +52,13 @@ std::vector<platform_comparison> describe_run_pairs(const database& results,
   std::set<std::pair<std::string, std::string>> described;
   std::vector<platform_comparison> pairs;
   for (const case_verdict& row : verdicts.cases) {
-    if (!runs.contains(row.baseline_run) || !runs.contains(row.candidate_run) ||
-        !described.emplace(row.baseline_run, row.candidate_run).second) {
+    const auto [baseline_run, candidate_run] = row.judged_runs();
+    if (!runs.contains(baseline_run) || !runs.contains(candidate_run) ||
+        !described.emplace(baseline_run, candidate_run).second) {
       continue;
     }
-    const stored_run& baseline = runs.at(row.baseline_run);
-    const stored_run& candidate = runs.at(row.candidate_run);
+    const stored_run& baseline = runs.at(baseline_run);
+    const stored_run& candidate = runs.at(candidate_run);
     pairs.push_back({.gpu = row.gpu, .baseline = baseline.header, .candidate = candidate.header});
     describe_environments(pairs.back(), results.details(baseline), results.details(candidate));
   }
@@ -71,14 +75,12 @@ std::set<std::string> commits_on(const report_page& page) {
   return commits;
 }
 
-// A stored commit may be any text, and need not be in this clone.
+// A stored commit need not be in this clone.
 std::map<std::string, std::string> subjects_of(const repository& git,
                                                const std::set<std::string>& commits) {
   std::string hashes;
   for (const std::string& commit : commits) {
-    if (commit.size() >= 40 && commit.find_first_not_of("0123456789abcdef") == std::string::npos) {
-      hashes += commit + '\n';
-    }
+    if (is_full_hash(commit)) hashes += commit + '\n';
   }
   if (hashes.empty()) return {};
   const std::string log = git.output({"log", "--no-walk", "--no-show-signature", "--encoding=UTF-8",

@@ -5,9 +5,10 @@
 #include <map>
 #include <set>
 
-#include "app/workflows/stored/branch_runs.hpp"
-#include "app/workflows/stored/series_table.hpp"
-#include "baselines/verdict/change_points.hpp"
+#include "baselines/history/stored_sequence.hpp"
+#include "baselines/verdict/gate/policy_rules.hpp"
+#include "baselines/verdict/gate/series_table.hpp"
+#include "baselines/verdict/levels/change_points.hpp"
 #include "support/error.hpp"
 
 namespace perfcheck {
@@ -45,10 +46,10 @@ shown_runs runs_to_show(const project& here, const database& results,
     const bool is_asked = !request.gpu || names_gpu(*request.gpu, run.header.gpu);
     if (is_asked && run.header.purpose == run_purpose::ordinary) shown.runs.push_back(&run);
   }
-  if (request.branch) shown.runs = runs_of_branch(here, results, shown.runs, request.branch);
+  if (request.branch) shown.runs = runs_of_branch({results, here.git}, shown.runs, request.branch);
   for (const std::string& gpu : gpus_of(shown.runs)) {
     run_list branch = runs_on_gpu(shown.runs, gpu);
-    if (!request.branch) branch = runs_of_branch(here, results, branch, std::nullopt);
+    if (!request.branch) branch = runs_of_branch({results, here.git}, branch, std::nullopt);
     put_in_branch_order(shown.runs, branch);
     shown.on_branch.insert(branch.begin(), branch.end());
   }
@@ -56,38 +57,40 @@ shown_runs runs_to_show(const project& here, const database& results,
   return shown;
 }
 
-void add_shape(case_history& history, stored_series& series, const shown_runs& shown,
-               const gate_policy& policy) {
-  std::erase_if(series.runs, [&](const observation& each) {
-    const stored_run* run = shown.runs[each.run];
-    return !shown.on_branch.contains(run) || !set_aside_because(*run).empty();
-  });
-  const series_shape shape =
-      find_shape(series.runs, std::log1p(threshold_for(policy, series.subject)));
+void add_shape(case_history& history, const series_shape& shape,
+               const std::vector<std::uint32_t>& positions) {
   for (const level_step& step : shape.steps) {
     const auto point =
-        std::partition_point(history.points.begin(), history.points.end(),
-                             [&](const history_point& each) { return each.run < step.run; });
-    history.changes.push_back(
-        {static_cast<std::uint32_t>(point - history.points.begin()), std::expm1(step.difference)});
+        std::ranges::lower_bound(history.points, positions[step.run], {}, &history_point::run);
+    history.changes.push_back({static_cast<std::uint32_t>(point - history.points.begin()),
+                               metric_scale{}.change_of(step.difference)});
   }
   if (shape.recent_deviation) history.noise = std::expm1(1.96 * *shape.recent_deviation);
 }
 
 void add_cases_of(const std::string& gpu, result_history& history, series_table& table,
-                  const shown_runs& shown, const gate_policy& policy) {
-  std::map<const stored_series*, std::vector<history_point>> points;
+                  const shown_runs& shown) {
+  std::vector<std::uint32_t> positions;  // among the shown runs, of this model's
+  std::vector<bool> makes_steps;
   for (std::uint32_t position = 0; position < shown.runs.size(); ++position) {
-    if (shown.runs[position]->header.gpu != gpu) continue;
-    for (const auto& [series, level] : table.read(*shown.runs[position], position)) {
-      points[series].push_back({position, level.status, level.level, level.median});
-    }
+    const stored_run* run = shown.runs[position];
+    if (run->header.gpu != gpu) continue;
+    positions.push_back(position);
+    makes_steps.push_back(shown.on_branch.contains(run) && set_aside_because(*run).empty());
   }
+  std::map<const stored_series*, std::vector<history_point>> points;
+  table.read([&](std::uint32_t run, const series_table::routed_level& each) {
+    points[each.first].push_back(
+        {positions[run], each.second.status, each.second.level, each.second.median});
+  });
+  table.set_suite(0, 1);
   for (auto& [key, series] : table.series()) {
     if (series.subject.metric != time_metric || !points.contains(&series)) continue;
     history.cases.push_back(
         {series.subject.name, gpu, series.newest.kind, std::move(points[&series])});
-    add_shape(history.cases.back(), series, shown, policy);
+    std::erase_if(series.runs, [&](const observation& each) { return !makes_steps[each.run]; });
+    if (!series.runs.empty())
+      add_shape(history.cases.back(), find_shape(table.question_for(series, {})), positions);
   }
 }
 
@@ -101,8 +104,9 @@ result_history load_history(const project& here, const database& results,
   for (const stored_run* run : shown.runs)
     history.runs.push_back({run->header, set_aside_because(*run)});
   for (const std::string& gpu : gpus_of(shown.runs)) {
-    series_table table{results, here.config.policy, gpu, request.case_pattern.value_or("*")};
-    add_cases_of(gpu, history, table, shown, here.config.policy);
+    const stored_sequence sequence{results, runs_on_gpu(shown.runs, gpu), stored};
+    series_table table{sequence, here.config.policy, request.case_pattern.value_or("*")};
+    add_cases_of(gpu, history, table, shown);
   }
   std::stable_sort(
       history.cases.begin(), history.cases.end(),

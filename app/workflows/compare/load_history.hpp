@@ -12,7 +12,7 @@ namespace perfcheck {
 struct history_request {
   std::optional<std::string> case_pattern;
   std::optional<std::string> gpu;
-  std::optional<std::string> branch;  // only the runs on this ref's first-parent chain
+  std::optional<std::string> branch;  // only this ref's history
   std::optional<int> last;            // only each GPU model's newest runs
 };
 

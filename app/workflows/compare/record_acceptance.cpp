@@ -6,7 +6,9 @@
 
 #include "app/project/policy_source.hpp"
 #include "baselines/store/database.hpp"
-#include "baselines/verdict/advice.hpp"
+#include "baselines/verdict/gate/policy_rules.hpp"
+#include "baselines/verdict/gate/renames.hpp"
+#include "reports/comparison/commands.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
@@ -48,9 +50,11 @@ bool record_acceptance(const project& here, const acceptance& accepted) {
 
 bool matches_no_stored_case(const project& here, const acceptance& accepted) {
   const std::vector<series_key> stored = database::open_for_reading(here.database_path).series();
+  const rename_table renames{here.config.policy.renames};
   return !stored.empty() && std::none_of(stored.begin(), stored.end(), [&](const series_key& key) {
     return key.metric == accepted.metric &&
-           matches_pattern(accepted.pattern, current_name(here.config.policy, key.name));
+           (matches_pattern(accepted.pattern, key.name) ||
+            matches_pattern(accepted.pattern, renames.current_name(key.name)));
   });
 }
 

@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "app/workflows/compare/compare_stored.hpp"
-#include "app/workflows/named_commit.hpp"
-#include "app/workflows/stored/branch_runs.hpp"
-#include "baselines/verdict/outcome.hpp"
+#include "baselines/history/branch_runs.hpp"
+#include "baselines/history/named_commit.hpp"
+#include "baselines/verdict/gate/outcome.hpp"
+#include "baselines/verdict/gate/policy_rules.hpp"
 #include "support/text.hpp"
 
 namespace perfcheck {
@@ -21,13 +22,13 @@ std::string main_branch(const project& here, const database& results, const run_
   if (!runs.empty()) names.push_back(runs.front()->header.branch);
   if (here.git) names.push_back(here.git->current_branch().value_or("HEAD"));
   const auto known = std::find_if(names.begin(), names.end(), [&](const std::string& name) {
-    return find_commit(here, results, name).has_value();
+    return find_commit({results, here.git}, name).has_value();
   });
   return known == names.end() ? "main" : *known;
 }
 
 std::string nearest_measured_commit(const project& here, const run_list& runs) {
-  const run_list ancestors = runs_along(runs, chain_from(*here.git, *head_commit(here)));
+  const run_list ancestors = runs_along(runs, chain_from(*here.git, "HEAD"), "", *here.git);
   return (ancestors.empty() ? runs : ancestors).back()->header.commit;
 }
 
@@ -42,19 +43,18 @@ comparison report_verdicts(const project& here, const database& results,
   });
   compare_request asked{
       .baseline = request.baseline ? *request.baseline : main_branch(here, results, runs),
-      .candidate = request.candidate,
+      .typed = {.candidate = request.candidate},
       .gpu = request.gpu,
       .policy = request.policy};
-  comparison of_head = compare_stored(here, results, asked);
-  if (!of_head.platforms.empty() || request.candidate || runs.empty() || !head_commit(here)) {
-    return of_head;
-  }
-
-  asked.candidate = nearest_measured_commit(here, runs);
   comparison result = compare_stored(here, results, asked);
-  for (obstacle each : of_head.obstacles) {
-    each.message += "; these verdicts are those of the nearest commit that was measured";
-    result.obstacles.push_back(std::move(each));
+  if (result.platforms.empty() && !request.candidate && !runs.empty() &&
+      head_commit({results, here.git})) {
+    obstacle unmeasured = result.obstacles.front();
+    unmeasured.kind = obstacle_kind::older_commit_judged;
+    unmeasured.subject = result.candidate_commit;
+    asked.typed.candidate = nearest_measured_commit(here, runs);
+    result = compare_stored(here, results, asked);
+    result.obstacles.push_back(std::move(unmeasured));
   }
   decide_outcome(result, request.policy.strict);
   return result;

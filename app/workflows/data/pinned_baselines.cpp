@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "app/workflows/named_commit.hpp"
-#include "app/workflows/stored/branch_runs.hpp"
+#include "baselines/history/branch_runs.hpp"
+#include "baselines/history/named_commit.hpp"
 #include "reports/text/units.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -23,7 +23,7 @@ pin_change checked_pin(const project& here, const std::string& name,
                        const std::optional<std::string>& ref) {
   const database results = database::open_for_reading(here.database_path);
   std::optional<std::string> commit = here.git && !ref ? here.git->resolve(name) : std::nullopt;
-  if (!commit) commit = commit_named(here, results, ref.value_or("HEAD"));
+  if (!commit) commit = commit_named({results, here.git}, ref.value_or("HEAD"));
   const std::vector<stored_run> stored = results.runs();
   const run_list runs = runs_at_commit(stored, *commit);
   if (*commit == unspecified_key)

@@ -4,8 +4,8 @@
 
 #include <set>
 
-#include "baselines/model/policy.hpp"
 #include "baselines/record/dates.hpp"
+#include "baselines/verdict/gate/policy_rules.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 

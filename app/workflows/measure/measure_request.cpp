@@ -19,7 +19,7 @@ std::string device_request(const measure_request& request) {
 }
 
 std::filesystem::path bundled_suite() {
-  auto path = std::filesystem::read_symlink("/proc/self/exe").replace_filename("perfcheck-suite");
+  auto path = std::filesystem::read_symlink("/proc/self/exe").replace_filename(bundled_suite_name);
   if (exists(path)) return path;
   throw user_error(
       "nothing to measure: name an executable, or list `benchmarks` in perfcheck.toml");

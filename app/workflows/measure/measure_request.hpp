@@ -11,6 +11,8 @@
 
 namespace perfcheck {
 
+constexpr const char* bundled_suite_name = "perfcheck-suite";
+
 // What `run`, `ab`, `bisect`, `profile` and `compare --confirm` are told about measuring.
 struct measure_request {
   std::vector<std::string> executables;

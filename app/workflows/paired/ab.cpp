@@ -3,43 +3,30 @@
 #include <fmt/format.h>
 
 #include "app/project/policy_source.hpp"
-#include "baselines/record/shell_word.hpp"
+#include "baselines/history/branch_runs.hpp"
+#include "baselines/history/environment.hpp"
 #include "baselines/store/database.hpp"
-#include "baselines/verdict/environment.hpp"
-#include "baselines/verdict/outcome.hpp"
-#include "baselines/verdict/paired.hpp"
+#include "baselines/verdict/gate/next_steps.hpp"
+#include "baselines/verdict/gate/outcome.hpp"
+#include "baselines/verdict/gate/paired_rows.hpp"
+#include "reports/comparison/notes.hpp"
 
 namespace perfcheck {
 namespace {
 
-platform_comparison platform_of_pairs(const paired_runs& runs, const std::string& choice) {
-  platform_comparison platform{
-      .gpu = runs.candidate.header.gpu,
-      .baseline = runs.baseline.header,
-      .candidate = runs.candidate.header,
-      .baseline_choice = choice + ", measured in pairs with the candidate"};
+platform_comparison platform_of_pairs(const paired_runs& runs, baseline_goal goal) {
+  platform_comparison platform{.gpu = runs.candidate.header.gpu,
+                               .baseline = runs.baseline.header,
+                               .candidate = runs.candidate.header,
+                               .choice = {.goal = goal, .in_pairs = true}};
   describe_environments(platform, runs.baseline.details, runs.candidate.details);
   if (!runs.disturbance().empty()) {
     platform.obstacles.push_back(
-        {"disturbed", "the measurement was disturbed: " + runs.disturbance(), "perfcheck doctor"});
+        {obstacle_kind::disturbed,
+         {.kind = step_kind::examine_node, .on_host = runs.candidate.header.driver == host_driver},
+         runs.disturbance()});
   }
   return platform;
-}
-
-// The verdicts' commands assume the working tree and the benchmarks of perfcheck.toml.
-void aim_next_step(std::string& step, const ab_request& request, const std::string& baseline_commit,
-                   const std::string& candidate_commit) {
-  const bool bisects = step.starts_with("perfcheck bisect ");
-  if (bisects && baseline_commit == candidate_commit) return step.clear();
-  if (!bisects && !step.starts_with("perfcheck ab ") && !step.starts_with("perfcheck profile "))
-    return;
-  if (request.candidate) {
-    step += fmt::format(" {} {:.10}", bisects ? "--bad" : "--candidate", candidate_commit);
-  }
-  const measure_request& measure = request.pairs.measure;
-  for (const std::string& executable : measure.executables) step += " " + shell_word(executable);
-  if (!measure.arguments.empty()) step += " --";
-  for (const std::string& argument : measure.arguments) step += " " + shell_word(argument);
 }
 
 void measure_ab(comparison& result, const project& here, const ab_request& request,
@@ -48,7 +35,8 @@ void measure_ab(comparison& result, const project& here, const ab_request& reque
   gate_policy policy = request.policy;
   if (old.commit != unspecified_key) {
     result.baseline_commit = old.commit;
-    result.policy_changes = policy_changes_since(here, old.commit);
+    result.policy_changes =
+        notes::policy_changes(readable_policy_at(here, old.commit), here.config.policy);
     policy = without_spent_acceptances(here, policy, old.commit);
   } else if (source.commit != unspecified_key) {
     policy = without_spent_acceptances(here, policy, source.commit);
@@ -66,15 +54,20 @@ void measure_ab(comparison& result, const project& here, const ab_request& reque
 
   const paired_runs runs =
       measure_pairs(here, baseline, candidate, target, request.pairs, {policy});
-  result.cases = judge_paired(runs.baseline, runs.candidate, policy);
+  result.platforms = {platform_of_pairs(runs, old.goal)};
+  auto [rows, left_out] = judge_paired(runs, policy);
+  result.cases = std::move(rows);
+  result.platforms.front().left_out = std::move(left_out);
+  const bool builds_commits = request.baseline.executables.empty();
+  const commit_chain chain = builds_commits ? chain_from(*here.git, source.commit) : commit_chain{};
   for (case_verdict& row : result.cases)
-    aim_next_step(row.next_step, request, old.commit, source.commit);
-  result.platforms = {platform_of_pairs(runs, old.choice)};
-  if (request.baseline.executables.empty() && old.commit == source.commit && !source.dirty) {
-    result.notes.emplace_back(
-        "both sides are the same commit, so this shows only noise; for its parent, pass --baseline "
-        "HEAD~1");
+    aim_step(row, {true, true, source.commit, builds_commits ? &chain : nullptr});
+  // Cases that a filter left out may be the ones that report a counter.
+  if (result.platforms.front().left_out.empty()) {
+    add_unmatched_gates(result, policy, database::open_for_reading(here.database_path).series());
   }
+  if (builds_commits && old.commit == source.commit && !source.dirty)
+    result.notes.emplace_back(notes::same_commit);
 }
 
 }  // namespace
@@ -89,11 +82,14 @@ comparison compare_in_pairs(const project& here, const ab_request& request) {
   const source_state source = candidate_source(here, request.candidate);
 
   comparison result{.requested_baseline = request.baseline.ref.value_or(""),
-                    .candidate_commit = source.commit};
+                    .candidate_commit = source.commit,
+                    .typed = {here.database_flag, request.candidate, request.typed_threshold,
+                              request.pairs.measure.executables, request.pairs.measure.arguments,
+                              request.baseline.executables}};
   try {
     measure_ab(result, here, request, source, target);
   } catch (const unbuildable_error& failure) {
-    result.obstacles.push_back({"no_baseline", failure.what(), ""});
+    result.obstacles.push_back({obstacle_kind::baseline_unbuildable, {}, failure.what()});
   }
   decide_outcome(result, request.policy.strict);
   return result;

@@ -14,6 +14,7 @@ struct ab_request {
   std::optional<std::string> candidate;  // the working tree by default
   paired_request pairs;
   gate_policy policy;
+  std::optional<std::string> typed_threshold;
 };
 
 // Builds both sides, measures them in pairs and judges them. Without a baseline to measure, the

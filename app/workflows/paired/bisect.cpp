@@ -8,6 +8,7 @@
 #include "app/workflows/paired/builds/requested_sides.hpp"
 #include "baselines/git/commit_path.hpp"
 #include "baselines/store/database.hpp"
+#include "baselines/verdict/gate/policy_rules.hpp"
 #include "support/console.hpp"
 
 namespace perfcheck {
@@ -73,6 +74,10 @@ bisection bisect_case(const project& here, const bisect_request& request) {
   result.case_name = request.case_name;
   result.gpu = target.model;
   result.on_host = target.is_host;
+  result.can_be_profiled = prober.can_be_profiled();
+  result.typed = {.database = here.database_flag,
+                  .executables = request.pairs.measure.executables,
+                  .arguments = request.pairs.measure.arguments};
   return result;
 }
 

@@ -4,7 +4,10 @@
 
 #include <sstream>
 
-#include "baselines/verdict/paired.hpp"
+#include "baselines/verdict/gate/next_steps.hpp"
+#include "baselines/verdict/gate/paired_rows.hpp"
+#include "reports/comparison/reasons.hpp"
+#include "reports/profile/bisect_formats.hpp"
 #include "reports/text/units.hpp"
 #include "support/console.hpp"
 #include "support/files.hpp"
@@ -60,7 +63,7 @@ bisect_prober::bisect_prober(const project& here, const bisect_request& request,
 
 built_side bisect_prober::side_at(const std::string& commit) const {
   built_side side = side_of_commit(here_, builds_, commit, request_.pairs.measure, target_);
-  keep_only_cases(side, {current_name(request_.policy, request_.case_name)}, request_.policy);
+  keep_only_case(side, request_.case_name, request_.policy);
   if (side.cases.cases.empty()) {
     throw unbuildable_error(fmt::format("{:.10} has no case named '{}' for {}", commit,
                                         request_.case_name, target_.model));
@@ -68,23 +71,25 @@ built_side bisect_prober::side_at(const std::string& commit) const {
   return side;
 }
 
-bisect_probe bisect_prober::measure(const probe_question& question) const {
+bisect_probe bisect_prober::measure(const probe_question& question) {
   // An accepted slowdown has a first commit like any other.
   pairing_goal goal{{.threshold = question.threshold, .renames = request_.policy.renames}};
-  if (question.suspected) {
-    goal.suspected[current_name(goal.policy, request_.case_name)] = *question.suspected;
-  }
   try {
     const built_side baseline = side_at(question.baseline);
     const built_side candidate = side_at(question.commit);
+    if (question.suspected)
+      goal.suspected[*selected_names(candidate.cases, goal.policy).begin()] = *question.suspected;
     const paired_runs runs =
         measure_pairs(here_, baseline, candidate, target_, request_.pairs, goal);
     if (!runs.disturbance().empty()) {
       throw user_error("the measurement was disturbed: " + runs.disturbance() +
                        "; the same command goes on from here");
     }
-    return probe_from_verdict(question,
-                              judge_paired(runs.baseline, runs.candidate, goal.policy).at(0));
+    const case_verdict row = judge_paired(runs, goal.policy).rows.at(0);
+    can_be_profiled_ = perfcheck::can_be_profiled(row.method);
+    bisect_probe probe = probe_from_verdict(question, row);
+    probe.reason = reason_text(row);
+    return probe;
   } catch (const unbuildable_error& failure) {
     return {question.baseline, question.commit, probe_finding::skipped, 0, {}, failure.what()};
   }
@@ -96,7 +101,7 @@ bisect_probe bisect_prober::probe(const probe_question& question) {
   journal_ += journal_line(question, probe);
   write_file(journal_path_, journal_);
   print_note(fmt::format("{:.10} against {:.10}: {} ({})", probe.commit, probe.baseline,
-                         probe.finding_in_words(),
+                         finding_in_words(probe),
                          probe.has_change() ? format_change(probe.change) : probe.reason));
   return probe;
 }

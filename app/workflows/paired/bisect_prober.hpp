@@ -5,7 +5,7 @@
 #include <string>
 
 #include "app/workflows/paired/bisect.hpp"
-#include "baselines/verdict/bisection_search.hpp"
+#include "baselines/verdict/gate/bisection_search.hpp"
 
 namespace perfcheck {
 
@@ -17,13 +17,14 @@ class bisect_prober {
                 const std::string& search);
 
   bisect_probe probe(const probe_question& question);
+  bool can_be_profiled() const { return can_be_profiled_; }
 
   // A finished bisection is measured afresh the next time.
   void forget() const;
 
  private:
   built_side side_at(const std::string& commit) const;
-  bisect_probe measure(const probe_question& question) const;
+  bisect_probe measure(const probe_question& question);
 
   const project& here_;
   const bisect_request& request_;
@@ -31,6 +32,7 @@ class bisect_prober {
   build_cache builds_;
   std::filesystem::path journal_path_;
   std::string journal_;
+  bool can_be_profiled_ = false;
 };
 
 }  // namespace perfcheck

@@ -7,8 +7,8 @@
 #include <random>
 
 #include "app/project/quantities.hpp"
-#include "baselines/verdict/paired.hpp"
-#include "baselines/verdict/paired_schedule.hpp"
+#include "baselines/verdict/gate/paired_rows.hpp"
+#include "baselines/verdict/statistics/paired_schedule.hpp"
 #include "harness/runner/card_lock.hpp"
 #include "reports/text/units.hpp"
 #include "support/console.hpp"
@@ -34,25 +34,24 @@ class pair_of_measurements {
       : sides_{&baseline, &candidate},
         runs_{measurement{baseline.cases, target, settings},
               measurement{candidate.cases, target, settings}},
-        policy_(policy),
+        names_{current_names(baseline.cases, policy), current_names(candidate.cases, policy)},
         coin_(settings.seed) {}
 
   std::set<std::string> all_names() const {
     std::set<std::string> names;
-    for (const built_side* side : sides_) {
-      for (const suite_case& each : side->cases.cases) {
-        names.insert(current_name(policy_, each.name));
-      }
+    for (const std::size_t side : {0, 1}) {
+      for (const suite_case& each : sides_[side]->cases.cases)
+        names.insert(current_name(side, each.name));
     }
     return names;
   }
 
   // Those of `names` that still run on both sides.
   std::set<std::string> running(std::set<std::string> names) const {
-    for (const measurement& run : runs_) {
+    for (const std::size_t side : {0, 1}) {
       std::set<std::string> good;
-      for (const case_result& each : run.cases()) {
-        if (each.status == case_status::ok) good.insert(current_name(policy_, each.name));
+      for (const case_result& each : runs_[side].cases()) {
+        if (each.status == case_status::ok) good.insert(current_name(side, each.name));
       }
       std::erase_if(names, [&](const std::string& name) { return !good.contains(name); });
     }
@@ -66,7 +65,7 @@ class pair_of_measurements {
     for (const std::size_t side : {first_, 1 - first_}) {
       std::vector<std::string> own = sides_[side]->cases.case_names();
       std::erase_if(own,
-                    [&](const auto& name) { return !names.contains(current_name(policy_, name)); });
+                    [&](const auto& name) { return !names.contains(current_name(side, name)); });
       if (!own.empty()) runs_[side].measure_round(index, own);
     }
   }
@@ -84,9 +83,14 @@ class pair_of_measurements {
   }
 
  private:
+  // A program may report a case that it did not list.
+  const std::string& current_name(std::size_t side, const std::string& name) const {
+    return names_[side].contains(name) ? names_[side].at(name) : name;
+  }
+
   std::array<const built_side*, 2> sides_;
   std::array<measurement, 2> runs_;
-  const gate_policy& policy_;
+  std::array<std::map<std::string, std::string>, 2> names_;  // after the renames
   std::mt19937 coin_;
   std::size_t first_ = 0;
 };
@@ -105,8 +109,7 @@ void measure_until_settled(pair_of_measurements& both, const pairing_limits& lim
     if (!schedule.is_look()) continue;
 
     const paired_runs so_far = both.result(false);
-    names = schedule.worth_more_pairs(
-        names, undecided_cases(so_far.baseline, so_far.candidate, goal.policy, goal.suspected));
+    names = schedule.worth_more_pairs(names, undecided_cases(so_far, goal.policy, goal.suspected));
     if (!names.empty()) {
       print_note(fmt::format("{} undecided after {} pairs{}", names.size(), schedule.pairs(),
                              names.size() > 3 ? "" : fmt::format(": {}", fmt::join(names, ", "))));
@@ -119,10 +122,6 @@ void measure_until_settled(pair_of_measurements& both, const pairing_limits& lim
 void check_paired_request(const paired_request& request, const project_config& config) {
   requested_limits(request);
   requested_settings(request.measure, config);
-}
-
-const std::string& paired_runs::disturbance() const {
-  return (candidate.header.disturbance.empty() ? baseline : candidate).header.disturbance;
 }
 
 paired_runs measure_pairs(const project& here, const built_side& baseline,

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "app/workflows/paired/builds/side.hpp"
+#include "baselines/verdict/gate/run_sequence.hpp"
 
 namespace perfcheck {
 
@@ -18,13 +19,6 @@ struct paired_request {
 
 // Throws on a malformed value. Call it before any build.
 void check_paired_request(const paired_request& request, const project_config& config);
-
-struct paired_runs {
-  run_record baseline;
-  run_record candidate;
-
-  const std::string& disturbance() const;  // of either; empty if there was none
-};
 
 // When a case has had enough pairs; see `undecided_cases`.
 struct pairing_goal {

@@ -10,7 +10,7 @@
 #include "app/workflows/profile/stack_frames.hpp"
 #include "baselines/record/summaries.hpp"
 #include "baselines/store/database.hpp"
-#include "baselines/verdict/profile_changes.hpp"
+#include "baselines/verdict/statistics/profile_changes.hpp"
 #include "harness/runner/card_lock.hpp"
 #include "harness/runner/profiled_case.hpp"
 #include "support/console.hpp"
@@ -44,8 +44,7 @@ class case_profiler {
 
   // Leaves the side with the one case.
   void choose_case(built_side& side, const char* role) const {
-    keep_only_cases(side, {current_name(here_.config.policy, request_.case_name)},
-                    here_.config.policy);
+    keep_only_case(side, request_.case_name, here_.config.policy);
     if (side.cases.cases.empty()) {
       throw user_error(fmt::format("the {} has no case named '{}' for {}; see `perfcheck list`",
                                    role, request_.case_name, target_.model));

@@ -11,12 +11,14 @@ function outcomePanel() {
       obstacles.map(({ message }) => (several && !message.includes(gpu) ? `${gpu}: ${message}` : message)),
     ),
   ];
+  const changedKind = rows.filter((row) => row.former_kind).slice(0, RED_CASES_SHOWN * RED_GROUPS_SHOWN);
   const { requested, commit } = comparison.baseline;
   return panel(
     null,
     html("h1", {}, outcomeBadge(comparison.outcome), " ", faint(report.tally)),
     bulletList("The candidate changes perfcheck.toml", "warning", comparison.policy_changes),
     bulletList("Not checked", "warning", obstacles),
+    bulletList("Changed their kind", "warning", changedKind.map((row) => [caseAnchor(row), `: ${row.former_kind} → ${row.kind}`])),
     definitions([
       ["Candidate", commitWithSubject(comparison.candidate.commit)],
       ["Baseline", [commitWithSubject(commit), requested && faint(` (asked for ${shortened(requested)})`)]],

@@ -80,12 +80,12 @@ TEST_F(database_file, reading_creates_nothing_and_writing_makes_a_folder_that_gi
   EXPECT_THAT(refusal_of([&] { reader().set_pin("v1", "c"); }), mentions("write", "read-only"));
 }
 
-TEST_F(database_file, keeps_a_run_once_and_lists_by_date_then_arrival) {
+TEST_F(database_file, keeps_a_run_once_and_lists_by_date_then_id) {
   EXPECT_EQ(writer().add({small_run("z", 2), small_run("y", 1)}), 2);
   EXPECT_EQ(writer().add({small_run("z", 0), small_run("x", 2)}), 1);
   std::string ids;
   for (const stored_run& run : reader().runs()) ids += run.header.id;
-  EXPECT_EQ(ids, "yzx");
+  EXPECT_EQ(ids, "yxz");
 }
 
 TEST_F(database_file, levels_sum_up_time_and_counters) {

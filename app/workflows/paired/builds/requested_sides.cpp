@@ -16,10 +16,10 @@ bool is_branch_to_build_from(const project& here, const std::string& ref) {
 void select_as_the_candidate_does(built_side& baseline, const suite& candidate,
                                   const device& target, const gate_policy& policy) {
   if (policy.renames.empty() || candidate.selection.filter.empty()) return;
-  std::set<std::string> names;
-  for (const suite_case& each : baseline.cases.cases) names.insert(current_name(policy, each.name));
-  for (const std::string& name : candidate.unselected) names.erase(current_name(policy, name));
-  for (const suite_case& each : candidate.cases) names.insert(current_name(policy, each.name));
+  std::set<std::string> names = selected_names(baseline.cases, policy);
+  const auto current = current_names(candidate, policy);
+  for (const std::string& name : candidate.unselected) names.erase(current.at(name));
+  names.merge(selected_names(candidate, policy));
 
   std::vector<benchmark_program> programs;
   for (const suite_program& each : baseline.cases.programs) programs.push_back(each.program);
@@ -60,12 +60,12 @@ requested_baseline resolve_baseline(const project& here, const baseline_request&
                                     const source_state& candidate) {
   if (!request.ref) {
     if (request.merge_base) throw user_error("--merge-base needs --baseline REF");
-    return {.choice = fmt::format("{}", fmt::join(request.executables, ", "))};
+    return {.goal = baseline_goal::executables};
   }
   const std::string& ref = *request.ref;
   const std::string tip = commit_to_build(here, ref);
   const bool branch = request.executables.empty() && is_branch_to_build_from(here, ref);
-  if (!request.merge_base && !branch) return {tip, ref};
+  if (!request.merge_base && !branch) return {tip};
 
   const auto base = here.git->merge_base(tip, candidate.commit);
   if (!base) {
@@ -78,8 +78,8 @@ requested_baseline resolve_baseline(const project& here, const baseline_request&
   }
   // A candidate that the branch has left behind would otherwise be compared with itself.
   const bool overtaken = *base == candidate.commit && !candidate.dirty && !request.merge_base;
-  if (*base == tip || overtaken) return {tip, ref};
-  return {*base, "the merge base with " + ref};
+  if (*base == tip || overtaken) return {tip};
+  return {*base, baseline_goal::merge_base};
 }
 
 built_side side_of_baseline(const project& here, const baseline_request& request,

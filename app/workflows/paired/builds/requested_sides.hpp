@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "app/workflows/paired/builds/side.hpp"
+#include "baselines/model/reasons.hpp"
 
 namespace perfcheck {
 
@@ -19,7 +20,7 @@ struct baseline_request {
 
 struct requested_baseline {
   std::string commit = unspecified_key;
-  std::string choice;  // for people: how it follows from the request
+  baseline_goal goal = baseline_goal::named_commit;
 };
 
 // The commit that a pin or ref stands for. Throws if there is none.

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "baselines/record/shell_word.hpp"
+#include "baselines/verdict/gate/policy_rules.hpp"
+#include "baselines/verdict/gate/renames.hpp"
 
 namespace perfcheck {
 namespace {
@@ -131,11 +133,31 @@ built_side side_of_executables(const std::vector<std::string>& executables,
   return {discover_suite(programs, target, {.filter = request.filter})};
 }
 
+std::map<std::string, std::string> current_names(const suite& cases, const gate_policy& policy) {
+  std::vector<std::string> listed = cases.case_names();
+  listed.insert(listed.end(), cases.unselected.begin(), cases.unselected.end());
+  return rename_table{policy.renames}.current_names(listed);
+}
+
+std::set<std::string> selected_names(const suite& cases, const gate_policy& policy) {
+  const auto current = current_names(cases, policy);
+  std::set<std::string> names;
+  for (const suite_case& each : cases.cases) names.insert(current.at(each.name));
+  return names;
+}
+
+void keep_only_case(built_side& side, const std::string& name, const gate_policy& policy) {
+  const bool is_current = selected_names(side.cases, policy).contains(name);
+  keep_only_cases(side, {is_current ? name : rename_table{policy.renames}.current_name(name)},
+                  policy);
+}
+
 void keep_only_cases(built_side& side, const std::set<std::string>& names,
                      const gate_policy& policy) {
   suite& cases = side.cases;
+  const auto current = current_names(cases, policy);
   const auto dropped = std::erase_if(cases.cases, [&](const suite_case& each) {
-    if (names.contains(current_name(policy, each.name))) return false;
+    if (names.contains(current.at(each.name))) return false;
     cases.unselected.push_back(each.name);
     return true;
   });

@@ -32,9 +32,15 @@ built_side side_of_executables(const std::vector<std::string>& executables,
                                const built_side& counterpart, const measure_request& request,
                                const device& target);
 
+// What each of a suite's cases, selected or not, is called after the policy's renames.
+std::map<std::string, std::string> current_names(const suite& cases, const gate_policy& policy);
+std::set<std::string> selected_names(const suite& cases, const gate_policy& policy);
+
 // Unselects the cases whose names, after the policy's renames, are not in `names`.
 void keep_only_cases(built_side& side, const std::set<std::string>& names,
                      const gate_policy& policy);
+// The same for one case, which may go by a former name.
+void keep_only_case(built_side& side, const std::string& name, const gate_policy& policy);
 
 // Throws if both sides would load one of the project's shared libraries from the same path: a
 // change in it would be compared with itself. `common` are patterns of file names that may be,

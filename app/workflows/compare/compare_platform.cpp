@@ -1,0 +1,143 @@
+#include "app/workflows/compare/compare_platform.hpp"
+
+#include <algorithm>
+
+#include "app/workflows/measure/measure_request.hpp"
+#include "baselines/history/environment.hpp"
+#include "baselines/history/stored_sequence.hpp"
+#include "baselines/verdict/gate/next_steps.hpp"
+#include "baselines/verdict/gate/outcome.hpp"
+#include "baselines/verdict/gate/shards.hpp"
+#include "baselines/verdict/gate/stored_rows.hpp"
+#include "reports/comparison/notes.hpp"
+
+namespace perfcheck {
+namespace {
+
+// The positions of the runs that the chosen rows name in `field`, the most named first.
+std::vector<std::uint32_t> runs_named_by(const std::vector<case_verdict>& rows,
+                                         std::string case_verdict::*field,
+                                         const run_sequence& sequence, const auto& is_chosen) {
+  std::map<std::string, int> counts;
+  for (const case_verdict& row : rows) counts[row.*field] += is_chosen(row) ? 1 : 0;
+  std::vector<std::uint32_t> named;
+  for (auto run = static_cast<std::uint32_t>(sequence.headers.size()); run-- > 0;) {
+    const auto found = counts.find(sequence.headers[run].id);
+    if (found != counts.end() && found->second > 0) named.push_back(run);
+  }
+  std::ranges::stable_sort(named, std::greater{},
+                           [&](std::uint32_t run) { return counts[sequence.headers[run].id]; });
+  return named;
+}
+
+bool is_any_row(const case_verdict&) { return true; }
+
+// An open regression keeps its old baseline, and a change of toolkit, say, may have come with it.
+void note_differences_since(std::uint32_t older, platform_comparison& platform,
+                            const run_sequence& sequence, run_details candidate) {
+  platform_comparison then{.baseline = sequence.headers[older], .candidate = platform.candidate};
+  run_details baseline = sequence.details(older);
+  baseline.binaries = candidate.binaries = {};
+  describe_environments(then, baseline, candidate);
+  if (!then.differences.empty())
+    platform.notes.push_back(notes::changed_since(then.baseline->commit, then.differences));
+}
+
+void describe_baseline(platform_comparison& platform, const comparison_setting& setting,
+                       const run_sequence& sequence, const std::vector<case_verdict>& rows,
+                       const run_details& candidate) {
+  const auto baselines = runs_named_by(rows, &case_verdict::baseline_run, sequence, is_any_row);
+  if (baselines.empty()) return;
+  platform.baseline = sequence.headers[baselines.front()];
+  platform.choice = choice_of(setting.plan, *platform.baseline, setting.candidate);
+  describe_environments(platform, sequence.details(baselines.front()), candidate);
+  platform.notes = candidate.notes;
+  const auto older =
+      runs_named_by(rows, &case_verdict::baseline_run, sequence, [&](const case_verdict& row) {
+        return row.verdict == verdict_kind::regressed && row.baseline_run != platform.baseline->id;
+      });
+  if (!older.empty()) note_differences_since(older.front(), platform, sequence, candidate);
+}
+
+// Only their dates say which of two runs is the later, unless git knows two commits.
+bool has_ambiguous_order(const platform_comparison& platform, const baseline_plan& plan) {
+  if (!platform.baseline || platform.baseline->date != platform.candidate->date) return false;
+  return platform.baseline->commit == platform.candidate->commit
+             ? platform.baseline->dirty == platform.candidate->dirty &&
+                   platform.baseline->branch == platform.candidate->branch
+             : plan.chain.empty() && plan.mode == baseline_mode::agreed_level;
+}
+
+step_options options_for(const comparison_setting& setting, const run_details& candidate) {
+  const bool has_benchmarks =
+      !setting.here.config.benchmarks.empty() || !setting.request.typed.executables.empty();
+  return {.can_run = has_benchmarks || candidate.binaries.contains(bundled_suite_name),
+          .can_measure_baseline = has_benchmarks && !setting.plan.chain.empty(),
+          .candidate_commit = setting.candidate.commit,
+          .chain = &setting.candidate.chain};
+}
+
+}  // namespace
+
+void compare_platform(comparison& result, const comparison_setting& setting,
+                      const std::string& gpu) {
+  const baseline_plan& plan = setting.plan;
+  const gate_policy& policy = setting.request.policy;
+  run_list runs;
+  const auto append = [&](const run_list& more) {
+    std::ranges::copy(runs_on_gpu(more, gpu), std::back_inserter(runs));
+    return static_cast<std::uint32_t>(runs.size());
+  };
+  sequence_plan parts{.mode = plan.mode,
+                      .baseline_end = append(plan.runs),
+                      .candidate_start = append(plan.later_runs),
+                      .gpu_models = setting.gpu_models};
+  append(setting.candidate.runs);
+  const stored_sequence sequence{setting.results, runs, setting.all_runs};
+  parts.own_runs_serve = plan.own_runs == own_runs_serve::always ||
+                         (plan.own_runs == own_runs_serve::if_alone && parts.baseline_end == 0);
+  parts.arrivals = find_arrivals(policy.acceptances, sequence.headers, setting.here.git,
+                                 config_as_policy_file(), plan.tip);
+  auto [rows, left_out] = judge_stored(sequence, parts, policy);
+
+  std::vector<std::uint32_t> used =
+      runs_named_by(rows, &case_verdict::candidate_run, sequence, is_any_row);
+  used.push_back(static_cast<std::uint32_t>(runs.size() - 1));
+  std::vector<const run_header*> headers;
+  headers.reserve(used.size());
+  for (const std::uint32_t run : used) headers.push_back(&sequence.headers[run]);
+  platform_comparison platform;
+  platform.gpu = gpu;
+  platform.candidate = *headers.front();
+  platform.obstacles = candidate_obstacles(headers, policy.max_age, setting.request.now);
+  platform.left_out = std::move(left_out);
+  if (auto shards = shard_obstacle(std::span{sequence.headers}.subspan(parts.candidate_start)))
+    platform.obstacles.push_back(std::move(*shards));
+  const run_details details = sequence.details(used.front());
+  describe_baseline(platform, setting, sequence, rows, details);
+
+  const step_options options = options_for(setting, details);
+  if (!platform.baseline && parts.baseline_end == 0) {
+    next_step& step =
+        platform.obstacles.emplace_back(no_baseline_for(*platform.candidate, plan)).step;
+    step.bad = setting.candidate.commit;
+    if (step.kind == step_kind::measure_pairs && !options.can_measure_baseline)
+      step.kind = step_kind::list_runs;
+  }
+  if (has_ambiguous_order(platform, plan)) {
+    platform.baseline.reset();
+    platform.obstacles.push_back({obstacle_kind::ambiguous_order, {step_kind::list_runs}});
+    rows.clear();
+  }
+  for (case_verdict& row : rows) {
+    step_options own = options;
+    own.can_measure_baseline &= !plan.is_shallow || plan.chain.contains(row.baseline_commit);
+    aim_step(row, own);
+    result.cases.push_back(std::move(row));
+  }
+  if (platform.baseline && result.baseline_commit.empty())
+    result.baseline_commit = platform.baseline->commit;
+  result.platforms.push_back(std::move(platform));
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,1 @@
+perfcheck_layer(history perfcheck_git perfcheck_store perfcheck_verdict)

@@ -1,0 +1,60 @@
+#include "baselines/history/named_commit.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "support/error.hpp"
+
+namespace perfcheck {
+namespace {
+
+std::optional<std::string> stored_commit_like(const std::vector<stored_run>& runs,
+                                              const std::string& ref) {
+  constexpr std::size_t shortest_abbreviation = 4;
+  std::set<std::string> found;
+  for (const stored_run& run : runs) {
+    const std::string& commit = run.header.commit;
+    if (commit == ref) return commit;
+    if (ref.size() >= shortest_abbreviation && commit.starts_with(ref)) found.insert(commit);
+  }
+  if (found.size() > 1) {
+    throw user_error(
+        fmt::format("{} stored commits start with '{}'; give more of it", found.size(), ref));
+  }
+  return found.empty() ? std::nullopt : std::optional{*found.begin()};
+}
+
+}  // namespace
+
+std::optional<std::string> find_commit(const history_source& source, const std::string& ref) {
+  if (const auto pins = source.results.pins(); pins.contains(ref)) return pins.at(ref);
+  if (source.git) {
+    if (auto commit = source.git->resolve(ref)) return commit;
+  }
+  const std::vector<stored_run> runs = source.results.runs();
+  if (!head_commit(source)) {
+    for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
+      const bool is_meant = run->header.branch == ref || ref == "HEAD";
+      if (is_meant && run->header.purpose == run_purpose::ordinary) return run->header.commit;
+    }
+  }
+  return stored_commit_like(runs, ref);
+}
+
+std::string commit_named(const history_source& source, const std::string& ref) {
+  if (auto commit = find_commit(source, ref)) return *commit;
+  throw user_error(
+      source.git ? fmt::format("'{}' is no pinned baseline, git ref or stored commit; check its "
+                               "spelling, or fetch it",
+                               ref)
+                 : fmt::format("'{}' is no pinned baseline, stored branch or stored commit; see "
+                               "`perfcheck list`",
+                               ref));
+}
+
+std::optional<std::string> head_commit(const history_source& source) {
+  return source.git ? source.git->resolve("HEAD") : std::nullopt;
+}
+
+}  // namespace perfcheck

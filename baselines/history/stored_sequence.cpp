@@ -1,0 +1,63 @@
+#include "baselines/history/stored_sequence.hpp"
+
+namespace perfcheck {
+namespace {
+
+// A commit alone does not say what a run with uncommitted changes measured.
+bool measured_the_same_code(const database& results, const stored_run& one,
+                            const stored_run& other) {
+  if (!one.header.dirty && !other.header.dirty && one.header.commit != unspecified_key) return true;
+  const auto binaries = results.details(one).binaries;
+  return !binaries.empty() && binaries == results.details(other).binaries;
+}
+
+}  // namespace
+
+stored_sequence::stored_sequence(const database& results, run_list runs,
+                                 const std::vector<stored_run>& all)
+    : results_(results), runs_(std::move(runs)) {
+  keys = results.series();
+  for (const stored_run* run : runs_) headers.push_back(run->header);
+  std::map<std::string, stored_pair> sides;
+  for (const stored_run& run : all) {
+    const run_header& header = run.header;
+    if (header.purpose != run_purpose::paired || !header.pairing ||
+        header.gpu != headers.front().gpu || !header.finished || !header.disturbance.empty() ||
+        !run.exclusion.empty()) {
+      continue;
+    }
+    stored_pair& pair = sides[header.pairing->id];
+    (header.pairing->is_baseline ? pair.baseline : pair.candidate) = &run;
+    if (pair.baseline != nullptr && pair.candidate != nullptr && !pair.baseline->header.dirty) {
+      pairs_.emplace(pair.candidate->header.commit, pair);
+    }
+  }
+}
+
+std::vector<series_level> stored_sequence::levels(std::uint32_t run) const {
+  return results_.levels(*runs_[run]);
+}
+
+run_details stored_sequence::details(std::uint32_t run) const {
+  return results_.details(*runs_[run]);
+}
+
+std::vector<case_result> stored_sequence::cases(std::uint32_t run) const {
+  return results_.load(*runs_[run], run_detail::summaries).cases;
+}
+
+std::vector<paired_runs> stored_sequence::pairs(std::uint32_t run) const {
+  std::vector<paired_runs> found;
+  for (auto [each, end] = pairs_.equal_range(headers[run].commit); each != end; ++each) {
+    const auto& [baseline, candidate] = each->second;
+    // Results that were imported without a driver are confirmed on whichever is here.
+    const bool has_driver =
+        candidate->header.driver == headers[run].driver || headers[run].driver == unspecified_key;
+    if (!has_driver || !measured_the_same_code(results_, *candidate, *runs_[run])) continue;
+    found.push_back({results_.load(*baseline, run_detail::summaries),
+                     results_.load(*candidate, run_detail::summaries)});
+  }
+  return found;
+}
+
+}  // namespace perfcheck

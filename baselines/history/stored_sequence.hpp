@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+
+#include "baselines/history/branch_runs.hpp"
+#include "baselines/verdict/gate/run_sequence.hpp"
+
+namespace perfcheck {
+
+// Runs of one GPU model from the database, with the paired measurements among `all` that can be
+// believed.
+class stored_sequence final : public run_sequence {
+ public:
+  stored_sequence(const database& results, run_list runs, const std::vector<stored_run>& all);
+
+  std::vector<series_level> levels(std::uint32_t run) const override;
+  run_details details(std::uint32_t run) const override;
+  std::vector<case_result> cases(std::uint32_t run) const override;
+  std::vector<paired_runs> pairs(std::uint32_t run) const override;
+
+ private:
+  struct stored_pair {
+    const stored_run* baseline = nullptr;
+    const stored_run* candidate = nullptr;
+  };
+
+  const database& results_;
+  run_list runs_;
+  std::multimap<std::string, stored_pair> pairs_;  // by the candidate's commit
+};
+
+}  // namespace perfcheck

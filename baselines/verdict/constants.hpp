@@ -1,0 +1,88 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+// Every number that a verdict depends on. Sizes are natural logarithms, so 0.01 is about 1%.
+// "Measured" means on H100 and H200 cards; "scored" means chosen on the data of docs/scores.md.
+namespace perfcheck::constants {
+
+// What perfcheck promises.
+
+constexpr double suite_false_alarm_rate = 0.01;  // the cases of a suite share it
+constexpr double interval_tail = 0.025;          // of the 95% interval that reports show
+constexpr double slowdown_never_missed = 0.05;   // a fraction; what `unchanged` rules out
+// A kernel that reads this much slower, and by two standard errors, never passes. It leaves room
+// for a 10% slowdown on the fastest card.
+constexpr double kernel_limit = 0.06;
+// Rounding must not turn a change of exactly the threshold into one beyond it.
+constexpr double rounding_slack = 1e-9;
+
+// Noise within and between runs.
+
+constexpr double event_timer_floor_ns = 100;  // measured: three steps of the event timer
+// Measured: quiet kernels repeat to 0.01–0.5%. It stands in for a history.
+constexpr double presumed_run_deviation = 0.0015;
+// Measured: rounds that scatter by more have the host as their cause, and it drifts. Half of the
+// excess is taken to persist through a run.
+constexpr double quiet_round_deviation = 0.01;
+constexpr double suite_weight_in_rounds = 2;  // scored: a few rounds can agree by luck
+// Measured: the levels of one kernel on one card have ranged over 3%, which is ±1.5%.
+constexpr double kernel_run_deviation = 0.015;
+constexpr double runs_to_halve_caution = 5;    // scored
+constexpr std::size_t noise_window = 30;       // a month of nights
+constexpr std::size_t spikes_ignored = 4;      // scored: of that window, when its tail is heeded
+constexpr double tail_over_median = 3;         // scored: how far the tail can raise the noise
+constexpr double presumed_noise_freedom = 40;  // scored: degrees of freedom without a history,
+constexpr double learnt_noise_freedom = 10;    // and with one, besides one for each run
+
+// Margins that stand in until a history has shown the noise. All scored.
+
+constexpr double one_round_margin = 0.1398;           // ln 1.15
+constexpr double one_round_transfer_margin = 0.4055;  // ln 1.5
+constexpr double host_margin = 0.0953;                // ln 1.1; transfers too
+constexpr double one_round_least_margin = 0.03;
+// A lone process is now and then far out, and nothing in it gives that away. So such a run is red
+// by itself only beyond this many times the second largest recent jump,
+constexpr double beyond_recent_jumps = 1.6;
+constexpr double one_round_critical = 5.5;  // and all else takes this many standard errors
+constexpr double least_visible_change = 0.03;
+
+// Cards. Measured: five H100s were within 2.4% on kernels, and up to 117% apart on copies.
+
+constexpr double least_card_deviation = 0.008;
+constexpr double kernel_card_deviation = 0.01;         // the most that a kernel's history can teach
+constexpr double least_card_margin = 0.0296;           // ln 1.03
+constexpr double widest_kernel_cards = 0.048;          // twice what was measured
+constexpr double unknown_kernel_card_margin = 0.0953;  // ln 1.1
+constexpr double unknown_host_card_margin = 1.0986;    // ln 3
+// Scored: an imported case whose cards or rounds differ by more may include copies.
+constexpr double kernel_like_card_gap = 0.018;
+constexpr double kernel_like_round_deviation = 0.02;
+constexpr std::size_t cards_that_tell_for_a_kernel = 2;
+constexpr std::size_t cards_that_tell_for_any_case = 6;
+
+// Following a level. All scored.
+
+constexpr double runs_in_a_level = 8;  // sets the drift, and so how fast a level forgets
+constexpr double step_critical = 3;    // standard errors beyond which a run is a step
+// How much better, in squared standard errors, an earlier level must fit than one that has lasted.
+constexpr double return_advantage = 6;
+constexpr std::size_t runs_that_establish = 5;  // before one faster run may be put down to luck
+constexpr double change_point_critical = 5;
+// An acceptance of more than this many times the open slowdown was meant for another.
+constexpr double most_generous_acceptance = 3;
+
+// Pairs.
+
+// The numbers of pairs at which measuring may stop. The chance of a false alarm is shared out among
+// them beforehand, so looking again and again does not raise it.
+inline constexpr std::array paired_looks{3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32, 48, 64, 96, 128};
+// A case whose processes fall into a fast and a slow mode gives the same difference three times in
+// a row once in 64 tries, and six times once in 4,096.
+constexpr int fewest_pairs_for_a_change = 6;
+constexpr int pairs_of_patience = 12;      // scored: from here on, ruling out 5% is enough
+constexpr int pairs_for_each_trimmed = 8;  // scored: on each side
+constexpr double ruling_out_tail = 0.005;  // narrower than the interval's, for the repeated looks
+
+}  // namespace perfcheck::constants

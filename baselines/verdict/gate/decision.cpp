@@ -1,0 +1,159 @@
+#include "baselines/verdict/gate/decision.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "baselines/verdict/constants.hpp"
+#include "baselines/verdict/gate/acceptance.hpp"
+
+namespace perfcheck {
+namespace {
+
+struct ruling {
+  verdict_kind verdict;
+  reason_code reason;
+  step_kind step = step_kind::none;
+};
+
+// Names what sets the baseline apart, or else gives `otherwise`.
+reason_code reason_from_cause(const case_verdict& row, const evidence& found,
+                              reason_code otherwise) {
+  switch (found.cause) {
+    case other_cause::card: return reason_code::other_card;
+    case other_cause::proven_driver: return reason_code::driver_slowdown;
+    case other_cause::setup:
+      if (found.pairs > 0) return reason_code::method_changed;
+      return row.reason.baseline_driver != row.driver ? reason_code::other_driver
+                                                      : reason_code::other_method;
+    default: return otherwise;
+  }
+}
+
+reason_code reason_from_margin(const assessment& result, reason_code otherwise) {
+  if (result.basis == margin_basis::one_round) return reason_code::one_round;
+  return result.basis == margin_basis::short_history ? reason_code::short_history : otherwise;
+}
+
+reason_code reason_for_regression(const case_verdict& row, const series_finding& finding,
+                                  bool is_older) {
+  if (row.paired) return reason_code::paired_slower;
+  if (finding.open && finding.open->is_creep) return reason_code::creep;
+  return is_older ? reason_code::open_regression : reason_code::slower;
+}
+
+reason_code reason_for_suspicion(const case_verdict& row, const evidence& found,
+                                 const assessment& result) {
+  if (row.paired) return reason_from_cause(row, found, reason_code::paired_looks_slower);
+  if (found.regression_is_open) return reason_code::open_regression;
+  if (found.cause == other_cause::lucky_baseline) return reason_code::lucky_baseline;
+  return reason_from_cause(row, found, reason_from_margin(result, reason_code::noisy));
+}
+
+ruling rule_on(const case_verdict& row, const series_finding& finding) {
+  using enum verdict_kind;
+  const evidence& found = finding.found;
+  const assessment& result = finding.assessed;
+  const step_kind settle = row.paired ? step_kind::measure_more_pairs : step_kind::confirm;
+  if (found.cause == other_cause::disturbance)
+    return {inconclusive, reason_code::disturbed, step_kind::run};
+  if (result.is_slow() && finding.accepted_by) return {accepted, reason_code::accepted};
+  if (result.stands == standing::slower) {
+    return {regressed, reason_for_regression(row, finding, finding.was_open), step_kind::profile};
+  }
+  if (result.stands == standing::seems_slower) {
+    const reason_code reason = reason_for_suspicion(row, found, result);
+    const bool pairs_cannot_tell =
+        reason == reason_code::driver_slowdown || reason == reason_code::method_changed;
+    return {inconclusive, reason, pairs_cannot_tell ? step_kind::accept : settle};
+  }
+  if (result.stands == standing::faster)
+    return {improved, row.paired ? reason_code::paired_faster : reason_code::faster};
+  if (result.rules_out && row.reason.former_kind) return {unchanged, reason_code::kind_changed};
+  if (result.rules_out && row.paired) return {unchanged, reason_code::paired_same};
+  if (result.rules_out) {
+    const bool only_stands_out = result.notice_margin > result.must_see;
+    const reason_code plain = only_stands_out
+                                  ? reason_from_margin(result, reason_code::within_margin)
+                                  : reason_code::within_margin;
+    return {unchanged, found.cause == other_cause::proven_driver
+                           ? plain
+                           : reason_from_cause(row, found, plain)};
+  }
+  if (row.paired) {
+    const reason_code noisy =
+        result.leans_slower ? reason_code::paired_looks_slower : reason_code::paired_too_noisy;
+    return {inconclusive, reason_from_cause(row, found, noisy),
+            found.cause == other_cause::none ? settle : step_kind::run};
+  }
+  const reason_code noisy = reason_from_margin(result, reason_code::noisy);
+  return {inconclusive,
+          found.cause == other_cause::proven_driver ? noisy : reason_from_cause(row, found, noisy),
+          result.leans_slower ? settle : step_kind::measure_pairs};
+}
+
+void give_figures(case_verdict& row, const series_finding& finding, const metric_scale& scale) {
+  const assessment& result = finding.assessed;
+  // Pairs that looked the same stopped early, and would have gone on had they not.
+  const bool has_margin = std::isfinite(result.red_margin) &&
+                          !(row.paired && result.rules_out && result.stands == standing::on_level);
+  const bool could_be_red =
+      result.stands == standing::slower || finding.found.cause != other_cause::setup;
+  const double unexplained = std::max(0.0, result.difference - finding.found.code.difference);
+  if (has_margin)
+    row.margin =
+        scale.change_of(could_be_red ? result.red_margin + unexplained : result.notice_margin);
+  if (row.baseline_value <= 0 && row.baseline_value != row.candidate_value) return;
+  constexpr double digits = 1e12;  // the way through logarithms blurs the rest
+  row.change = std::round(scale.change_of(result.difference) * digits) / digits + 0.0;
+  if (finding.found.pairs == 1) return;
+  const double half = result.half_interval + 1 / digits;
+  row.interval = {scale.change_of(result.difference - half),
+                  scale.change_of(result.difference + half)};
+}
+
+}  // namespace
+
+void decide(case_verdict& row, const series_finding& finding, const metric_scale& scale,
+            const gate_policy& policy) {
+  const assessment& result = finding.assessed;
+  row.paired = finding.found.pairs > 0;
+  give_figures(row, finding, scale);
+  const auto [verdict, code, step] = rule_on(row, finding);
+  row.verdict = verdict;
+  row.step.kind = step;
+  row.blocks_pass =
+      verdict == verdict_kind::inconclusive && result.is_slow() && code != reason_code::disturbed;
+  row.looks_slower = verdict == verdict_kind::inconclusive &&
+                     (result.is_slow() || result.leans_slower) &&
+                     code != reason_code::driver_slowdown;
+  if (verdict == verdict_kind::regressed || row.blocks_pass)
+    row.size_to_accept = size_to_accept(finding.slowdown, scale);
+
+  verdict_reason& reason = row.reason;
+  reason.code = code;
+  reason.basis = result.basis;
+  reason.must_see = scale.change_of(result.must_see);
+  reason.too_small_acceptance = scale.change_of(finding.too_small_acceptance);
+  if (verdict == verdict_kind::accepted)
+    reason.quoted = policy.acceptances[*finding.accepted_by].reason;
+  const double besides = finding.found.total.difference - result.difference;
+  if (besides > result.notice_margin) reason.unattributed = scale.change_of(besides);
+  const double refuted = finding.stored_difference - finding.found.total.difference;
+  if (row.paired && refuted > result.notice_margin)
+    reason.refuted = scale.change_of(finding.stored_difference);
+}
+
+bool needs_pairs(const case_verdict& row) {
+  if (row.paired || row.baseline_commit.empty() || row.candidate_run.empty()) return false;
+  return row.verdict == verdict_kind::failed || row.verdict == verdict_kind::regressed ||
+         row.looks_slower || row.blocks_pass ||
+         (row.candidate_value && row.reason.baseline_driver != row.driver);
+}
+
+double slowdown_to_rule_out(const case_verdict& row) {
+  const bool is_suspect = row.change && (row.size_to_accept || row.looks_slower);
+  return is_suspect ? std::min(*row.change, constants::slowdown_never_missed)
+                    : constants::slowdown_never_missed;
+}
+
+}  // namespace perfcheck

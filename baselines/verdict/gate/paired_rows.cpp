@@ -1,0 +1,161 @@
+#include "baselines/verdict/gate/paired_rows.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "baselines/record/summaries.hpp"
+#include "baselines/verdict/gate/acceptance.hpp"
+#include "baselines/verdict/gate/decision.hpp"
+#include "baselines/verdict/gate/policy_rules.hpp"
+#include "baselines/verdict/gate/presence.hpp"
+
+namespace perfcheck {
+namespace {
+
+side_status status_of(const case_result* side) {
+  return side != nullptr ? side_status{side->status} : std::nullopt;
+}
+
+std::vector<std::string> measured_names(const run_record& run) {
+  std::vector<std::string> names;
+  names.reserve(run.cases.size());
+  for (const case_result& each : run.cases) names.push_back(each.name);
+  return names;
+}
+
+evidence evidence_of(const paired_row& row, const series_rule& rule) {
+  const double baseline_score = rule.scale.score_of(row.found.baseline_value);
+  return {.total = row.found.change,
+          .code = row.found.change,
+          .least_change =
+              least_change_for(rule, row.baseline->kind, baseline_score, row.baseline->batch),
+          .pairs = row.found.pairs};
+}
+
+void judge_pairs_of(case_verdict& verdict, const paired_row& row, const gate_policy& policy,
+                    const series_rule& rule) {
+  series_finding finding{.found = evidence_of(row, rule), .slowdown = row.found.change.difference};
+  if (!row.is_timed_alike()) {
+    finding.found.code = {};
+    finding.found.cause = other_cause::setup;
+  }
+  finding.assessed = assess(finding.found, rule);
+  std::vector<allowance> waiting;
+  for (std::size_t i = 0; i < policy.acceptances.size(); ++i) {
+    const acceptance& each = policy.acceptances[i];
+    if (applies_to(each, row.subject) ||
+        applies_to(each, {row.baseline->name, row.subject.gpu, row.subject.metric})) {
+      waiting.push_back({rule.scale.difference_of(each.size), i});
+    }
+  }
+  spend(waiting, 0, finding);
+  verdict.baseline_value = row.found.baseline_value;
+  verdict.candidate_value = row.found.candidate_value;
+  verdict.reason.pairs = row.found.pairs;
+  if (row.baseline->kind != row.candidate->kind) verdict.reason.former_kind = row.baseline->kind;
+  decide(verdict, finding, rule.scale, policy);
+}
+
+void judge_without_pairs(case_verdict& verdict, const paired_row& row, const gate_policy& policy) {
+  for (const auto& [side, value] : {std::pair{row.baseline, &verdict.baseline_value},
+                                    std::pair{row.candidate, &verdict.candidate_value}}) {
+    if (side == nullptr || row.subject.metric != time_metric) continue;
+    if (side->status == case_status::ok) *value = level_ns(*side);
+    if (side->status != case_status::ok) verdict.reason.quoted = side->message;
+  }
+  const bool lost_counter = row.subject.metric != time_metric;
+  judge_presence(verdict, status_of(row.baseline),
+                 lost_counter ? std::nullopt : status_of(row.candidate), policy);
+}
+
+}  // namespace
+
+bool paired_row::both_are(case_status status) const {
+  return status_of(baseline) == status && status_of(candidate) == status;
+}
+
+bool paired_row::is_timed_alike() const {
+  return subject.metric != time_metric ||
+         (baseline->method == candidate->method && baseline->cache == candidate->cache);
+}
+
+std::vector<paired_row> pair_rows(const paired_runs& runs, const gate_policy& policy,
+                                  const rename_table& renames) {
+  std::map<std::string, paired_row> by_name;
+  for (const auto& [run, side] : {std::pair{&runs.baseline, &paired_row::baseline},
+                                  std::pair{&runs.candidate, &paired_row::candidate}}) {
+    const auto names = renames.current_names(*run);
+    for (const case_result& each : run->cases) by_name[names.at(each.name)].*side = &each;
+  }
+  std::vector<paired_row> rows;
+  for (auto& [name, row] : by_name) {
+    row.subject = {name, runs.candidate.header.gpu};
+    if (row.both_are(case_status::ok))
+      row.found = weigh_pairs(*row.baseline, *row.candidate, time_metric, {});
+    rows.push_back(row);
+    if (row.found.pairs == 0) continue;
+    for (const auto& [counter, value] : row.baseline->rounds.front().counters) {
+      row.subject.metric = counter;
+      if (counter_for(policy, row.subject) == nullptr) continue;
+      row.found =
+          weigh_pairs(*row.baseline, *row.candidate, counter, scale_for(policy, row.subject));
+      rows.push_back(row);
+    }
+  }
+  return rows;
+}
+
+judged_rows judge_paired(const paired_runs& runs, const gate_policy& policy) {
+  const rename_table renames{policy.renames};
+  const std::vector<paired_row> rows = pair_rows(runs, policy, renames);
+  const critical_values critical{rows.size()};
+  const run_header& header = runs.candidate.header;
+  judged_rows judged;
+  for (const paired_row& row : rows) {
+    const case_result& side = *(row.candidate != nullptr ? row.candidate : row.baseline);
+    case_verdict& verdict =
+        judged.rows.emplace_back(case_verdict{.name = row.subject.name,
+                                              .metric = row.subject.metric,
+                                              .gpu = header.gpu,
+                                              .driver = header.driver,
+                                              .card = header.card,
+                                              .kind = side.kind,
+                                              .method = side.method,
+                                              .baseline_commit = runs.baseline.header.commit,
+                                              .baseline_run = runs.baseline.header.id,
+                                              .candidate_run = header.id,
+                                              .paired = true});
+    if (row.found.pairs > 0) {
+      judge_pairs_of(verdict, row, policy, rule_for(policy, row.subject, critical));
+    } else {
+      judge_without_pairs(verdict, row, policy);
+    }
+  }
+  suggest_renames(judged.rows);
+  coverage meant;
+  meant.add_run(header, runs.candidate.details.unselected_cases, measured_names(runs.candidate),
+                renames);
+  judged.left_out = without_removed(meant.filtered_cases(), header.gpu, policy);
+  return judged;
+}
+
+std::vector<undecided_case> undecided_cases(const paired_runs& runs, const gate_policy& policy,
+                                            const std::map<std::string, double>& suspected) {
+  const std::vector<paired_row> rows = pair_rows(runs, policy, rename_table{policy.renames});
+  const critical_values critical{rows.size()};
+  std::vector<undecided_case> undecided;
+  for (const paired_row& row : rows) {
+    if (row.found.pairs == 0) continue;
+    const series_rule rule = rule_for(policy, row.subject, critical);
+    const evidence found = evidence_of(row, rule);
+    std::optional<double> to_rule_out;
+    if (suspected.contains(row.subject.name))
+      to_rule_out = std::max(found.least_change, std::log1p(suspected.at(row.subject.name)));
+    if (is_settled(found, rule, to_rule_out)) continue;
+    undecided.push_back({row.subject.name, assess(found, rule).leans_slower,
+                         pairs_to_settle(found, rule, to_rule_out)});
+  }
+  return undecided;
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,97 @@
+#include "baselines/verdict/gate/policy_rules.hpp"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <cctype>
+
+namespace perfcheck {
+namespace {
+
+// Lower case, with one space before and after each word.
+std::string spaced_words(std::string_view text) {
+  std::string words = " ";
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (byte >= 0x80 || std::isalnum(byte) != 0) {
+      words += static_cast<char>(std::tolower(byte));
+    } else if (words.back() != ' ') {
+      words += ' ';
+    }
+  }
+  return words.back() == ' ' ? words : words + ' ';
+}
+
+bool rule_covers(const std::string& pattern, const std::string& gpu, const gated_subject& subject) {
+  return matches_pattern(pattern, subject.name) && (gpu.empty() || names_gpu(gpu, subject.gpu));
+}
+
+template <class Rule, class Predicate>
+const Rule* last_rule(const std::vector<Rule>& rules, const Predicate& applies) {
+  const auto found = std::find_if(rules.rbegin(), rules.rend(), applies);
+  return found == rules.rend() ? nullptr : &*found;
+}
+
+}  // namespace
+
+bool matches_pattern(const std::string& pattern, const std::string& name) {
+  // Most names differ before the first wildcard, which keeps a thousand rules cheap.
+  const auto [wanted, found] = std::ranges::mismatch(pattern, name);
+  if (wanted == pattern.end() && found == name.end()) return true;
+  if (std::string_view{pattern}.substr(0, wanted - pattern.begin() + 1).find_first_of("*?") ==
+      std::string::npos)
+    return false;
+  // Brackets and backslashes are common in benchmarks' names, so they stand for themselves.
+  std::string escaped;
+  for (const char c : pattern) {
+    if (c == '[' || c == '\\') escaped += '\\';
+    escaped += c;
+  }
+  return fnmatch(escaped.c_str(), name.c_str(), 0) == 0;
+}
+
+bool names_gpu(std::string_view wanted, std::string_view gpu) {
+  const std::string words = spaced_words(wanted);
+  return wanted == gpu || (words.size() > 1 && spaced_words(gpu).find(words) != std::string::npos);
+}
+
+double threshold_for(const gate_policy& policy, const gated_subject& subject) {
+  const gated_counter* counter = counter_for(policy, subject);
+  if (counter != nullptr) return counter->threshold.value_or(policy.threshold);
+  const threshold_rule* rule = last_rule(policy.thresholds, [&](const threshold_rule& each) {
+    return rule_covers(each.pattern, each.gpu, subject);
+  });
+  return rule != nullptr ? rule->threshold : policy.threshold;
+}
+
+bool applies_to(const acceptance& accepted, const gated_subject& subject) {
+  return accepted.metric == subject.metric && rule_covers(accepted.pattern, accepted.gpu, subject);
+}
+
+const case_removal* removal_for(const gate_policy& policy, const gated_subject& subject) {
+  return last_rule(policy.removals, [&](const case_removal& each) {
+    return rule_covers(each.pattern, each.gpu, subject);
+  });
+}
+
+const gated_counter* counter_for(const gate_policy& policy, const gated_subject& subject) {
+  return last_rule(policy.counters, [&](const gated_counter& each) {
+    return each.name == subject.metric && matches_pattern(each.pattern, subject.name);
+  });
+}
+
+metric_scale scale_for(const gate_policy& policy, const gated_subject& subject) {
+  const gated_counter* counter = counter_for(policy, subject);
+  return {counter != nullptr && counter->higher_is_better};
+}
+
+series_rule rule_for(const gate_policy& policy, const gated_subject& subject,
+                     const critical_values& critical) {
+  const metric_scale scale = scale_for(policy, subject);
+  return {.critical = &critical,
+          .scale = scale,
+          .threshold = scale.difference_of(threshold_for(policy, subject)),
+          .is_time = subject.metric == time_metric};
+}
+
+}  // namespace perfcheck

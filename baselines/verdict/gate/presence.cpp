@@ -1,0 +1,104 @@
+#include "baselines/verdict/gate/presence.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "baselines/verdict/gate/policy_rules.hpp"
+
+namespace perfcheck {
+
+void coverage::add_run(const run_header& run, const std::vector<std::string>& unselected,
+                       const std::vector<std::string>& measured, const rename_table& renames) {
+  std::vector<std::string> listed = unselected;
+  listed.insert(listed.end(), measured.begin(), measured.end());
+  const auto names = renames.current_names(listed);
+  selection& added = selections_.emplace_back(run.filter);
+  for (const std::string& name : unselected) added.unselected.insert(names.at(name));
+  for (const std::string& name : measured) measured_.insert(names.at(name));
+}
+
+absence coverage::why_absent(const std::string& name) const {
+  // A case that the executables still list may belong to another shard.
+  const bool is_meant = std::ranges::any_of(selections_, [&](const selection& each) {
+    return each.filter.keeps(name) && (incomplete_ || !each.unselected.contains(name));
+  });
+  return is_meant ? incomplete_.value_or(absence::gone) : absence::left_out;
+}
+
+std::set<std::string> coverage::filtered_cases() const {
+  std::set<std::string> names;
+  for (const selection& each : selections_)
+    names.insert(each.unselected.begin(), each.unselected.end());
+  std::erase_if(names, [&](const std::string& name) {
+    return measured_.contains(name) || std::ranges::any_of(selections_, [&](const selection& each) {
+             return each.filter.keeps(name);
+           });
+  });
+  return names;
+}
+
+std::vector<std::string> without_removed(const std::set<std::string>& names, const std::string& gpu,
+                                         const gate_policy& policy) {
+  std::vector<std::string> kept{names.begin(), names.end()};
+  std::erase_if(kept, [&](const std::string& name) {
+    return removal_for(policy, {name, gpu}) != nullptr;
+  });
+  return kept;
+}
+
+void judge_presence(case_verdict& row, side_status baseline, side_status candidate,
+                    const gate_policy& policy) {
+  using enum verdict_kind;
+  const auto rule = [&](verdict_kind verdict, reason_code code, step_kind step = step_kind::none) {
+    row.verdict = verdict;
+    row.reason.code = code;
+    row.step.kind = step;
+  };
+  const bool baseline_failed = baseline == case_status::failed;
+  if (candidate == case_status::ok) {
+    // It may lack only a file that git does not track, so this is no new case but an unchecked one.
+    return baseline_failed
+               ? rule(inconclusive, reason_code::baseline_failed, step_kind::measure_pairs)
+               : rule(added, reason_code::new_case);
+  }
+  if (candidate == case_status::failed) {
+    row.blocks_pass = baseline_failed;
+    return baseline_failed ? rule(inconclusive, reason_code::failed_on_both_sides, step_kind::run)
+                           : rule(failed, reason_code::case_failed, step_kind::run);
+  }
+  if (baseline != case_status::ok) return rule(skipped, reason_code::skipped);
+  if (const case_removal* removal = removal_for(policy, {row.name, row.gpu, row.metric})) {
+    row.reason.quoted = removal->reason;
+    return rule(skipped, reason_code::removed);
+  }
+  if (row.reason.why_absent != absence::gone)
+    return rule(inconclusive, reason_code::not_measured, step_kind::run);
+  const reason_code gone =
+      row.metric == time_metric ? reason_code::absent : reason_code::counter_absent;
+  rule(missing, candidate ? reason_code::newly_skipped : gone, step_kind::show_history);
+}
+
+void suggest_renames(std::vector<case_verdict>& rows) {
+  std::vector<case_verdict*> missing;
+  std::multimap<double, const case_verdict*> added;  // by time
+  for (case_verdict& row : rows) {
+    if (row.reason.code == reason_code::absent) missing.push_back(&row);
+    if (row.verdict == verdict_kind::added && row.metric == time_metric)
+      added.emplace(*row.candidate_value, &row);
+  }
+  const double farthest = missing.size() == 1 && added.size() == 1 ? 0.5 : 0.05;
+  for (auto row = missing.begin(); row != missing.end() && !added.empty(); ++row) {
+    const double time = *(*row)->baseline_value;
+    const auto distance = [&](auto other) { return std::abs(std::log(other->first / time)); };
+    auto nearest = added.lower_bound(time);
+    if (nearest == added.end() ||
+        (nearest != added.begin() && distance(std::prev(nearest)) < distance(nearest)))
+      --nearest;
+    if (distance(nearest) > farthest) continue;
+    (*row)->reason.likely_new_name = nearest->second->name;
+    added.erase(nearest);
+  }
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <list>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "baselines/model/comparison.hpp"
+#include "baselines/model/policy.hpp"
+#include "baselines/record/name_filter.hpp"
+#include "baselines/verdict/gate/renames.hpp"
+
+// Rows that lack a good result on one side or both, for stored runs and pairs alike.
+namespace perfcheck {
+
+// What the candidate's runs were meant to measure.
+class coverage {
+ public:
+  void add_run(const run_header& run, const std::vector<std::string>& unselected,
+               const std::vector<std::string>& measured, const rename_table& renames);
+  void note_incomplete(absence why) { incomplete_ = why; }
+
+  absence why_absent(const std::string& name) const;
+  // The cases that the executables have, and that a `--filter` left out of every run.
+  std::set<std::string> filtered_cases() const;
+
+ private:
+  struct selection {
+    explicit selection(const std::string& pattern) : filter(pattern) {}
+    name_filter filter;
+    std::set<std::string> unselected;
+  };
+
+  std::list<selection> selections_;
+  std::set<std::string> measured_;
+  std::optional<absence> incomplete_;
+};
+
+std::vector<std::string> without_removed(const std::set<std::string>& names, const std::string& gpu,
+                                         const gate_policy& policy);
+
+// How a case fared on one side; none if it has no result.
+using side_status = std::optional<case_status>;
+
+// Gives the row its verdict. `row.reason` has the failing or skipping side's message already, and
+// for a candidate without a result, why that is.
+void judge_presence(case_verdict& row, side_status baseline, side_status candidate,
+                    const gate_policy& policy);
+
+// Where a missing case looks like a new one under another name, suggests recording that instead.
+void suggest_renames(std::vector<case_verdict>& rows);
+
+}  // namespace perfcheck

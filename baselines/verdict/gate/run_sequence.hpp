@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "baselines/model/run.hpp"
+#include "baselines/model/series.hpp"
+
+namespace perfcheck {
+
+// Both sides of one paired measurement.
+struct paired_runs {
+  run_record baseline;
+  run_record candidate;
+
+  // Of either; empty if there was none.
+  const std::string& disturbance() const {
+    return (candidate.header.disturbance.empty() ? baseline : candidate).header.disturbance;
+  }
+};
+
+// Runs of one GPU model along a line of commits, oldest first. Their results are asked for run by
+// run, since years of them need not fit in memory.
+class run_sequence {
+ public:
+  virtual ~run_sequence() = default;
+
+  virtual std::vector<series_level> levels(std::uint32_t run) const = 0;
+  virtual run_details details(std::uint32_t run) const = 0;
+  virtual std::vector<case_result> cases(std::uint32_t run) const = 0;
+  // Those whose candidate was this run's code, on its driver. Oldest first.
+  virtual std::vector<paired_runs> pairs(std::uint32_t run) const = 0;
+
+  std::vector<run_header> headers;
+  std::vector<series_key> keys;  // by `series_level::series`
+};
+
+// Where in a sequence an acceptance came in.
+struct acceptance_arrival {
+  std::uint32_t run = 0;  // the first that has it; past the last if none does
+  bool is_on_baseline = true;
+};
+
+}  // namespace perfcheck

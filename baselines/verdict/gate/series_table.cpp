@@ -1,0 +1,198 @@
+#include "baselines/verdict/gate/series_table.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "baselines/verdict/gate/paired_rows.hpp"
+#include "baselines/verdict/gate/policy_rules.hpp"
+
+namespace perfcheck {
+namespace {
+
+observation observation_of(const series_level& level, const metric_scale& scale) {
+  const auto narrowed = [](int count) {
+    return static_cast<std::uint16_t>(std::clamp(count, 1, 65'535));
+  };
+  const double deviation = std::max(level.round_deviation, level.sampling_error);
+  return {.score = scale.score_of(level.level),
+          .round_deviation =
+              static_cast<float>(level.level == 0 ? 0 : deviation / std::abs(level.level)),
+          .series = level.series,
+          .rounds = narrowed(level.rounds),
+          .batch = narrowed(level.batch),
+          .kind = level.kind,
+          .has_samples = level.samples >= 5};
+}
+
+}  // namespace
+
+series_table::series_table(const run_sequence& sequence, const gate_policy& policy,
+                           std::string pattern)
+    : sequence_(sequence),
+      policy_(policy),
+      renames_(policy.renames),
+      pattern_(std::move(pattern)),
+      routes_(sequence.keys.size()) {
+  id_of("");
+  for (const run_header& run : sequence.headers) commits_.push_back(id_of(run.commit));
+  for (const series_key& key : sequence.keys)
+    methods_.push_back(id_of(key.method + "\n" + std::string{name_of(key.cache)}));
+}
+
+std::uint32_t series_table::id_of(const std::string& text) {
+  return ids_.try_emplace(text, static_cast<std::uint32_t>(ids_.size())).first->second;
+}
+
+stored_series* series_table::series_named(const std::string& name, const std::string& metric) {
+  if (const auto known = series_.find({name, metric}); known != series_.end())
+    return &known->second;
+  const gated_subject subject{name, sequence_.headers.front().gpu, metric};
+  const bool is_time = metric == time_metric;
+  if (!matches_pattern(pattern_, name) || (!is_time && counter_for(policy_, subject) == nullptr))
+    return nullptr;
+  return &(series_[{name, metric}] = {subject, scale_for(policy_, subject), !is_time});
+}
+
+// What a name stands for depends on the other cases of its run, which seldom change.
+void series_table::route(std::uint32_t run, const std::vector<series_level>& levels) {
+  const run_header& header = sequence_.headers[run];
+  std::vector<std::string> listed;
+  if (!renames_.empty() && (!header.filter.empty() || header.shard.count > 1))
+    listed = sequence_.details(run).unselected_cases;
+  if (std::ranges::equal(levels, routed_keys_, {}, &series_level::series) &&
+      listed == routed_unselected_)
+    return;
+  routed_unselected_ = listed;
+  routed_keys_.clear();
+  for (const series_level& level : levels) {
+    routed_keys_.push_back(level.series);
+    if (!renames_.empty()) listed.push_back(sequence_.keys[level.series].name);
+  }
+  const auto names = renames_.current_names(listed);
+  for (const std::uint32_t number : routed_keys_) {
+    const series_key& key = sequence_.keys[number];
+    const std::string& name = renames_.empty() ? key.name : names.at(key.name);
+    stored_series*& target = routes_[number];
+    if (target == nullptr || target->subject.name != name) target = series_named(name, key.metric);
+  }
+}
+
+void series_table::read(const std::function<void(std::uint32_t, const routed_level&)>& visit) {
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint16_t> setups;
+  for (std::uint32_t run = 0; run < sequence_.headers.size(); ++run) {
+    const std::uint32_t card = id_of(sequence_.headers[run].card);
+    const std::uint32_t driver = id_of(sequence_.headers[run].driver);
+    const std::vector<series_level> levels = sequence_.levels(run);
+    route(run, levels);
+    std::uint32_t method = 0;
+    std::uint16_t setup = 0;
+    for (const series_level& level : levels) {
+      stored_series* series = routes_[level.series];
+      if (series == nullptr) continue;
+      if (visit) visit(run, {series, level});
+      series->newest_run = run;
+      series->newest = level;
+      if (level.status == case_status::failed) series->last_failure = run;
+      if (level.status != case_status::ok || !std::isfinite(level.level)) continue;
+      observation& added = series->runs.emplace_back(observation_of(level, series->scale));
+      added.run = run;
+      added.card = card;
+      if (std::exchange(method, methods_[level.series]) != methods_[level.series])
+        setup = setups.try_emplace({driver, method}, setups.size()).first->second;
+      added.setup = setup;
+      series->is_exact =
+          series->is_exact && (level.rounds > 1 ? added.round_deviation < 1e-9
+                                                : level.level == std::round(level.level));
+      // A case that has been in every run will likely stay.
+      if (run == 15 && series->runs.size() == 16) series->runs.reserve(sequence_.headers.size());
+    }
+    read_pairs(run);
+  }
+}
+
+void series_table::read_pairs(std::uint32_t run) {
+  for (const paired_runs& runs : sequence_.pairs(run)) {
+    const std::vector<paired_row> rows = pair_rows(runs, policy_, renames_);
+    const critical_values& critical =
+        paired_criticals_.try_emplace(rows.size(), rows.size()).first->second;
+    for (const paired_row& row : rows) {
+      const auto series = series_.find({row.subject.name, row.subject.metric});
+      if (series == series_.end()) continue;
+      const paired_observation found{
+          run,       id_of(runs.baseline.header.commit),
+          row.found, runs.candidate.header.card == sequence_.headers[run].card,
+          &critical, measurements_.size()};
+      if (row.both_are(case_status::failed)) series->second.failed_pairs.push_back(found);
+      if (row.found.pairs > 0 && row.is_timed_alike()) series->second.pairs.push_back(found);
+    }
+    measurements_.emplace_back(runs.baseline.header.id, runs.candidate.header.id);
+  }
+}
+
+void series_table::set_suite(std::uint32_t first_run, std::size_t gpu_models) {
+  std::size_t size = 0;
+  std::vector<double> deviations;
+  for (const auto& [key, series] : series_) {
+    if (series.runs.empty() || series.runs.back().run < first_run) continue;
+    ++size;
+    if (key.second == time_metric && series.runs.back().rounds > 1)
+      deviations.push_back(series.runs.back().round_deviation);
+  }
+  critical_ = critical_values{size * gpu_models};
+  suite_round_deviation_ = median_of(std::move(deviations));
+}
+
+// An acceptance names a case as it is called now, or as it was when the acceptance came.
+bool series_table::is_about(const acceptance& accepted, const stored_series& series,
+                            std::uint32_t arrival) const {
+  if (applies_to(accepted, series.subject)) return true;
+  if (renames_.empty()) return false;
+  const auto after = std::ranges::lower_bound(series.runs, arrival, {}, &observation::run);
+  return std::any_of(after - (after != series.runs.begin()), after + (after != series.runs.end()),
+                     [&](const observation& each) {
+                       const std::string& name = sequence_.keys[each.series].name;
+                       return matches_pattern(accepted.pattern, name) &&
+                              applies_to(accepted,
+                                         {name, series.subject.gpu, series.subject.metric});
+                     });
+}
+
+bool series_table::ran_same_executables(std::uint32_t one, std::uint32_t other) {
+  for (const std::uint32_t run : {one, other}) {
+    if (executables_.contains(run)) continue;
+    std::string hashes;
+    for (const auto& [name, hash] : sequence_.details(run).binaries) hashes += hash + "\n";
+    executables_[run] = id_of(hashes);
+  }
+  return executables_[one] != 0 && executables_[one] == executables_[other];
+}
+
+series_question series_table::question_for(stored_series& series,
+                                           const std::vector<acceptance_arrival>& arrivals) {
+  // A count is the same on every card.
+  for (observation& each : std::span{series.runs}.first(series.is_exact ? series.runs.size() : 0))
+    each.card = 0;
+  series_question question{.runs = series.runs,
+                           .history_size = series.runs.size() - 1,
+                           .rule = rule_for(policy_, series.subject, critical_),
+                           .pairs = series.pairs,
+                           .commits = commits_,
+                           .ran_same_executables = [this](auto one, auto other) {
+                             return ran_same_executables(one, other);
+                           }};
+  question.rule.is_exact = series.is_exact;
+  question.rule.suite_round_deviation = suite_round_deviation_;
+  const std::uint32_t last_run = series.runs.back().run;
+  for (std::size_t i = 0; i < arrivals.size(); ++i) {
+    const auto& [run, is_on_baseline] = arrivals[i];
+    if (!is_about(policy_.acceptances[i], series, run)) continue;
+    question.allowances.push_back({series.scale.difference_of(policy_.acceptances[i].size), i,
+                                   std::min(run, last_run), run > last_run, is_on_baseline});
+  }
+  std::ranges::stable_sort(question.allowances, {}, [](const allowance& each) {
+    return std::pair{each.from_run, each.follows_run};
+  });
+  return question;
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "baselines/model/policy.hpp"
+#include "baselines/verdict/gate/renames.hpp"
+#include "baselines/verdict/gate/run_sequence.hpp"
+#include "baselines/verdict/levels/series_question.hpp"
+
+namespace perfcheck {
+
+// One metric of one case on one GPU model, under its current name.
+struct stored_series {
+  gated_subject subject;
+  metric_scale scale;
+  bool is_exact = true;
+  std::vector<observation> runs;  // the good results
+  std::vector<paired_observation> pairs;
+  std::vector<paired_observation> failed_pairs;  // it failed on both sides
+
+  std::uint32_t newest_run = 0;
+  series_level newest;  // whatever its status
+  std::optional<std::uint32_t> last_failure;
+};
+
+// Gathers the times and gated counters of a sequence of runs, and puts the question of each series.
+class series_table {
+ public:
+  using routed_level = std::pair<stored_series*, series_level>;
+  using run_ids = std::pair<std::string, std::string>;  // baseline and candidate
+
+  // Only the cases whose current name matches `pattern`.
+  series_table(const run_sequence& sequence, const gate_policy& policy, std::string pattern = "*");
+
+  // Reads the runs, and shows `visit` what each has.
+  void read(const std::function<void(std::uint32_t, const routed_level&)>& visit = {});
+
+  // By name, then metric.
+  std::map<std::pair<std::string, std::string>, stored_series>& series() { return series_; }
+  const rename_table& renames() const { return renames_; }
+  const run_ids& runs_of(const paired_observation& pairs) const {
+    return measurements_[pairs.measurement];
+  }
+  std::uint32_t commit_of(std::uint32_t run) const { return commits_[run]; }
+
+  // The series with a good result from this run on are the suite, which shares its false alarms
+  // with those of the other GPU models. Call it before any question.
+  void set_suite(std::uint32_t first_run, std::size_t gpu_models);
+  // Its last run is the candidate, and all others are history. `arrivals` are by acceptance.
+  series_question question_for(stored_series& series,
+                               const std::vector<acceptance_arrival>& arrivals);
+
+ private:
+  std::uint32_t id_of(const std::string& text);
+  stored_series* series_named(const std::string& name, const std::string& metric);
+  void route(std::uint32_t run, const std::vector<series_level>& levels);
+  void read_pairs(std::uint32_t run);
+  bool is_about(const acceptance& accepted, const stored_series& series,
+                std::uint32_t arrival) const;
+  bool ran_same_executables(std::uint32_t one, std::uint32_t other);
+
+  const run_sequence& sequence_;
+  const gate_policy& policy_;
+  rename_table renames_;
+  std::string pattern_;
+  std::map<std::pair<std::string, std::string>, stored_series> series_;
+  std::map<std::string, std::uint32_t> ids_;
+  std::vector<std::uint32_t> commits_;  // by run
+  std::vector<run_ids> measurements_;
+  std::map<std::uint32_t, std::uint32_t> executables_;  // by run; 0 if unknown
+
+  // By stored series, for the listing of cases that was seen last. Null where none is wanted.
+  std::vector<stored_series*> routes_;
+  std::vector<std::uint32_t> routed_keys_;
+  std::vector<std::string> routed_unselected_;
+  std::vector<std::uint32_t> methods_;
+
+  critical_values critical_{1};
+  std::map<std::size_t, critical_values> paired_criticals_;  // by the number of rows
+  double suite_round_deviation_ = 0;
+};
+
+}  // namespace perfcheck

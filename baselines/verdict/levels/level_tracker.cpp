@@ -1,0 +1,261 @@
+#include "baselines/verdict/levels/level_tracker.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace perfcheck {
+
+level_tracker::level_tracker(const series_question& question)
+    : level_tracker(question, noise_of_first_runs(question)) {}
+
+level_tracker::level_tracker(const series_question& question, const run_noise& noise)
+    : question_(question),
+      noise_(noise),
+      step_critical_(std::min(constants::step_critical, question.rule.critical->alarm(INFINITY))) {
+  turn_to(question.runs.front(), false);
+  model_.refit_current();
+  model_.move(level::agreed, level::current);
+  finish_run();
+}
+
+run_noise level_tracker::noise_of_first_runs(const series_question& question) {
+  level_tracker first_pass{question, run_noise{question.rule}};
+  for (std::size_t i = 1; i + 1 < question.runs.size() && i <= constants::noise_window; ++i) {
+    first_pass.turn_to(question.runs[i], false);
+    first_pass.take_in();
+  }
+  return first_pass.noise_.with_hindsight();
+}
+
+void level_tracker::turn_to(const observation& run, bool may_be_fixed) {
+  run_ = &run;
+  variance_ = noise_.variance_of(run);
+  const double card_variance = question_.rule.is_exact ? 0 : cards_.variance(run.kind);
+  model_.turn_to(run, variance_.total(), card_variance);
+  if (model_.unexplained_by_card() != 0) {
+    // What the card left unexplained is going, so it was not the card's.
+    const gaussian surprise = model_.excess_over(level::current);
+    if (surprise.mean * model_.unexplained_by_card() < 0 && is_surprise(surprise))
+      model_.forget_card();
+  }
+  // The newer set-up's gain may have been the code's, so this one is a newcomer again.
+  if (model_.setup_has_untried_room() && is_surprise(model_.excess_over(level::current)))
+    model_.forget_setup();
+  const double unknown_card = model_.card_is_new() ? card_variance : 0;
+  const double drift = (variance_.total() + unknown_card) / squared(constants::runs_in_a_level);
+  model_.shift(level::current, {0, drift + (may_be_fixed ? unknown_card : 0)});
+}
+
+evidence level_tracker::weigh(case_kind baseline_kind) const {
+  const series_rule& rule = question_.rule;
+  const gaussian total = model_.total_excess();
+  gaussian code = model_.excess_over(level::agreed);
+  // The first run of a set-up cannot show that the code has changed.
+  if (model_.setup_is_new()) code.mean = model_.above_agreed().mean;
+  evidence found{
+      .total = variance_.of_difference(total.mean, total.variance),
+      .code = variance_.of_difference(code.mean, code.variance),
+      .least_change = least_change_for(rule, baseline_kind, run_->score - total.mean, run_->batch),
+      .kind = baseline_kind,
+      .one_round = !noise_.has_seen_rounds() && !rule.is_exact,
+      .caution = rule.is_exact
+                     ? 0
+                     : caution_after(std::max(noise_.experience(),
+                                              model_.card_is_new() ? cards_.experience() : 0)),
+      .knows_noise = noise_.deviation() > 0,
+      .is_kernel = baseline_kind == case_kind::device && run_->rounds > 1 &&
+
+                   noise_.is_within_hardware()};
+  if (found.one_round) found.recent_jump = jumps_.largest(1);
+  found.knows_scatter = !found.one_round || run_->has_samples || found.knows_noise;
+  if (model_.card_is_new()) {
+    found.card_limit = cards_.limit(*run_, baseline_kind);
+  } else if (is_uncertain_card(code)) {
+    found.card_limit = constants::least_card_margin;
+  }
+  if (model_.setup_is_new() || model_.unexplained_by_setup() > found.least_change) {
+    found.cause = model_.setup_is_proven() ? other_cause::proven_driver : other_cause::setup;
+  } else if (found.card_limit || model_.unexplained_by_card() != 0) {
+    found.cause = other_cause::card;
+  }
+  return found;
+}
+
+estimate level_tracker::above_agreed() const {
+  const gaussian difference = model_.above_agreed();
+  return variance_.of_difference(difference.mean, difference.variance);
+}
+
+bool level_tracker::is_uncertain_card(gaussian excess) const {
+  return model_.card_is_new() ||
+         (model_.knows_several_cards() && excess.variance > 5 * variance_.total());
+}
+
+// Whatever can hold the gate is a step, or the agreed level would follow it.
+double level_tracker::step_margin(gaussian excess) const {
+  const double error = std::sqrt(excess.variance);
+  const double margin = run_->kind == case_kind::device
+                            ? std::min(step_critical_ * error, kernel_notice_margin(error))
+                            : step_critical_ * error;
+  return std::max(margin,
+                  model_.card_is_new() ? constants::least_card_margin : constants::rounding_slack);
+}
+
+// A fix, a revert and the end of a spike all lead back to a level that is known well.
+std::optional<level> level_tracker::level_returned_to(gaussian surprise, bool is_step) const {
+  const auto misfit = [](gaussian excess) { return squared(excess.mean) / excess.variance; };
+  const double advantage = runs_at_level_ > 1 ? constants::return_advantage : 0;
+  if (!is_step && !(misfit(surprise) > advantage)) return std::nullopt;
+  for (const level earlier : {level::agreed, level::previous}) {
+    if (earlier == level::previous && runs_at_previous_ == 0) break;
+    const gaussian excess = model_.excess_over(earlier);
+    if (is_surprise(excess) || std::abs(excess.mean) > std::abs(surprise.mean) / 2) continue;
+    if (is_step || misfit(surprise) - misfit(excess) > advantage) return earlier;
+  }
+  return std::nullopt;
+}
+
+void level_tracker::leave_level() {
+  if (runs_at_level_ > 1) {
+    model_.move(level::previous, level::current);
+    runs_at_previous_ = runs_at_level_;
+  }
+  runs_at_level_ = 0;
+}
+
+// A new set-up is blamed for all that the run shows, unless most of an open change has gone.
+bool level_tracker::enter_setup() {
+  const gaussian surprise = model_.excess_over(level::current);
+  const double before = model_.above_agreed().mean;
+  const bool moves_back = is_surprise(surprise) && is_surprise({before, surprise.variance}) &&
+                          -surprise.mean / before > 0.5;
+  if (moves_back) {
+    leave_level();
+    model_.move(level::current, level::agreed);
+  }
+  model_.refit_setup(false);
+  return moves_back;
+}
+
+bool level_tracker::explain(gaussian surprise, bool expect_step) {
+  const bool is_step = is_surprise(surprise);
+  if (const auto earlier = level_returned_to(surprise, is_step)) {
+    if (is_step) model_.forget_newer_offsets();
+    const std::size_t runs_there = earlier == level::previous ? runs_at_previous_ : 1;
+    model_.move(level::current, *earlier);
+    runs_at_level_ = runs_there;
+    learn_noise(surprise, model_.excess_over(level::current), false);
+    model_.observe();
+    return true;
+  }
+
+  // Kernels are never far faster on a card, so their gains are the code's.
+  const bool could_be_card = model_.card_is_new() &&
+                             std::abs(surprise.mean) <= cards_.limit(*run_, run_->kind) &&
+                             (surprise.mean > 0 || run_->kind != case_kind::device);
+  learn_noise(surprise, surprise, is_step);
+  if (!is_step && (!expect_step || model_.card_is_new())) {
+    const double most = run_->kind == case_kind::device ? constants::widest_kernel_cards
+                                                        : std::numeric_limits<double>::infinity();
+    for (const double offset : model_.explain_newer_cards(most)) {
+      if (offset > 0) cards_.proved_harmless(offset);
+    }
+    model_.observe();
+  } else if (could_be_card) {
+    model_.refit_card(false);
+  } else {
+    leave_level();
+    if (is_step) model_.forget_newer_offsets();
+    model_.refit_current();
+    return true;
+  }
+  return false;
+}
+
+bool level_tracker::take_in(bool expect_step) {
+  const bool starts_level = model_.setup_is_new()
+                                ? enter_setup()
+                                : explain(model_.excess_over(level::current), expect_step);
+  if (starts_level || model_.unexplained_by_setup() < 0) model_.cancel_against_setup();
+  finish_run();
+  return starts_level;
+}
+
+// Pairs tell where the code is. What the run read beyond that comes from its card or set-up.
+bool level_tracker::take_in(const paired_observation& pairs, gaussian above_agreed,
+                            bool spans_setups) {
+  const gaussian before = model_.above_agreed();
+  const bool starts_level =
+      is_surprise({above_agreed.mean - before.mean, above_agreed.variance + before.variance});
+  if (starts_level) leave_level();
+  model_.move(level::current, level::agreed, above_agreed);
+
+  const gaussian rest = model_.excess_over(level::current);
+  const double again =
+      rest.mean + question_.rule.scale.score_of(pairs.found.candidate_value) - run_->score;
+  const bool is_unfamiliar =
+      model_.card_is_new() || model_.setup_is_new() || model_.unexplained_by_card() != 0;
+  // Unless the pairs read it too, it was a bad night.
+  const bool lasts = pairs.is_on_runs_card ? again / rest.mean > 0.5 : is_unfamiliar;
+  if (model_.setup_is_new() || (spans_setups && (lasts || !is_surprise(rest)))) {
+    model_.refit_setup(true);
+    if (model_.unexplained_by_setup() < 0) model_.agree_to_setup();
+    model_.cancel_against_setup();
+  } else if (model_.unexplained_by_card() != 0 || (is_surprise(rest) && lasts)) {
+    if (is_unfamiliar) cards_.proved_harmless(rest.mean + model_.unexplained_by_card());
+    model_.refit_card(true);
+  } else if (!is_surprise(rest)) {
+    model_.observe();
+  }
+  finish_run();
+  return starts_level;
+}
+
+void level_tracker::learn_noise(gaussian surprise, gaussian residual, bool is_step) {
+  if (model_.card_is_new()) {
+    const double limit = cards_.limit(*run_, run_->kind);
+    const double offset =
+        residual.mean * std::sqrt(cards_.variance(run_->kind) / residual.variance);
+    if (!is_step || (residual.mean < 0 && residual.mean > -limit)) cards_.proved_harmless(offset);
+    if (std::abs(residual.mean) <= limit) cards_.met(residual.mean);
+  } else if (!is_uncertain_card(residual)) {
+    const double own_share =
+        residual.variance > 0 ? std::sqrt(variance_.total() / residual.variance) : 1;
+    const bool is_beyond_hardware =
+        is_step && std::abs(residual.mean) > constants::kernel_run_deviation;
+    if (is_beyond_hardware && last_run_->card == run_->card && question_.ran_same_executables &&
+        question_.ran_same_executables(last_run_->run, run_->run)) {
+      noise_.allow_up_to(std::abs(residual.mean));
+    }
+    if (!noise_.has_seen_rounds()) jumps_.add(std::abs(run_->score - last_run_->score));
+    noise_.learn(residual.mean * own_share, is_step, surprise.mean * own_share);
+  }
+}
+
+void level_tracker::finish_run() {
+  // A faster set-up needs no acceptance, and must not make room for a slowdown.
+  const double by_setup = model_.unexplained_by_setup();
+  if (by_setup < 0 && -by_setup > constants::step_critical * std::sqrt(model_.setup_variance())) {
+    model_.agree_to_setup();
+  }
+  model_.finish_run();
+  last_run_ = run_;
+  ++runs_at_level_;
+}
+
+void level_tracker::agree(bool blame_the_code) {
+  agreed_moves_ += model_.above_agreed().mean + (blame_the_code ? model_.unexplained_by_card() : 0);
+  model_.agree(blame_the_code);
+}
+
+void level_tracker::move_agreed(double difference) {
+  agreed_moves_ += difference;
+  model_.shift(level::agreed, {difference, variance_.total()});
+}
+
+double level_tracker::luck() const {
+  if (runs_at_level_ > 1 || runs_at_previous_ < constants::runs_that_establish) return 0;
+  return std::max(0.0, -model_.excess_over(level::previous).mean);
+}
+
+}  // namespace perfcheck

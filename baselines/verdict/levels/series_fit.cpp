@@ -1,0 +1,281 @@
+#include "baselines/verdict/levels/series_fit.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "baselines/verdict/gate/acceptance.hpp"
+
+namespace perfcheck {
+
+series_fit::series_fit(const series_question& question)
+    : question_(question),
+      tracker_(question),
+      allowances_(question.allowances),
+      level_runs_{&question.runs.front()} {
+  allowances_.erase(allowances_.begin(),
+                    allowances_.begin() + std::ssize(arrived(question.runs.front())));
+}
+
+series_finding series_fit::next() { return judge(turn_to_next()); }
+
+// Most runs are plainly at the agreed level with nothing else going on, and need no margins.
+void series_fit::pass_over() {
+  const observation& run = turn_to_next();
+  const level_model& model = tracker_.model();
+  const double total = model.total_excess().mean;
+  const bool is_routine =
+      position_ < question_.history_size && last_slowdown_ == 0 && accepted_since_ == 0 &&
+      !model.setup_is_new() &&
+      std::abs(total) + std::abs(model.unexplained_by_setup() + model.unexplained_by_card()) <=
+          question_.rule.threshold / 3 &&
+      arrived(run).empty() &&
+      !std::ranges::binary_search(question_.pairs, run.run, {}, &paired_observation::run);
+  if (!is_routine) return void(judge(run));
+  tracker_.take_in();
+  ++position_;
+  last_difference_ = total;
+  last_gain_in_margins_ = 0;
+  level_runs_.push_back(&run);
+}
+
+bool series_fit::leaves_baseline() const {
+  return position_ == question_.history_size && question_.mode == baseline_mode::last_level;
+}
+
+const observation& series_fit::turn_to_next() {
+  if (leaves_baseline()) fix_baseline();
+  tracker_.turn_to(question_.runs[position_], open_.has_value());
+  return question_.runs[position_];
+}
+
+series_finding series_fit::judge(const observation& run) {
+  series_finding finding = weigh(run);
+  accept_part(finding, run);
+  const bool is_paired = finding.found.pairs > 0;
+  if (is_paired || position_ + 1 == question_.runs.size()) {
+    finding.baseline = baseline_for(run, is_paired ? finding.pairs : nullptr);
+  }
+
+  if (is_paired) {
+    const estimate& code = finding.found.code;
+    const bool has_changed = std::abs(code.difference) > finding.found.least_change;
+    finding.starts_level = tracker_.take_in(
+        *finding.pairs,
+        has_changed ? gaussian{code.difference, squared(code.standard_error)} : gaussian{},
+        finding.baseline->setup != run.setup);
+  } else {
+    finding.starts_level = tracker_.take_in(leaves_baseline());
+  }
+  ++position_;
+  finding.net_level = tracker_.net_level();
+
+  follow_regression(finding, run);
+  if (position_ <= question_.history_size) follow_gain(finding, run);
+  accept_all(finding, run);
+  return finding;
+}
+
+series_finding series_fit::weigh(const observation& run) const {
+  series_finding finding{.found = tracker_.weigh(level_runs_.back()->kind)};
+  if (luck_ > 0 && finding.found.cause == other_cause::none) {
+    finding.found.cause = other_cause::lucky_baseline;
+    finding.found.luck = luck_;
+  }
+  finding.stored_difference = finding.found.total.difference;
+  prefer_pairs(finding, run);
+  return finding;
+}
+
+// Pairs against a commit at the agreed level replace the run's own evidence, unless they are too
+// noisy to bear it out or refute it.
+void series_fit::prefer_pairs(series_finding& finding, const observation& run) const {
+  const auto of_run =
+      std::ranges::equal_range(question_.pairs, run.run, {}, &paired_observation::run);
+  if (of_run.empty()) return;
+  const evidence stored = finding.found;
+  const assessment alone = assess(stored, question_.rule);
+  for (auto pairs = of_run.end(); pairs-- != of_run.begin();) {
+    const observation* baseline = baseline_for(run, &*pairs);
+    if (baseline == nullptr) continue;
+    finding.pairs = &*pairs;
+    estimate code = pairs->found.change;
+    code.difference -= accepted_since_;
+    evidence paired{.total = code,
+                    .code = code,
+                    .least_change = stored.least_change,
+                    .critical = pairs->critical,
+                    .pairs = pairs->found.pairs};
+    const assessment result = assess(paired, question_.rule);
+    const bool is_suspect = alone.is_slow() || alone.leans_slower || open_;
+    const double suspected = std::max({alone.difference, last_slowdown_, stored.least_change});
+    const bool clears =
+        result.rules_out && (!is_suspect || code.difference + result.half_interval < suspected);
+    if (result.stands == standing::seems_slower ? alone.is_slow()
+                                                : result.stands == standing::on_level && !clears)
+      continue;
+
+    if (baseline->setup != run.setup &&
+        stored.total.difference - std::max(code.difference, 0.0) > alone.notice_margin) {
+      paired.total = stored.total;
+      paired.cause = other_cause::proven_driver;
+    }
+    finding.found = paired;
+    return;
+  }
+}
+
+// The newest run at the agreed level that is most like this one, among those of the pairs' commit.
+const observation* series_fit::baseline_for(const observation& run,
+                                            const paired_observation* pairs) const {
+  const auto likeness = [&](const observation* other) {
+    return 2 * (other->setup == run.setup) + (other->card == run.card);
+  };
+  const observation* best = nullptr;
+  for (auto each = level_runs_.rbegin(); each != level_runs_.rend(); ++each) {
+    const bool is_eligible =
+        pairs == nullptr || question_.commits[(*each)->run] == pairs->baseline_commit;
+    if (!is_eligible && best != nullptr) break;  // a commit's runs lie together
+    if (is_eligible && (best == nullptr || likeness(*each) > likeness(best))) best = *each;
+  }
+  return best;
+}
+
+void series_fit::agree(bool blame_the_code) {
+  tracker_.agree(blame_the_code);
+  level_runs_ = {&question_.runs[position_ - 1]};
+  open_.reset();
+  accepted_since_ = last_slowdown_ = last_gain_in_margins_ = 0;
+}
+
+// A branch is not blamed for what is open at its start, and cannot spend the acceptance for that.
+void series_fit::fix_baseline() {
+  std::vector<allowance> on_baseline = allowances_;
+  std::erase_if(on_baseline, [](const allowance& each) { return !each.is_on_baseline; });
+  if (is_meant_for(on_baseline, last_slowdown_, question_.rule.threshold)) {
+    std::erase_if(allowances_, [](const allowance& each) { return each.is_on_baseline; });
+  }
+  const std::uint32_t last_run = question_.runs[position_ - 1].run;
+  std::erase_if(allowances_, [&](const allowance& each) { return each.from_run <= last_run; });
+  for (allowance& each : allowances_) {
+    each.from_run = question_.runs.back().run;
+    each.follows_run = true;
+  }
+  luck_ = tracker_.luck();
+  agree(false);
+}
+
+std::span<const allowance> series_fit::arrived(const observation& run) const {
+  return {allowances_.begin(),
+          std::ranges::upper_bound(allowances_, run.run, {}, &allowance::from_run)};
+}
+
+// An acceptance that is about only a part of what is slower moves the agreed level by that part.
+void series_fit::accept_part(series_finding& finding, const observation& run) {
+  std::span<const allowance> waiting = arrived(run);
+  waiting = {waiting.begin(), std::ranges::find(waiting, true, &allowance::follows_run)};
+  if (waiting.empty()) return;
+  const assessment& result = finding.assessed = assess(finding.found, question_.rule);
+  const double total = finding.found.total.difference;
+  const double elsewhere = tracker_.model().unexplained_elsewhere();
+  if (elsewhere > finding.found.least_change && total < last_slowdown_ - elsewhere / 2 &&
+      is_meant_for(waiting, last_slowdown_, result.notice_margin)) {
+    tracker_.agree_to_last_offsets();
+    allowances_.front().size -= elsewhere;
+    last_slowdown_ -= elsewhere;
+  }
+  const covered part = covered_by(waiting, last_slowdown_, finding);
+  if (part == covered::open_slowdown) {
+    agree();
+  } else if (part == covered::new_step) {
+    tracker_.move_agreed(total - last_slowdown_);
+    accepted_since_ += total - last_slowdown_;
+  } else {
+    return;
+  }
+  allowances_.erase(allowances_.begin(), allowances_.begin() + std::ssize(waiting));
+  finding = weigh(run);
+}
+
+void series_fit::accept_all(series_finding& finding, const observation& run) {
+  const std::span<const allowance> waiting = arrived(run);
+  const double was_open =
+      std::exchange(last_slowdown_, finding.assessed.is_slow() ? finding.slowdown : 0);
+  spend(waiting, was_open, finding);
+  if (finding.accepted_by) {
+    if (finding.found.pairs == 0) tracker_.rest_on_last_run();
+    agree();
+  } else if (finding.assessed.is_slow()) {
+    return;  // they wait, as part of the slowdown may yet be fixed
+  }
+  allowances_.erase(allowances_.begin(), allowances_.begin() + std::ssize(waiting));
+}
+
+// Completes the finding with what the runs before it show.
+void series_fit::follow_regression(series_finding& finding, const observation& run) {
+  evidence& found = finding.found;
+  const level_model& model = tracker_.model();
+  finding.was_open = open_.has_value();
+  found.lasting = tracker_.above_agreed();
+  found.has_lasted = !finding.starts_level || last_slowdown_ > 0;
+  found.regression_is_open =
+      open_ && found.lasting.difference > std::max(found.least_change, open_->size / 2);
+  const assessment& result = finding.assessed = assess(found, question_.rule);
+  finding.slowdown =
+      std::max(found.total.difference, found.lasting.difference + model.unexplained_by_setup() +
+                                           model.unexplained_by_card());
+
+  if (result.stands == standing::slower) {
+    if (!open_) {
+      const bool follows_good_run = level_runs_.back() == &run - 1;
+      open_ = {level_runs_.back(), &run,
+               !follows_good_run && last_slowdown_ == 0 &&
+                   position_ <= question_.history_size + 1 &&
+                   result.difference - last_difference_ < result.red_margin};
+    }
+    open_->size = found.lasting.difference;
+  } else if (!found.regression_is_open) {
+    open_.reset();
+  }
+  finding.open = open_;
+  last_difference_ = result.difference;
+
+  // What a faster set-up gave is agreed by now.
+  const double left = found.pairs > 0 ? found.total.difference
+                                      : std::max(found.total.difference, found.code.difference);
+  const double near = std::max(result.notice_margin / 3, found.total.standard_error);
+  const bool is_at_level =
+      result.stands == standing::on_level &&
+      std::abs(left) <=
+          std::min(near, std::max(constants::kernel_run_deviation, found.least_change));
+  if (!is_at_level || position_ > question_.history_size) return;
+  const bool has_moved = found.total.difference < -result.notice_margin;
+  if (std::exchange(accepted_since_, 0) != 0 || has_moved) level_runs_.clear();
+  level_runs_.push_back(&run);
+}
+
+void series_fit::follow_gain(const series_finding& finding, const observation& run) {
+  const assessment& result = finding.assessed;
+  const double margin = run.kind == case_kind::device
+                            ? std::min(result.red_margin, result.notice_margin)
+                            : result.red_margin;
+  const double gain = -std::max(finding.found.total.difference, finding.found.code.difference);
+  const double before = std::exchange(last_gain_, gain);
+  const double margins_before = std::exchange(last_gain_in_margins_, gain / margin);
+  if (std::min(gain / margin, margins_before) <= 0.5 || gain / margin + margins_before <= 2) return;
+  agree();
+  // Two runs vouch only for the lesser of two different gains.
+  if (finding.starts_level && gain > before) {
+    last_gain_ = gain - before;
+    last_gain_in_margins_ = last_gain_ / margin;
+    tracker_.move_agreed(last_gain_);
+    level_runs_ = {&run - 1};
+  }
+}
+
+series_finding judge_candidate(const series_question& question) {
+  series_fit fit{question};
+  for (std::size_t i = 2; i < question.runs.size(); ++i) fit.pass_over();
+  return fit.next();
+}
+
+}  // namespace perfcheck

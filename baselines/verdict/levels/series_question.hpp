@@ -1,0 +1,75 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "baselines/verdict/statistics/margins.hpp"
+#include "baselines/verdict/statistics/paired_estimate.hpp"
+
+namespace perfcheck {
+
+enum class baseline_mode {
+  agreed_level,  // the candidate continues the baseline's branch
+  last_level,    // it is held against where the baseline's history ends, agreed or not
+};
+
+// An acceptance, placed in a series' history.
+struct allowance {
+  double size = 0;             // a difference of scores
+  std::size_t entry = 0;       // position in the policy's acceptances
+  std::uint32_t from_run = 0;  // the first run of a commit that has it
+  bool follows_run = false;    // it is newer than the candidate's run, and so about that
+  bool is_on_baseline = true;  // and not on the candidate's branch alone
+};
+
+// What paired measurement found the code to have done between a commit and that of a run.
+struct paired_observation {
+  std::uint32_t run = 0;
+  std::uint32_t baseline_commit = 0;
+  paired_estimate found;
+  bool is_on_runs_card = false;
+  const critical_values* critical = nullptr;
+  std::size_t measurement = 0;  // which one it was, for the caller
+};
+
+// All that bears on one metric of one case. Everything in it is oldest first.
+struct series_question {
+  std::span<const observation> runs;  // ending with the candidate
+  std::size_t history_size = 0;       // the first runs, which can be a baseline; at least one
+  baseline_mode mode = baseline_mode::agreed_level;
+  series_rule rule;
+  std::vector<allowance> allowances;
+  std::span<const paired_observation> pairs;
+  std::span<const std::uint32_t> commits;  // by `observation::run`
+  std::function<bool(std::uint32_t, std::uint32_t)> ran_same_executables;
+};
+
+// The runs that have been red, or could not show a fix, without a break.
+struct open_regression {
+  const observation* last_good = nullptr;
+  const observation* first_bad = nullptr;
+  bool is_creep = false;  // no single run made the step
+  double size = 0;
+};
+
+// One run, judged.
+struct series_finding {
+  evidence found;
+  assessment assessed;
+  const observation* baseline = nullptr;  // a run at the agreed level; only for the candidate
+  std::optional<open_regression> open;
+  bool was_open = false;  // before this run
+  double slowdown = 0;    // all that an acceptance would have to cover
+  std::optional<std::size_t> accepted_by;
+  double too_small_acceptance = 0;
+
+  const paired_observation* pairs = nullptr;  // they gave the evidence if `found.pairs` is set
+  double stored_difference = 0;               // what the run read by itself
+
+  double net_level = 0;  // without offsets, and against the first run
+  bool starts_level = false;
+};
+
+}  // namespace perfcheck

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "baselines/model/case_result.hpp"
+#include "baselines/verdict/statistics/critical_values.hpp"
+#include "baselines/verdict/statistics/scale.hpp"
+
+namespace perfcheck {
+
+// One metric of one case in one run. Kept small, as years of them are in memory at once.
+struct observation {
+  double score = 0;
+  // Between the rounds, as a fraction of the level, and no less than their samples imply.
+  float round_deviation = 0;
+  std::uint32_t run = 0;     // position in the history
+  std::uint32_t series = 0;  // as stored, so under the name that it had then
+  std::uint32_t card = 0;    // equal numbers mean the same card,
+  std::uint16_t setup = 0;   // or the same driver, timing method and cache mode
+  std::uint16_t rounds = 1;
+  std::uint16_t batch = 1;
+  case_kind kind = case_kind::device;
+  bool has_samples = false;  // enough to show their scatter
+};
+
+// What the policy and the suite say about one series.
+struct series_rule {
+  const critical_values* critical = nullptr;
+  metric_scale scale;
+  double threshold = 0.01;  // a difference of scores
+  bool is_time = true;
+  bool is_exact = false;  // a count, such as bytes allocated, has no noise until it shows some
+  double suite_round_deviation = 0;  // the median over the candidate's cases
+};
+
+// A difference of scores, positive for worse.
+struct estimate {
+  double difference = 0;
+  double standard_error = 0;
+  double degrees_of_freedom = 1;
+};
+
+// What, other than the code, could have made the candidate read as it does.
+enum class other_cause {
+  none,
+  card,
+  setup,           // a driver, timing method or cache mode
+  proven_driver,   // pairs cleared the code
+  lucky_baseline,  // one run that was faster than an established level
+  disturbance,
+};
+
+// All that is known of one row, whether from stored runs or from pairs.
+struct evidence {
+  estimate total;  // the candidate against the agreed level
+  estimate code;   // the same, without what came with another card or set-up
+  other_cause cause = other_cause::none;
+  double least_change = 0;  // the threshold, or the event timer's floor
+  const critical_values* critical =
+      nullptr;    // if it was measured among other rows than the suite's
+  int pairs = 0;  // 0 for stored runs, which the rest is about
+
+  estimate lasting;  // the code's level against the agreed one, from all the runs that show it
+  bool has_lasted = false;  // for more than this run
+  bool regression_is_open = false;
+  case_kind kind = case_kind::device;  // the baseline's
+  bool one_round = false;
+  double caution = 0;          // how much the stated margins still count, from 1 down
+  bool knows_noise = false;    // between runs
+  bool knows_scatter = false;  // within a run or between runs
+  double recent_jump = 0;      // between runs of one round
+  bool is_kernel = false;      // of several rounds, and with no more noise than hardware has
+
+  // Set while the card's offset is not well known: how much slower the card alone could be.
+  std::optional<double> card_limit;
+  double luck = 0;  // of a lucky baseline
+};
+
+}  // namespace perfcheck

@@ -1,0 +1,172 @@
+#include "baselines/verdict/statistics/margins.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "baselines/verdict/constants.hpp"
+
+namespace perfcheck {
+namespace {
+
+using namespace constants;
+
+// What stands in for the noise until a history has shown it.
+double stated_margin(const evidence& found) {
+  if (!found.one_round) {
+    const bool uses_host = found.kind == case_kind::transfer || found.kind == case_kind::host;
+    return uses_host ? host_margin * found.caution : 0;
+  }
+  const bool is_transfer = found.kind == case_kind::transfer;
+  return std::max(one_round_least_margin,
+                  (is_transfer ? one_round_transfer_margin : one_round_margin) * found.caution);
+}
+
+class stored_margins {
+ public:
+  stored_margins(const evidence& found, const critical_values& critical)
+      : found_(found),
+        critical_(critical),
+        stated_(stated_margin(found)),
+        least_(std::max(found.least_change, found.card_limit ? least_card_margin : 0)) {}
+
+  double errors_to_alarm(const estimate& each) const {
+    return std::max(critical_.alarm(each.degrees_of_freedom),
+                    found_.one_round && found_.knows_noise ? one_round_critical : 0);
+  }
+  double of_scatter(const estimate& each) const {
+    return errors_to_alarm(each) * each.standard_error;
+  }
+  double of_noise(const estimate& each) const { return std::max(of_scatter(each), stated_); }
+  double of(const estimate& each) const { return std::max(of_noise(each), least_); }
+
+  double half_interval(const estimate& each) const {
+    return of_noise(each) * critical_.interval(each.degrees_of_freedom) / errors_to_alarm(each);
+  }
+
+  // Where earlier runs have shown a slowdown, this one need only bear it out.
+  double red(double notice) const {
+    const estimate& code = found_.code;
+    const double alone =
+        std::max({critical_.alarm(code.degrees_of_freedom) * code.standard_error, stated_, least_,
+                  found_.card_limit.value_or(0), beyond_recent_jumps * found_.recent_jump});
+    const double lasting = found_.lasting.difference;
+    if (!found_.has_lasted || lasting <= std::max(of_noise(found_.lasting), found_.least_change))
+      return alone;
+    return std::min(alone,
+                    std::max({found_.least_change, lasting / 2, found_.card_limit ? notice : 0}));
+  }
+
+  margin_basis basis() const {
+    const double noise = of_noise(found_.code);
+    if (found_.card_limit && found_.card_limit > std::max(stated_, found_.least_change)) {
+      return margin_basis::unfamiliar_card;
+    }
+    if (noise <= found_.least_change) return margin_basis::threshold;
+    if (noise > stated_) return margin_basis::noise;
+    return found_.one_round ? margin_basis::one_round : margin_basis::short_history;
+  }
+
+  // Under a stated margin: the change that stands out from the measured scatter, though it is not
+  // red. Tight rounds of a transfer say little about its next run.
+  double visible_change() const {
+    const double scatter = of_scatter(found_.total);
+    const bool is_known = scatter <= stated_ && found_.knows_scatter &&
+                          found_.kind != case_kind::transfer && found_.cause == other_cause::none;
+    return is_known ? std::max(scatter, least_visible_change)
+                    : std::numeric_limits<double>::infinity();
+  }
+
+ private:
+  const evidence& found_;
+  const critical_values& critical_;
+  double stated_;
+  double least_;
+};
+
+void assess_stored(assessment& result, const evidence& found, const critical_values& critical) {
+  const stored_margins margins{found, critical};
+  const double total = found.total.difference;
+  result.notice_margin = margins.of(found.total);
+  if (found.is_kernel) {
+    result.notice_margin =
+        std::min(result.notice_margin,
+                 std::max(kernel_notice_margin(found.total.standard_error), found.least_change));
+  }
+  result.red_margin = margins.red(result.notice_margin);
+  result.half_interval = margins.half_interval(found.total);
+  result.basis = margins.basis();
+
+  // The code answers only for what both views agree on.
+  const auto [least, most] = std::minmax(total, found.code.difference);
+  if (least - found.luck > result.red_margin) {
+    result.stands = standing::slower;
+    result.difference = least;
+  } else if (total > result.notice_margin || found.regression_is_open) {
+    result.stands = standing::seems_slower;
+  } else if (most < -result.red_margin) {
+    result.stands = standing::faster;
+  }
+
+  // A faster card or driver could be hiding a slowdown of the same size.
+  const double reach =
+      (found.cause == other_cause::none ? total : std::abs(total)) + result.half_interval;
+  const double visible = margins.visible_change();
+  result.rules_out = std::max(result.notice_margin, reach) <= result.must_see ||
+                     std::abs(total) + visible <= result.must_see;
+  result.leans_slower = !result.rules_out &&
+                        total > std::max(found.least_change,
+                                         visible < result.must_see ? 0 : result.half_interval / 2);
+}
+
+void assess_paired(assessment& result, const evidence& found, const critical_values& critical) {
+  const auto half_width = [](const t_quantiles& errors, const estimate& each) {
+    return errors(each.degrees_of_freedom) * each.standard_error;
+  };
+  const auto& [code, total] = std::pair{found.code, found.total};
+  const double alarm = half_width(critical.paired_alarm, code);
+  result.red_margin = found.pairs < fewest_pairs_for_a_change
+                          ? std::numeric_limits<double>::infinity()
+                          : std::max(found.least_change, alarm);
+  result.half_interval = half_width(critical.interval, total);
+  result.notice_margin = found.least_change + result.half_interval;
+  if (found.pairs < paired_looks.front()) return;
+
+  if (code.difference > result.red_margin) {
+    result.stands = standing::slower;
+    result.difference = code.difference;
+    result.half_interval = half_width(critical.interval, code);
+  } else if (total.difference > result.notice_margin || found.cause == other_cause::proven_driver) {
+    result.stands = standing::seems_slower;
+  } else if (code.difference < -result.red_margin) {
+    result.stands = standing::faster;
+  }
+  result.leans_slower = total.difference > std::max(found.least_change, result.half_interval);
+  result.rules_out = !result.leans_slower && found.cause == other_cause::none &&
+                     total.difference + half_width(critical.ruling_out, total) < result.must_see;
+}
+
+}  // namespace
+
+assessment assess(const evidence& found, const series_rule& rule) {
+  assessment result{
+      .difference = found.total.difference,
+      .must_see = std::max(rule.scale.difference_of(slowdown_never_missed), found.least_change)};
+  (found.pairs > 0 ? assess_paired : assess_stored)(
+      result, found, *(found.critical != nullptr ? found.critical : rule.critical));
+  return result;
+}
+
+double kernel_notice_margin(double standard_error) {
+  return std::max(kernel_limit, 2 * standard_error);
+}
+
+double least_change_for(const series_rule& rule, case_kind kind, double baseline_score, int batch) {
+  static const double floor_score = metric_scale{}.score_of(event_timer_floor_ns);
+  const bool has_floor = rule.is_time && kind != case_kind::host;
+  const double floor = has_floor ? std::exp(floor_score - baseline_score) / batch : 0;
+  return (floor > rule.threshold ? std::max(rule.threshold, std::log1p(floor)) : rule.threshold) +
+         rounding_slack;
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "baselines/model/reasons.hpp"
+#include "baselines/verdict/statistics/evidence.hpp"
+
+namespace perfcheck {
+
+enum class standing {
+  faster,
+  on_level,
+  seems_slower,  // never red, and never green
+  slower,        // and the code is the cause
+};
+
+// Evidence held against its margins. docs/verdicts.md has the formulas.
+struct assessment {
+  standing stands = standing::on_level;
+  double difference = 0;     // the one to report
+  double half_interval = 0;  // 95%
+  double red_margin = 0;     // infinite where nothing could be red
+  double notice_margin = 0;  // beyond it, the candidate at least seems slower
+  margin_basis basis = margin_basis::threshold;
+  double must_see = 0;     // the slowdown that `unchanged` rules out,
+  bool rules_out = false;  // and whether it is
+  bool leans_slower = false;
+
+  bool is_slow() const { return stands >= standing::seems_slower; }
+};
+
+assessment assess(const evidence& found, const series_rule& rule);
+
+// Beyond this a kernel seems slower, however large its suite and however few its rounds.
+double kernel_notice_margin(double standard_error);
+
+double least_change_for(const series_rule& rule, case_kind kind, double baseline_score, int batch);
+
+}  // namespace perfcheck

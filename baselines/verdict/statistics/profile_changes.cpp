@@ -1,0 +1,151 @@
+#include "baselines/verdict/statistics/profile_changes.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "baselines/model/sample_summary.hpp"
+#include "baselines/record/summaries.hpp"
+
+namespace perfcheck {
+namespace {
+
+profiled_time time_of_one_call(const std::vector<double>& samples_ns, int batch) {
+  const sample_summary summary = summarize(samples_ns);
+  return {summary.iqm_ns / batch, summary.standard_error_ns / batch};
+}
+
+struct sample_timeline {
+  std::int64_t span_ns = 0;
+  std::int64_t idle_ns = 0;
+};
+
+// Operations of several streams overlap, so only time that none of them covers is idle.
+sample_timeline timeline_of(const traced_sample& sample) {
+  std::multimap<std::int64_t, std::int64_t> ends_by_start;
+  for (const auto& each : sample.operations) ends_by_start.emplace(each.start_ns, each.end_ns);
+  if (ends_by_start.empty()) return {};
+  const std::int64_t first = ends_by_start.begin()->first;
+  std::int64_t covered_until = first;
+  std::int64_t idle_ns = 0;
+  for (const auto& [start, end] : ends_by_start) {
+    idle_ns += std::max<std::int64_t>(0, start - covered_until);
+    covered_until = std::max(covered_until, end);
+  }
+  return {covered_until - first, idle_ns};
+}
+
+void count_launch(profiled_operation& total, const traced_operation& traced) {
+  total.kind = traced.kind;
+  total.name = traced.name;
+  total.signature = traced.signature;
+  total.launches += 1;
+  total.bytes += static_cast<double>(traced.bytes);
+  if (traced.kind != operation_kind::kernel) return;
+  total.grids.insert(traced.launch.grid);
+  total.blocks.insert(traced.launch.block);
+  total.registers = std::max(total.registers, traced.launch.registers);
+  total.shared_bytes = std::max(total.shared_bytes, traced.launch.shared_bytes);
+  total.local_bytes = std::max(total.local_bytes, traced.launch.local_bytes);
+}
+
+// Each side is one process, and processes differ by about `fraction` whatever their samples say.
+bool times_differ(const profiled_time& one, const profiled_time& other, double fraction,
+                  double floor_ns) {
+  return std::abs(one.ns - other.ns) >
+         std::max({fraction * one.ns, floor_ns,
+                   4 * std::hypot(one.standard_error_ns, other.standard_error_ns)});
+}
+
+std::vector<profile_quantity> differing_quantities(const profiled_operation& before,
+                                                   const profiled_operation& after) {
+  const bool is_kernel = before.kind == operation_kind::kernel;
+  const std::array differs{times_differ(before.time, after.time, is_kernel ? 0.01 : 0.1, 200),
+                           before.launches != after.launches,
+                           before.grids != after.grids,
+                           before.blocks != after.blocks,
+                           before.registers != after.registers,
+                           before.shared_bytes != after.shared_bytes,
+                           before.local_bytes != after.local_bytes,
+                           before.bytes != after.bytes};
+  static_assert(differs.size() == names_of(profile_quantity{}).size());
+  std::vector<profile_quantity> quantities;
+  for (std::size_t i = 0; i < differs.size(); ++i) {
+    if (differs[i]) quantities.push_back(static_cast<profile_quantity>(i));
+  }
+  return quantities;
+}
+
+// Gives each of the baseline's operations without a counterpart the first of `unmatched` whose
+// `key` is the same.
+void match_operations(std::vector<operation_change>& changes,
+                      std::vector<profiled_operation>& unmatched,
+                      std::string profiled_operation::*key) {
+  for (operation_change& change : changes) {
+    const auto same = std::find_if(unmatched.begin(), unmatched.end(), [&](const auto& each) {
+      return each.*key == (*change.baseline).*key;
+    });
+    if (change.candidate || same == unmatched.end()) continue;
+    change.candidate = *same;
+    change.quantities = differing_quantities(*change.baseline, *same);
+    unmatched.erase(same);
+  }
+}
+
+}  // namespace
+
+case_profile summarize_trace(const std::vector<traced_sample>& samples, int batch) {
+  std::map<std::string, profiled_operation> totals;
+  std::map<std::string, std::vector<double>> times_ns;
+  std::vector<double> spans_ns;
+  std::vector<double> gaps_ns;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    for (const traced_operation& traced : samples[i].operations) {
+      count_launch(totals[traced.signature], traced);
+      times_ns[traced.signature].resize(samples.size());
+      times_ns[traced.signature][i] += static_cast<double>(traced.end_ns - traced.start_ns);
+    }
+    const sample_timeline timeline = timeline_of(samples[i]);
+    spans_ns.push_back(static_cast<double>(timeline.span_ns));
+    gaps_ns.push_back(static_cast<double>(timeline.idle_ns));
+  }
+
+  case_profile profile{.samples = static_cast<int>(samples.size()),
+                       .span = time_of_one_call(spans_ns, batch),
+                       .gaps = time_of_one_call(gaps_ns, batch)};
+  for (auto& [signature, total] : totals) {
+    total.time = time_of_one_call(times_ns[signature], batch);
+    total.launches /= profile.samples * batch;
+    total.bytes /= profile.samples * batch;
+    profile.operations.push_back(std::move(total));
+  }
+  std::stable_sort(profile.operations.begin(), profile.operations.end(),
+                   [](const auto& one, const auto& other) { return one.time.ns > other.time.ns; });
+  return profile;
+}
+
+std::vector<operation_change> changed_operations(const case_profile& baseline,
+                                                 const case_profile& candidate) {
+  std::vector<operation_change> changes;
+  changes.reserve(baseline.operations.size() + candidate.operations.size());
+  for (const profiled_operation& each : baseline.operations) changes.push_back({.baseline = each});
+  std::vector<profiled_operation> unmatched = candidate.operations;
+  match_operations(changes, unmatched, &profiled_operation::signature);
+  // A kernel with another parameter or template argument is still the same kernel.
+  match_operations(changes, unmatched, &profiled_operation::name);
+  for (const profiled_operation& each : unmatched) changes.push_back({.candidate = each});
+
+  std::erase_if(changes, [](const operation_change& each) {
+    return each.baseline && each.candidate && each.quantities.empty();
+  });
+  std::stable_sort(changes.begin(), changes.end(), [](const auto& one, const auto& other) {
+    return one.added_ns() > other.added_ns();
+  });
+  return changes;
+}
+
+bool gaps_differ(const case_profile& baseline, const case_profile& candidate) {
+  return times_differ(baseline.gaps, candidate.gaps, 0.2, std::max(500.0, 0.01 * baseline.span.ns));
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,49 @@
+#include "baselines/verdict/statistics/scale.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace perfcheck {
+namespace {
+
+// asinh(x / unit) is log(x) plus a constant for anything that can be measured, and unlike the
+// logarithm it also orders a counter's zero and negative values.
+constexpr double score_unit = 1e-12;
+
+}  // namespace
+
+double metric_scale::score_of(double measured) const {
+  const double units = (higher_is_better ? -measured : measured) / score_unit;
+  return units > 1e9 ? std::log(2 * units) : std::asinh(units);  // the same, and faster
+}
+
+double metric_scale::measured_of(double score) const {
+  const double measured = std::sinh(higher_is_better ? -score : score) * score_unit;
+  if (std::abs(measured) < score_unit) return 0;
+  // The way there and back blurs the last digits.
+  const double digits = std::pow(10.0, 11 - std::floor(std::log10(std::abs(measured))));
+  return std::round(measured * digits) / digits;
+}
+
+double metric_scale::change_of(double difference) const {
+  return higher_is_better ? -std::expm1(-difference) : std::expm1(difference);
+}
+
+double metric_scale::difference_of(double change) const {
+  // A rate cannot fall by 100% or more, so such a size can only mean a factor.
+  return higher_is_better && change < 1 ? -std::log1p(-change) : std::log1p(change);
+}
+
+double acceptable_difference(double difference) {
+  constexpr double only_from_or_to_zero = 20;
+  return difference > only_from_or_to_zero ? std::numbers::ln2 : difference;
+}
+
+double median_of(std::vector<double> values) {
+  if (values.empty()) return 0;
+  std::sort(values.begin(), values.end());
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,168 @@
+#include "reports/comparison/commands.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "baselines/record/dates.hpp"
+#include "baselines/record/shell_word.hpp"
+
+namespace perfcheck {
+namespace {
+
+class command_words {
+ public:
+  command_words(const char* name, const invocation& typed)
+      : text_(std::string{"perfcheck "} + name), typed_(typed) {}
+
+  command_words& word(std::string_view text) {
+    text_ += " " + shell_word(text);
+    return *this;
+  }
+  // Leaves out a flag without a value. One that starts with a dash would be read as a flag itself.
+  command_words& flag(const char* name, const std::string& value) {
+    if (value.empty()) return *this;
+    return value.starts_with('-') ? word(name + ("=" + value)) : word(name).word(value);
+  }
+  command_words& commit(const char* name, const std::string& hash) {
+    return flag(name, hash.substr(0, 12));
+  }
+  command_words& only_case(const std::string& name) {
+    return flag("--filter", name.empty() ? "" : exact_filter(name));
+  }
+  command_words& named_case(const std::string& name) {
+    return name.starts_with('-') ? flag("--case", name) : word(name);
+  }
+  command_words& threshold() { return flag("--threshold", typed_.threshold.value_or("")); }
+  command_words& sides(const next_step& step) {
+    commit("--baseline", step.good).commit("--candidate", typed_.candidate ? step.bad : "");
+    for (const std::string& path : typed_.baseline_executables) flag("--baseline-exe", path);
+    return *this;
+  }
+
+  std::string end() { return flag("--db", typed_.database.value_or("")).text_; }
+  std::string end_with_pattern(const std::string& name) {
+    return end() + (name.starts_with('-') ? " -- " + shell_word(name) : "");
+  }
+  command_words& pattern(const std::string& name) {
+    return name.starts_with('-') ? *this : word(name);
+  }
+  std::string end_measuring(const next_step& step) {
+    flag("--device", step.on_host ? "host" : "");
+    for (const std::string& path : typed_.executables) word(path);
+    end();
+    if (!typed_.arguments.empty()) word("--");
+    for (const std::string& argument : typed_.arguments) word(argument);
+    return text_;
+  }
+
+ private:
+  std::string text_;
+  const invocation& typed_;
+};
+
+std::string toml_line(std::string_view key, std::string_view text) {
+  std::string quoted;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (c == '"' || c == '\\') quoted += '\\';
+    quoted += byte < 0x20 || byte == 0x7f ? fmt::format("\\u{:04X}", byte) : std::string{c};
+  }
+  return fmt::format("{} = \"{}\"\n", key, quoted);
+}
+
+std::string exact_percentage(double fraction) { return fmt::format("{:.12g}%", fraction * 100); }
+
+}  // namespace
+
+std::string command_for(const next_step& step, const invocation& typed,
+                        const std::string& baseline) {
+  const auto perfcheck = [&](const char* name) { return command_words{name, typed}; };
+  const std::string& name = step.case_name;
+  switch (step.kind) {
+    case step_kind::none:
+    case step_kind::accept: break;
+    case step_kind::run:
+      return perfcheck("run")
+          .only_case(name)
+          .flag("--shard", step.shard.count > 1
+                               ? fmt::format("{}/{}", step.shard.index, step.shard.count)
+                               : "")
+          .end_measuring(step);
+    case step_kind::run_more_rounds:
+      return perfcheck("run").only_case(name).flag("--rounds", "30").end_measuring(step);
+    case step_kind::confirm:
+      return perfcheck("compare")
+          .flag("--baseline", baseline)
+          .flag("--candidate", typed.candidate.value_or(""))
+          .threshold()
+          .word("--confirm")
+          .end_measuring({});
+    case step_kind::measure_pairs:
+      return perfcheck("ab").sides(step).only_case(name).threshold().end_measuring(step);
+    case step_kind::measure_more_pairs:
+      return perfcheck("ab")
+          .sides(step)
+          .only_case(name)
+          .threshold()
+          .flag("--budget", "10m")
+          .end_measuring(step);
+    case step_kind::profile:
+      return perfcheck("profile").named_case(name).sides(step).end_measuring(step);
+    case step_kind::bisect:
+      return perfcheck("bisect")
+          .named_case(name)
+          .commit("--good", step.good)
+          .commit("--bad", step.bad)
+          .threshold()
+          .end_measuring(step);
+    case step_kind::show_history: return perfcheck("history").pattern(name).end_with_pattern(name);
+    case step_kind::list_runs: return perfcheck("list").end();
+    case step_kind::examine_node:
+      return perfcheck("doctor").flag("--device", step.on_host ? "host" : "").end();
+    case step_kind::deepen_clone:
+      return "git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'";
+    case step_kind::show_branches: return "git log --oneline --graph --all";
+  }
+  return "";
+}
+
+std::string command_for(const comparison& result, const obstacle& hindrance) {
+  return command_for(hindrance.step, result.typed, result.requested_baseline);
+}
+
+std::string next_command(const comparison& result, const case_verdict& row) {
+  if (row.step.kind == step_kind::accept) return accept_command(result, row);
+  return command_for(row.step, result.typed, result.requested_baseline);
+}
+
+std::string accept_command(const comparison& result, const case_verdict& row) {
+  if (!row.size_to_accept) return "";
+  // Each model's step is its own, and two entries for all models would add up.
+  return command_words{"accept", result.typed}
+      .pattern(row.name)
+      .flag("--size", exact_percentage(*row.size_to_accept))
+      .flag("--reason", "WHY")
+      .flag("--metric", row.metric == time_metric ? "" : row.metric)
+      .flag("--gpu", result.platforms.size() > 1 ? row.gpu : "")
+      .end_with_pattern(row.name);
+}
+
+std::string removal_or_rename_lines(const comparison&, const case_verdict& row) {
+  if (row.verdict != verdict_kind::missing || row.metric != time_metric) return "";
+  const std::string& new_name = row.reason.likely_new_name;
+  if (new_name.empty()) return "[[remove]]\n" + toml_line("case", row.name);
+  return "[[rename]]\n" + toml_line("from", row.name) + toml_line("to", new_name);
+}
+
+std::string acceptance_lines(const acceptance& accepted) {
+  std::string lines = "[[accept]]\n" + toml_line("case", accepted.pattern);
+  if (!accepted.gpu.empty()) lines += toml_line("gpu", accepted.gpu);
+  if (accepted.metric != time_metric) lines += toml_line("metric", accepted.metric);
+  lines += toml_line("size", exact_percentage(accepted.size));
+  lines += toml_line("reason", accepted.reason);
+  if (accepted.date) lines += "date = " + format_exact_timestamp(*accepted.date) + "\n";
+  return lines;
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "baselines/model/comparison.hpp"
+#include "baselines/model/policy.hpp"
+
+// Remarks on a comparison that do not affect its outcome.
+namespace perfcheck::notes {
+
+constexpr const char* changes_are_gone =
+    "the newest run of this commit had uncommitted changes that the working tree no longer has";
+constexpr const char* changes_not_measured =
+    "the working tree has uncommitted changes that were not measured; `perfcheck run` would";
+constexpr const char* one_round =
+    "with one round a side the noise between processes is unknown, so a conservative margin "
+    "applies "
+    "until the history grows; measure or import several rounds for a sharper verdict";
+constexpr const char* same_commit =
+    "both sides are the same commit, so this shows only noise; for its parent, pass --baseline "
+    "HEAD~1";
+
+std::string ancestor_serves(const std::string& asked, const std::string& measured);
+std::string idle_patterns(const std::vector<std::string>& patterns);
+std::string changed_since(const std::string& commit,
+                          const std::vector<environment_difference>& differences);
+std::string confirmed(std::size_t cases, const std::string& commit, const std::string& card);
+std::string not_confirmed(const std::string& cause);
+
+// A line for each way in which `ours` accepts more or asks for less than `base`.
+std::vector<std::string> policy_changes(const gate_policy& base, const gate_policy& ours);
+
+}  // namespace perfcheck::notes

@@ -1,0 +1,150 @@
+#include "reports/comparison/reasons.hpp"
+
+#include <fmt/format.h>
+
+namespace perfcheck {
+namespace {
+
+std::string tenths_of_percent(double fraction) { return fmt::format("{:.1f}%", 100 * fraction); }
+
+std::string margin_words(const case_verdict& row) {
+  const std::string size = tenths_of_percent(row.margin.value_or(0));
+  switch (row.reason.basis) {
+    case margin_basis::threshold: return "the threshold of " + size;
+    case margin_basis::noise: return "this case's noise margin of " + size;
+    case margin_basis::one_round:
+      return fmt::format("the conservative margin of {} for one round a side", size);
+    case margin_basis::unfamiliar_card:
+      return fmt::format("the margin of {} for a card that is not yet known", size);
+    case margin_basis::short_history: break;
+  }
+  return fmt::format("the margin of {} for a {} case with little history", size,
+                     name_of(row.reason.former_kind.value_or(row.kind)));
+}
+
+std::string across(const case_verdict& row, const std::string& other) {
+  if (row.verdict == verdict_kind::unchanged) return "compared with " + other;
+  return row.blocks_pass
+             ? fmt::format("looks worse, but the baseline is from {}, which could be the cause",
+                           other)
+             : fmt::format("the baseline is from {}, which could hide a slowdown", other);
+}
+
+std::string within_wide_margin(const case_verdict& row) {
+  const std::string must_see = tenths_of_percent(row.reason.must_see);
+  if (row.verdict == verdict_kind::unchanged) {
+    return fmt::format("a slowdown of {} would have stood out, but red takes {}", must_see,
+                       margin_words(row));
+  }
+  if (row.blocks_pass) return "looks worse, but red takes " + margin_words(row);
+  return fmt::format("a slowdown of {} cannot be ruled out within {}", must_see, margin_words(row));
+}
+
+std::string why_not_measured(absence why) {
+  if (why == absence::lost_shard) return "it may be in a shard that was not handed in";
+  if (why == absence::cut_short) return "the run ended before it";
+  return "a filter left it out, and it did not pass when it was last looked at";
+}
+
+std::string main_reason(const case_verdict& row) {
+  const verdict_reason& reason = row.reason;
+  const auto quoted_or = [&](const char* otherwise) {
+    return reason.quoted.empty() ? otherwise : reason.quoted;
+  };
+  using enum reason_code;
+  switch (reason.code) {
+    case kind_changed: return "its time is unchanged";
+    case within_margin: return "within " + margin_words(row);
+    case faster: return "better by more than " + margin_words(row);
+    case slower: return "worse by more than " + margin_words(row);
+    case creep: return "worse by more than " + margin_words(row) + ", reached in small steps";
+    case open_regression:
+      return row.blocks_pass
+                 ? "a regression was open before this run, which cannot show that it is fixed"
+                 : "the regression is still there; neither fixed nor accepted";
+    case accepted: return reason.quoted;
+    case other_card: return across(row, "another card");
+    case other_driver:
+      return across(row, fmt::format("driver {}, not {}", reason.baseline_driver, row.driver));
+    case other_method: return across(row, "another timing method or cache mode");
+    case driver_slowdown:
+      return fmt::format("the driver did it: the same code is {} worse on driver {} than on {}",
+                         tenths_of_percent(row.change.value_or(0)), row.driver,
+                         reason.baseline_driver);
+    case lucky_baseline:
+      return "worse than the baseline, but that is one run, and the runs before it were as slow";
+    case one_round:
+    case short_history:
+    case noisy: return within_wide_margin(row);
+    case disturbed: return "the run was disturbed: " + reason.quoted;
+    case new_case: return "the baseline has no result for it";
+    case case_failed: return quoted_or("it failed");
+    case absent: return "the baseline has it, and the candidate does not";
+    case counter_absent: return "the case no longer reports this gated counter";
+    case newly_skipped: return "it is now skipped: " + quoted_or("no reason given");
+    case skipped: return quoted_or("it was skipped");
+    case removed:
+      return "its removal is recorded" + (reason.quoted.empty() ? "" : ": " + reason.quoted);
+    case not_measured: return why_not_measured(reason.why_absent);
+    case paired_same: return fmt::format("no slowdown over {} pairs of rounds", reason.pairs);
+    case paired_faster: return fmt::format("better over {} pairs of rounds", reason.pairs);
+    case paired_slower: return fmt::format("worse over {} pairs of rounds", reason.pairs);
+    case paired_looks_slower:
+      return fmt::format("looks worse, but {} pairs cannot prove it", reason.pairs);
+    case paired_too_noisy:
+      return fmt::format("too noisy to tell from {} pairs of rounds", reason.pairs);
+    case method_changed: return "the two sides differ in timing method or cache mode";
+    case baseline_failed: return "it fails on the baseline only: " + reason.quoted;
+    case failed_on_both_sides: return "it fails on the baseline too: " + reason.quoted;
+  }
+  return "";
+}
+
+std::string change_of_kind(case_kind before, case_kind now) {
+  const bool waits = before == case_kind::device && now == case_kind::transfer;
+  return fmt::format("; it was a {} case and is now a {} case{}", name_of(before), name_of(now),
+                     waits ? ", so it now synchronises or copies" : "");
+}
+
+}  // namespace
+
+std::string_view code_of(const case_verdict& row) {
+  // Paired rows have had these three names since the first release.
+  if (row.paired && row.verdict == verdict_kind::added) return "new";
+  if (row.paired && (row.verdict == verdict_kind::failed || row.verdict == verdict_kind::missing))
+    return name_of(row.verdict);
+  return name_of(row.reason.code);
+}
+
+std::string reason_text(const case_verdict& row) {
+  const verdict_reason& reason = row.reason;
+  std::string text = main_reason(row);
+  if (reason.too_small_acceptance > 0) {
+    text +=
+        fmt::format("; that is more than the {:.4g}% accepted", 100 * reason.too_small_acceptance);
+  }
+  if (reason.unattributed > 0) {
+    text += fmt::format("; a further {} came with a change of driver, method or card",
+                        tenths_of_percent(reason.unattributed));
+  }
+  if (reason.refuted > 0) {
+    text +=
+        fmt::format("; the stored run read {} worse, and the rest came from its card or its night",
+                    tenths_of_percent(reason.refuted));
+  }
+  if (!row.paired && reason.pairs > 0)
+    text += fmt::format("; {} pairs of rounds did not settle it", reason.pairs);
+  if (!reason.likely_new_name.empty()) {
+    text += "; " + reason.likely_new_name +
+            " is new and takes about as long, so it may have been renamed";
+  }
+  return reason.former_kind ? text + change_of_kind(*reason.former_kind, row.kind) : text;
+}
+
+bool is_worth_telling(const case_verdict& row) {
+  return row.reason.former_kind ||
+         (row.verdict != verdict_kind::improved && row.verdict != verdict_kind::added &&
+          row.verdict != verdict_kind::unchanged);
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "baselines/model/comparison.hpp"
+
+namespace perfcheck {
+
+std::string_view code_of(const case_verdict& row);  // for programs
+std::string reason_text(const case_verdict& row);
+
+// Whether the reason says more than the row's verdict and figures do.
+bool is_worth_telling(const case_verdict& row);
+
+}  // namespace perfcheck

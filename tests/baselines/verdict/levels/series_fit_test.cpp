@@ -1,0 +1,173 @@
+#include "baselines/verdict/levels/series_fit.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "baselines/verdict/levels/replay.hpp"
+#include "tests/simulation/life_script.hpp"
+
+namespace perfcheck {
+namespace {
+
+struct night {
+  night(double relative_time, std::uint32_t on_card = 0, std::uint16_t on_setup = 0)
+      : time(relative_time), card(on_card), setup(on_setup) {}
+  double time;
+  std::uint32_t card;
+  std::uint16_t setup;
+};
+
+// One series, night by night.
+class nights {
+ public:
+  explicit nights(case_kind kind = case_kind::device, std::uint16_t rounds = 10)
+      : kind_(kind), rounds_(rounds) {
+    question_.rule.critical = &critical_;
+  }
+
+  series_finding add(double time, std::uint32_t card = 0, std::uint16_t setup = 0) {
+    runs_.push_back({.score = metric_scale{}.score_of(1e5 * time),
+                     .round_deviation = rounds_ > 1 ? deviation : 0,
+                     .run = static_cast<std::uint32_t>(runs_.size()),
+                     .card = card,
+                     .setup = setup,
+                     .rounds = rounds_,
+                     .kind = kind_});
+    return runs_.size() < 2 ? series_finding{} : judge_candidate(question());
+  }
+  // A letter for each: red, blocked or green.
+  std::string add_all(std::initializer_list<night> all) {
+    std::string letters;
+    for (const auto& [time, card, setup] : all) {
+      const series_finding finding = add(time, card, setup);
+      letters += finding.accepted_by ? 'g' : "ggbr"[static_cast<int>(finding.assessed.stands)];
+    }
+    return letters;
+  }
+  void add_quiet(int count) {
+    while (count-- > 0) add(1 + 0.001 * (count % 3));
+  }
+  void accept(double factor) {
+    question_.allowances.push_back({std::log(factor), 0, static_cast<std::uint32_t>(runs_.size())});
+  }
+  series_question& question() {
+    question_.runs = runs_;
+    question_.history_size = runs_.size() - 1;
+    return question_;
+  }
+
+  float deviation = 0.002F;
+
+ private:
+  case_kind kind_;
+  std::uint16_t rounds_;
+  critical_values critical_{20};
+  std::vector<observation> runs_;
+  series_question question_;
+};
+
+TEST(series_fit, its_interval_holds_the_true_change_in_95_of_100_nights) {
+  for (const std::uint32_t cards : {1U, 4U, 1000U}) {
+    int covered = 0;
+    for (std::uint64_t seed = 0; seed < 400; ++seed) {
+      simulation::dice luck{seed};
+      nights series;
+      series.deviation = 0.01F;
+      const auto add = [&](double level, std::uint32_t number) {
+        const double offset = 0.008 * simulation::dice{seed, number % cards}.normal();
+        return series.add(std::exp(level + offset + 0.01 / std::sqrt(10) * luck.normal()),
+                          number % cards);
+      };
+      for (std::uint32_t number = 0; number < 12; ++number) add(0, number);
+      const assessment found = add(0.2, 12).assessed;
+      covered += std::abs(found.difference - 0.2) <= found.half_interval ? 1 : 0;
+    }
+    EXPECT_GE(covered, 372) << cards;
+    EXPECT_LE(covered, 397) << cards;
+  }
+}
+
+TEST(series_fit, steps_never_become_noise) {
+  for (const case_kind kind : {case_kind::device, case_kind::host, case_kind::gpu}) {
+    nights young{kind};
+    EXPECT_EQ(young.add_all({1, 1.2, 1.4, 1.6, 1.8, 2, 2, 2}), "grrrrrrr");
+    nights busy{kind};
+    busy.add_quiet(10);
+    for (int revert = 0; revert < 8; ++revert) EXPECT_EQ(busy.add_all({1.3, 1, 1}), "rgg");
+    EXPECT_EQ(busy.add_all({1.1, 1.1, 1.1}), "rrr");
+  }
+}
+
+TEST(series_fit, among_spikes_of_single_values_a_lasting_shift_is_red_on_its_second_night) {
+  nights series{case_kind::host, 1};
+  series.add_quiet(30);
+  series.add_all({1.3, 1, 1, 1.3, 1, 1});
+  EXPECT_EQ(series.add_all({1.3, 1, 1.3, 1.3, 1.3}), "bgbrr");
+}
+
+TEST(series_fit, only_the_same_executables_can_show_a_kernel_to_be_that_noisy) {
+  for (const bool are_same : {false, true}) {
+    nights series;
+    series.question().ran_same_executables = [=](auto, auto) { return are_same; };
+    for (int number = 0; number < 30; ++number)
+      series.add(std::array{1.0, 1.12, 1.0, 1.13, 1.01}[number % 5]);
+    EXPECT_EQ(series.add_all({1.12}), are_same ? "g" : "r");
+  }
+}
+
+TEST(series_fit, a_small_step_that_a_new_card_hid_shows_on_an_old_one_and_then_on_all) {
+  nights series;
+  series.add_quiet(10);
+  EXPECT_EQ(series.add_all({{1.025, 1}, {1.025, 1}}), "gg");
+  EXPECT_EQ(series.add_all({{1.025, 0}}), "r");
+  EXPECT_EQ(series.add_all({{1.025, 1}, {1.025, 1}}).find('g'), std::string::npos);
+  EXPECT_EQ(series.add_all({{1, 0}, {1, 1}, {1, 1}}), "ggg");
+}
+
+TEST(series_fit, a_kernel_that_read_far_slower_on_a_new_card_is_never_learnt_as_that_card) {
+  nights series;
+  series.add_quiet(5);
+  EXPECT_EQ(series.add_all({{1.08, 1}, {1, 0}, {1.08, 1}, {1.08, 1}}), "bgbb");
+}
+
+TEST(series_fit, a_transfer_on_a_slower_host_is_learnt_once_the_old_host_vouches_for_the_code) {
+  nights series{case_kind::transfer};
+  series.add_quiet(5);
+  EXPECT_EQ(series.add_all({{1.4, 1}, {1.4, 1}, {1, 0}, {1.4, 1}, {1.8, 1}}), "bbggr");
+}
+
+TEST(series_fit, two_drivers_in_one_fleet_keep_their_own_levels) {
+  nights series;
+  series.add_quiet(5);
+  EXPECT_EQ(series.add_all({{0.8, 0, 1}, {0.8, 0, 1}, {1, 0, 0}}), "ggg");
+  EXPECT_EQ(series.add_all({{0.88, 0, 1}, {1.1, 0, 0}}), "rr");
+}
+
+TEST(series_fit, an_acceptance_covers_the_open_step_and_not_the_one_that_comes_with_it) {
+  nights series;
+  series.add_all({1, 1, 1.2});
+  series.accept(1.45);
+  EXPECT_NEAR(series.add(1.32).assessed.difference, std::log(1.1), 1e-6);
+  EXPECT_EQ(series.add_all({1.32, 1.2}), "rg");
+}
+
+TEST(replay_series, is_red_on_the_very_nights_that_compare_was) {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    simulation::dice luck{seed};
+    nights series;
+    std::vector<std::uint32_t> red;
+    double level = 1;
+    for (std::uint32_t number = 0; number < 70; ++number) {
+      if (luck.chance(0.15)) level = luck.one_of({0.9, 1, 1, 1.012, 1.2});
+      if (luck.chance(0.05)) series.accept(1.2);
+      const auto card = static_cast<std::uint32_t>(luck.below(3));
+      const double time = level * (1 + 0.005 * card + 0.003 * luck.normal());
+      if (series.add_all({{time, card, number >= 40}}) == "r") red.push_back(number);
+    }
+    EXPECT_EQ(replay_series(series.question()).red_runs, red) << seed;
+  }
+}
+
+}  // namespace
+}  // namespace perfcheck

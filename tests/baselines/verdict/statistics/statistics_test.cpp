@@ -1,0 +1,90 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <deque>
+
+#include "baselines/verdict/statistics/margins.hpp"
+#include "baselines/verdict/statistics/noise.hpp"
+#include "baselines/verdict/statistics/paired_estimate.hpp"
+#include "tests/simulation/life_script.hpp"
+
+namespace perfcheck {
+namespace {
+
+TEST(metric_scale, a_change_is_a_fraction_of_the_baseline_in_either_direction) {
+  const metric_scale time;
+  const metric_scale rate{.higher_is_better = true};
+  EXPECT_NEAR(time.change_of(time.score_of(150) - time.score_of(100)), 0.5, 1e-12);
+  EXPECT_NEAR(rate.change_of(rate.score_of(50) - rate.score_of(100)), 0.5, 1e-12);
+  EXPECT_NEAR(rate.change_of(rate.difference_of(0.3)), 0.3, 1e-12);
+  EXPECT_NEAR(rate.difference_of(1), std::log(2), 1e-12);
+  for (const double value : {-7.5, 0.0, 1e-6, 3e12})
+    EXPECT_EQ(rate.measured_of(rate.score_of(value)), value);
+}
+
+TEST(critical_values, match_the_tables_of_students_t) {
+  EXPECT_NEAR(critical_values{1}.alarm(10.9), 2.764, 1e-3);
+  EXPECT_NEAR(critical_values{20}.alarm(29), 3.659, 1e-3);
+  EXPECT_NEAR(critical_values{20}.interval(29), 2.045, 1e-3);
+}
+
+TEST(trimmed_mean, is_the_mean_with_students_error_for_a_few_pairs) {
+  const estimate found = trimmed_mean({0.01, 0.02, 0.03}, 0);
+  EXPECT_NEAR(found.difference, 0.02, 1e-12);
+  EXPECT_NEAR(found.standard_error, 0.01 / std::sqrt(3), 1e-12);
+  EXPECT_EQ(found.degrees_of_freedom, 2);
+}
+
+TEST(trimmed_mean, one_wild_pair_in_eight_moves_nothing) {
+  const estimate found = trimmed_mean({0.02, 0.02, 0.02, -3, 0.02, 0.02, 0.02, 0.02}, 0);
+  EXPECT_NEAR(found.difference, 0.02, 1e-12);
+  EXPECT_NEAR(found.standard_error, 0, 1e-12);
+}
+
+TEST(trimmed_mean, is_no_surer_than_the_samples_allow) {
+  EXPECT_DOUBLE_EQ(trimmed_mean({0.02, 0.02, 0.02, 0.02}, 0.04).standard_error, 0.02);
+}
+
+TEST(assess, a_larger_suite_needs_more_proof) {
+  const estimate slower{0.02, 0.002, 5};
+  const evidence found{.total = slower, .code = slower, .least_change = 0.01, .pairs = 6};
+  const critical_values alone{1};
+  const critical_values among_many{1000};
+  EXPECT_EQ(assess(found, {&alone}).stands, standing::slower);
+  EXPECT_EQ(assess(found, {&among_many}).stands, standing::seems_slower);
+}
+
+TEST(surprise_window, keeps_the_latest_thirty_in_order) {
+  simulation::dice luck{1};
+  surprise_window window;
+  std::deque<double> latest;
+  for (int i = 0; i < 300; ++i) {
+    window.add(latest.emplace_back(luck.below(20)));
+    if (latest.size() > 30) latest.pop_front();
+    std::vector<double> sorted{latest.begin(), latest.end()};
+    std::ranges::sort(sorted, std::greater{});
+    for (std::size_t rank = 0; rank < sorted.size(); ++rank)
+      ASSERT_EQ(window.largest(rank), sorted[rank]);
+  }
+}
+
+TEST(surprise_window, estimates_normal_noise_without_bias) {
+  simulation::dice luck{2};
+  surprise_window window;
+  double total = 0;
+  for (int i = 0; i < 6000; ++i) {
+    window.add(std::abs(0.01 * luck.normal()));
+    total += window.deviation(0);
+  }
+  EXPECT_NEAR(total / 6000, 0.01, 0.0005);
+}
+
+TEST(surprise_window, large_surprises_in_a_minority_barely_count) {
+  surprise_window window;
+  for (int i = 0; i < 30; ++i) window.add(i % 3 == 0 ? 0.4 : 0.001);
+  EXPECT_LT(window.deviation(0), 0.005);
+  EXPECT_EQ(window.deviation(0.015), 0.015);
+}
+
+}  // namespace
+}  // namespace perfcheck

@@ -1,0 +1,1 @@
+perfcheck_layer(simulation perfcheck_history)
