@@ -3,7 +3,8 @@
 import json
 import shutil
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -94,6 +95,15 @@ class Gate:
         done = self.call("compare", "--baseline", baseline, "--format", "json")
         return done.returncode, json.loads(done.stdout)["cases"]
 
+    @contextmanager
+    def for_now(self) -> Iterator[None]:
+        """Takes the nights that are stored meanwhile out of the history again."""
+        nights = self.nights
+        shutil.copy(self.folder / "results.db", self.folder / "before.db")
+        yield
+        (self.folder / "before.db").replace(self.folder / "results.db")
+        self.nights = nights
+
     def trial(
         self,
         processes: Sequence[Process],
@@ -101,10 +111,6 @@ class Gate:
         card: str = "card",
         gpu_timed: bool = True,
     ) -> tuple[int, list[dict[str, Any]]]:
-        """Judges a night, and takes it out of the history again."""
-        shutil.copy(self.folder / "results.db", self.folder / "before.db")
-        self.store(processes, card, gpu_timed)
-        judged = self.compare(baseline)
-        (self.folder / "before.db").replace(self.folder / "results.db")
-        self.nights -= 1
-        return judged
+        with self.for_now():
+            self.store(processes, card, gpu_timed)
+            return self.compare(baseline)

@@ -1,4 +1,4 @@
-"""A real history with one time a run, each quiet point judged against its parent commit."""
+"""A real history with one time a run, each quiet point judged against the commit before it."""
 
 import csv
 from collections import defaultdict
@@ -27,20 +27,32 @@ def score(gate: Gate, path: Path) -> Iterator[Score]:
             cases[row["case"]][int(row["run"])] = float(row["time_ns"])
     quiet = {name: quiet_runs(times) for name, times in cases.items()}
 
-    def regressed(rows: list[dict[str, str]], names: set[str]) -> int:
-        return sum(row["verdict"] == "regressed" and row["name"] in names for row in rows)
+    runs = sorted({run for times in cases.values() for run in times})
+    nights = [[{name: [at[run]] for name, at in cases.items() if run in at}] for run in runs]
 
-    points = alarms = catches = 0
-    for run in sorted({run for times in cases.values() for run in times}):
-        night = [{name: [times[run]] for name, times in cases.items() if run in times}]
-        judged = {name for name in cases if run in quiet[name]}
-        if judged:
-            catches += regressed(
-                gate.trial(scaled(night, 1.05), "HEAD~1", gpu_timed=False)[1], judged
-            )
-        gate.store(night, gpu_timed=False)
-        if judged:
-            alarms += regressed(gate.compare("HEAD~1")[1], judged)
-        points += len(judged)
+    def red_by_night(first: int, count: int, factor: float, names: set[str]) -> list[set[str]]:
+        """Each night from the first is judged against the commit before that one."""
+        red = []
+        with gate.for_now():
+            for back, night in enumerate(nights[first : first + count], 1):
+                gate.store(scaled(night, factor), gpu_timed=False)
+                rows = gate.compare(f"HEAD~{back}")[1]
+                red.append(names & {row["name"] for row in rows if row["verdict"] == "regressed"})
+        return red
+
+    points = alarms = catches = lasting = third_alarms = any_alarms = 0
+    for index, run in enumerate(runs):
+        if judged := {name for name in cases if run in quiet[name]}:
+            unchanged = red_by_night(index, 3, 1, judged)
+            points += len(judged)
+            alarms += len(unchanged[0])
+            third_alarms += len(unchanged[-1])
+            any_alarms += len(set().union(*unchanged))
+            catches += len(red_by_night(index, 1, 1.05, judged)[0])
+            lasting += len(red_by_night(index, 3, 1.1, judged)[-1])
+        gate.store(nights[index], gpu_timed=False)
     yield Score("Quiet points with an alarm", alarms, points, most=0.005)
     yield Score("Slowdowns of 5% caught", catches, points, least=0.45)
+    yield Score("Lasting slowdowns of 10%, red on the third night", lasting, points, least=0.8)
+    yield Score("Unchanged, red on the third night", third_alarms, points, most=0.01)
+    yield Score("Unchanged, red on any of the three", any_alarms, points)

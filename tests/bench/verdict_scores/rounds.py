@@ -77,7 +77,7 @@ def score(gate: Gate, folder: Path, other_cases: str, baseline: str) -> Iterator
     yield Score(
         "Same card, unchanged, device cases unchanged", *verdicts("same", "unchanged"), least=0.9
     )
-    yield Score("Same card, +2%, device cases regressed", *verdicts("+2%", "regressed"), least=0.87)
+    yield Score("Same card, +2%, device cases regressed", *verdicts("+2%", "regressed"), least=0.9)
     yield Score("Same card, +5%, device cases regressed", *verdicts("+5%", "regressed"), least=0.98)
     # More work does not slow an empty kernel.
     yield Score(
