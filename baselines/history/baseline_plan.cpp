@@ -98,11 +98,6 @@ run_list runs_between(const run_list& runs, const repository& git, const std::st
   return runs_along(runs, chain, "", [] { return std::unordered_set<std::string>{}; });
 }
 
-bool has_stored_branch(const run_list& runs, const std::string& name) {
-  return std::any_of(runs.begin(), runs.end(),
-                     [&](const stored_run* run) { return run->header.branch == name; });
-}
-
 }  // namespace
 
 baseline_plan plan_baseline(const history_source& source, const run_list& ordinary,
@@ -116,7 +111,7 @@ baseline_plan plan_baseline(const history_source& source, const run_list& ordina
   baseline_plan plan{.is_shallow = by_git && source.git->is_shallow()};
   const std::optional<std::string> named = find_commit(source, ref);
 
-  if (!by_git && !is_pinned && has_stored_branch(ordinary, ref)) {
+  if (!by_git && !is_pinned && !runs_stored_under(ordinary, ref).empty()) {
     plan_from_stored_branch(plan, usable, candidate, ref);
   } else if (!named && !by_git &&
              std::all_of(ordinary.begin(), ordinary.end(), [&](const stored_run* run) {

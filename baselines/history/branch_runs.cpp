@@ -9,11 +9,6 @@
 namespace perfcheck {
 namespace {
 
-run_list runs_stored_under(run_list runs, const std::string& branch) {
-  std::erase_if(runs, [&](const stored_run* run) { return run->header.branch != branch; });
-  return runs;
-}
-
 std::string busiest_branch(const run_list& runs) {
   std::map<std::string, int> counts;
   std::string busiest;
@@ -42,6 +37,11 @@ run_list ordinary_runs(const std::vector<stored_run>& runs) {
 
 run_list baseline_worthy(run_list runs) {
   std::erase_if(runs, [](const stored_run* run) { return !set_aside_because(*run).empty(); });
+  return runs;
+}
+
+run_list runs_stored_under(run_list runs, const std::string& branch) {
+  std::erase_if(runs, [&](const stored_run* run) { return run->header.branch != branch; });
   return runs;
 }
 

@@ -17,6 +17,7 @@ std::string set_aside_because(const stored_run& run);
 
 run_list ordinary_runs(const std::vector<stored_run>& runs);  // and not excluded
 run_list baseline_worthy(run_list runs);
+run_list runs_stored_under(run_list runs, const std::string& branch);
 run_list runs_on_gpu(run_list runs, const std::string& gpu);
 std::vector<std::string> gpus_of(const run_list& runs);  // sorted, each once
 

@@ -56,7 +56,8 @@ void fall_back_on_ancestor(candidate_choice& candidate, const run_list& ordinary
                            const candidate_request& request) {
   const auto steps_back = [&](const stored_run* run) {
     const auto found = candidate.chain.find(run->header.commit);
-    return found == candidate.chain.end() ? SIZE_MAX : found->second;
+    if (found == candidate.chain.end()) return SIZE_MAX;
+    return run->header.dirty && found->second > 0 ? SIZE_MAX : found->second;
   };
   if (ordinary.empty()) return;
   const stored_run* nearest = std::ranges::min(ordinary, {}, steps_back);
@@ -93,7 +94,7 @@ candidate_choice choose_candidate(const history_source& source, const run_list& 
   const bool has_clean_run = std::any_of(runs.begin(), runs.end(),
                                          [](const stored_run* run) { return !run->header.dirty; });
   const bool is_working_tree = !request.ref && candidate.unmeasured_commit.empty();
-  candidate.dirty = is_working_tree ? runs.back()->header.dirty : !has_clean_run;
+candidate.dirty = is_working_tree ? runs.back()->header.dirty : !has_clean_run;
   candidate.branch = runs.back()->header.branch;
   std::erase_if(runs, [&](const stored_run* run) { return run->header.dirty != candidate.dirty; });
   if (candidate.commit == unspecified_key) runs = newest_jobs(runs);

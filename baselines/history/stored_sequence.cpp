@@ -3,12 +3,15 @@
 namespace perfcheck {
 namespace {
 
-// A commit alone does not say what a run with uncommitted changes measured.
-bool measured_the_same_code(const database& results, const stored_run& one,
-                            const stored_run& other) {
-  if (!one.header.dirty && !other.header.dirty && one.header.commit != unspecified_key) return true;
-  const auto binaries = results.details(one).binaries;
-  return !binaries.empty() && binaries == results.details(other).binaries;
+// A commit alone does not say what a run with uncommitted changes measured, nor what was built from
+// it after the pairs were measured.
+bool measured_the_same_code(const database& results, const stored_run& pairs,
+                            const stored_run& run) {
+  const bool commit_tells =
+      !pairs.header.dirty && !run.header.dirty && run.header.commit != unspecified_key;
+  if (commit_tells && pairs.header.date >= run.header.date) return true;
+  const auto binaries = results.details(run).binaries;
+  return binaries.empty() ? commit_tells : binaries == results.details(pairs).binaries;
 }
 
 }  // namespace
@@ -34,18 +37,6 @@ stored_sequence::stored_sequence(const database& results, run_list runs,
   }
 }
 
-std::vector<series_level> stored_sequence::levels(std::uint32_t run) const {
-  return results_.levels(*runs_[run]);
-}
-
-run_details stored_sequence::details(std::uint32_t run) const {
-  return results_.details(*runs_[run]);
-}
-
-std::vector<case_result> stored_sequence::cases(std::uint32_t run) const {
-  return results_.load(*runs_[run], run_detail::summaries).cases;
-}
-
 std::vector<paired_runs> stored_sequence::pairs(std::uint32_t run) const {
   std::vector<paired_runs> found;
   for (auto [each, end] = pairs_.equal_range(headers[run].commit); each != end; ++each) {
@@ -54,8 +45,7 @@ std::vector<paired_runs> stored_sequence::pairs(std::uint32_t run) const {
     const bool has_driver =
         candidate->header.driver == headers[run].driver || headers[run].driver == unspecified_key;
     if (!has_driver || !measured_the_same_code(results_, *candidate, *runs_[run])) continue;
-    found.push_back({results_.load(*baseline, run_detail::summaries),
-                     results_.load(*candidate, run_detail::summaries)});
+    found.push_back({summary_of(baseline), summary_of(candidate)});
   }
   return found;
 }

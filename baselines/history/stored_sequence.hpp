@@ -13,9 +13,11 @@ class stored_sequence final : public run_sequence {
  public:
   stored_sequence(const database& results, run_list runs, const std::vector<stored_run>& all);
 
-  std::vector<series_level> levels(std::uint32_t run) const override;
-  run_details details(std::uint32_t run) const override;
-  std::vector<case_result> cases(std::uint32_t run) const override;
+  std::vector<series_level> levels(std::uint32_t run) const override {
+    return results_.levels(*runs_[run]);
+  }
+  run_details details(std::uint32_t run) const override { return results_.details(*runs_[run]); }
+  run_record summary(std::uint32_t run) const override { return summary_of(runs_[run]); }
   std::vector<paired_runs> pairs(std::uint32_t run) const override;
 
  private:
@@ -23,6 +25,10 @@ class stored_sequence final : public run_sequence {
     const stored_run* baseline = nullptr;
     const stored_run* candidate = nullptr;
   };
+
+  run_record summary_of(const stored_run* run) const {
+    return results_.load(*run, run_detail::summaries);
+  }
 
   const database& results_;
   run_list runs_;

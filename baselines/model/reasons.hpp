@@ -69,6 +69,7 @@ struct verdict_reason {
   absence why_absent = absence::gone;
   std::string quoted;  // a case's message, a disturbance, or a reason from perfcheck.toml
   std::string baseline_driver;
+  bool is_timed_alike = true;  // by the same method and cache mode as the baseline
   std::string likely_new_name;
   std::optional<case_kind> former_kind;  // only if it differs
   int pairs = 0;  // also of pairs that were too noisy to replace the stored verdict

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstddef>
 
-// Every number that a verdict depends on. Sizes are natural logarithms, so 0.01 is about 1%.
+// The numbers that verdicts are tuned by. Sizes are natural logarithms, so 0.01 is about 1%.
 // "Measured" means on H100 and H200 cards; "scored" means chosen on the data of docs/scores.md.
 namespace perfcheck::constants {
 
@@ -69,7 +69,9 @@ constexpr double step_critical = 3;    // standard errors beyond which a run is 
 // How much better, in squared standard errors, an earlier level must fit than one that has lasted.
 constexpr double return_advantage = 6;
 constexpr std::size_t runs_that_establish = 5;  // before one faster run may be put down to luck
+constexpr double uncertain_card_variance = 5;   // times a run's: the card is as good as new
 constexpr double change_point_critical = 5;
+constexpr std::ptrdiff_t runs_beside_a_step = 10;  // more add nothing, because noise drifts
 // An acceptance of more than this many times the open slowdown was meant for another.
 constexpr double most_generous_acceptance = 3;
 

@@ -10,6 +10,12 @@
 namespace perfcheck {
 namespace {
 
+// A star in a name, as in `sum<float*>`, must not take in `sum<float>` too.
+std::string pattern_for(std::string name) {
+  std::ranges::replace(name, '*', '?');
+  return name;
+}
+
 class command_words {
  public:
   command_words(const char* name, const invocation& typed)
@@ -42,10 +48,10 @@ class command_words {
 
   std::string end() { return flag("--db", typed_.database.value_or("")).text_; }
   std::string end_with_pattern(const std::string& name) {
-    return end() + (name.starts_with('-') ? " -- " + shell_word(name) : "");
+    return end() + (name.starts_with('-') ? " -- " + shell_word(pattern_for(name)) : "");
   }
   command_words& pattern(const std::string& name) {
-    return name.starts_with('-') ? *this : word(name);
+    return name.starts_with('-') ? *this : word(pattern_for(name));
   }
   std::string end_measuring(const next_step& step) {
     flag("--device", step.on_host ? "host" : "");

@@ -65,6 +65,7 @@ std::string main_reason(const case_verdict& row) {
     case accepted: return reason.quoted;
     case other_card: return across(row, "another card");
     case other_driver:
+      if (reason.baseline_driver == row.driver) return across(row, "an earlier change of driver");
       return across(row, fmt::format("driver {}, not {}", reason.baseline_driver, row.driver));
     case other_method: return across(row, "another timing method or cache mode");
     case driver_slowdown:

@@ -193,3 +193,12 @@ def test_every_printed_command_runs(repo, project):
     assert {step.split()[1] for step in steps} == set(exits)
     for step in sorted(steps, reverse=True):
         repo.perfcheck(*shlex.split(step)[1:], expect=exits[step.split()[1]])
+
+
+def test_pairs_do_not_speak_for_what_is_built_from_their_commit_later(repo, project):
+    commit_and_store(project, "a spin 50")
+    project.commit("a spin 50")
+    store_night(repo, "a spin 100")
+    assert verdicts(compare(repo, "--confirm", expect=0)) == {"a": "unchanged"}
+    store_night(repo, "a spin 100", binaries={"bench": "of another toolkit"})
+    assert verdicts(compare(repo, expect=1)) == {"a": "regressed"}

@@ -340,3 +340,37 @@ def test_runs_that_a_pull_moved_off_the_first_parents_still_count(repo, gate):
     repo.git("switch", "--quiet", "--force-create", "main")
     gate.night(100)
     assert gate.row(expect=1)["change"] == approx(3 / 7)
+
+
+def test_the_printed_size_is_what_waiting_acceptances_leave(repo, gate):
+    gate.nights(100, 100, 100)
+    repo.git("checkout", "-qb", "feature")
+    for level in (120, 144):
+        gate.night(level, branch="feature")
+        repo.perfcheck(*shlex.split(gate.row(expect=1)["accept_step"])[1:])
+        repo.git("add", "perfcheck.toml")
+        assert gate.verdicts(expect=0) == {"a": "accepted"}
+    gate.night(170, branch="feature")
+    assert gate.verdicts(expect=1) == {"a": "regressed"}
+
+
+def test_a_star_in_a_name_is_accepted_for_that_case_alone(repo, gate):
+    for level in (100, 100, 120):
+        gate.night({"sum<float>": level, "sum<float*>": level})
+    repo.perfcheck(*shlex.split(gate.row(name="sum<float*>", expect=1)["accept_step"])[1:])
+    assert gate.verdicts(expect=1) == {"sum<float>": "regressed", "sum<float*>": "accepted"}
+
+
+def test_a_run_with_uncommitted_changes_does_not_serve_a_later_commit(repo, gate):
+    gate.nights(100, 100)
+    repo.commit({"kernel.cu": "slower"})
+    gate.measure(100, dirty=True)
+    gate.accept("3%")
+    repo.commit()
+    assert "no_candidate" in gate.obstacles()
+
+
+def test_a_filter_does_not_hide_the_failure_of_a_case_that_never_passed(gate):
+    gate.nights(100, 100, {"a": 100, "b": "failed"})
+    gate.night(100, filter="a", unselected_cases=["b"])
+    assert gate.verdicts(expect=3) == {"a": "unchanged", "b": "inconclusive"}

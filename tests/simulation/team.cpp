@@ -28,7 +28,12 @@ class team::sequence final : public run_sequence {
   run_details details(std::uint32_t run) const override {
     return {.unselected_cases = of(run).unselected};
   }
-  std::vector<case_result> cases(std::uint32_t) const override { return {}; }
+  run_record summary(std::uint32_t run) const override {
+    run_record record{headers[run], details(run)};
+    for (const series_level& level : levels(run))
+      record.cases.emplace_back().name = keys[level.series].name;
+    return record;
+  }
   std::vector<paired_runs> pairs(std::uint32_t run) const override { return of(run).pairs; }
 
  private:

@@ -14,7 +14,7 @@
 namespace perfcheck {
 namespace {
 
-using doubts_by_commit = std::map<std::string, std::vector<const case_verdict*>>;
+using rows_by_baseline = std::map<std::string, std::vector<const case_verdict*>>;
 
 // The candidate's own card if it is here, else another of its model.
 device device_to_confirm_on(const run_header& candidate, const measure_request& request) {
@@ -52,7 +52,7 @@ bool has_binaries_of(const project& here, const built_side& side, const run_head
   return true;
 }
 
-// Measures the doubted rows of one GPU model. What it cannot do, it throws as `user_error`.
+// Measures the suspect rows of one GPU model. What it cannot do, it throws as `user_error`.
 class confirmation {
  public:
   confirmation(const project& here, const run_header& candidate, const paired_request& request)
@@ -105,7 +105,7 @@ class confirmation {
 
 // Returns the notes for this GPU model.
 std::vector<std::string> confirm_platform(const run_header& candidate,
-                                          const doubts_by_commit& doubts, const project& here,
+                                          const rows_by_baseline& suspects, const project& here,
                                           const gate_policy& policy,
                                           const paired_request& request) {
   std::vector<std::string> told;
@@ -118,8 +118,8 @@ std::vector<std::string> confirm_platform(const run_header& candidate,
   };
   note_failure([&] {
     const confirmation pairs{here, candidate, request};
-    for (const auto& doubt : doubts) {
-      note_failure([&] { told.push_back(pairs.settle(doubt.first, doubt.second, policy)); });
+    for (const auto& group : suspects) {
+      note_failure([&] { told.push_back(pairs.settle(group.first, group.second, policy)); });
     }
   });
   return told;
@@ -132,13 +132,14 @@ comparison confirm_comparison(const project& here, comparison stored, const comp
   check_paired_request(request, here.config);
   std::map<std::string, std::vector<std::string>> told;  // by GPU model
   for (const platform_comparison& platform : stored.platforms) {
-    doubts_by_commit doubts;
+    rows_by_baseline suspects;
     for (const case_verdict& row : stored.cases) {
-      if (row.gpu == platform.gpu && needs_pairs(row)) doubts[row.baseline_commit].push_back(&row);
+      if (row.gpu == platform.gpu && needs_pairs(row))
+        suspects[row.baseline_commit].push_back(&row);
     }
-    if (!doubts.empty())
+    if (!suspects.empty())
       told[platform.gpu] =
-          confirm_platform(*platform.candidate, doubts, here, asked.policy, request);
+          confirm_platform(*platform.candidate, suspects, here, asked.policy, request);
   }
   if (told.empty()) return stored;
   comparison result = compare_stored(here, database::open_for_reading(here.database_path), asked);

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "baselines/verdict/constants.hpp"
-#include "baselines/verdict/gate/acceptance.hpp"
+#include "baselines/verdict/levels/acceptance.hpp"
 
 namespace perfcheck {
 namespace {
@@ -23,8 +23,9 @@ reason_code reason_from_cause(const case_verdict& row, const evidence& found,
     case other_cause::proven_driver: return reason_code::driver_slowdown;
     case other_cause::setup:
       if (found.pairs > 0) return reason_code::method_changed;
-      return row.reason.baseline_driver != row.driver ? reason_code::other_driver
-                                                      : reason_code::other_method;
+      return row.reason.baseline_driver != row.driver || row.reason.is_timed_alike
+                 ? reason_code::other_driver
+                 : reason_code::other_method;
     default: return otherwise;
   }
 }
@@ -34,11 +35,10 @@ reason_code reason_from_margin(const assessment& result, reason_code otherwise) 
   return result.basis == margin_basis::short_history ? reason_code::short_history : otherwise;
 }
 
-reason_code reason_for_regression(const case_verdict& row, const series_finding& finding,
-                                  bool is_older) {
+reason_code reason_for_regression(const case_verdict& row, const series_finding& finding) {
   if (row.paired) return reason_code::paired_slower;
   if (finding.open && finding.open->is_creep) return reason_code::creep;
-  return is_older ? reason_code::open_regression : reason_code::slower;
+  return finding.was_open ? reason_code::open_regression : reason_code::slower;
 }
 
 reason_code reason_for_suspicion(const case_verdict& row, const evidence& found,
@@ -57,9 +57,8 @@ ruling rule_on(const case_verdict& row, const series_finding& finding) {
   if (found.cause == other_cause::disturbance)
     return {inconclusive, reason_code::disturbed, step_kind::run};
   if (result.is_slow() && finding.accepted_by) return {accepted, reason_code::accepted};
-  if (result.stands == standing::slower) {
-    return {regressed, reason_for_regression(row, finding, finding.was_open), step_kind::profile};
-  }
+  if (result.stands == standing::slower)
+    return {regressed, reason_for_regression(row, finding), step_kind::profile};
   if (result.stands == standing::seems_slower) {
     const reason_code reason = reason_for_suspicion(row, found, result);
     const bool pairs_cannot_tell =
@@ -127,7 +126,7 @@ void decide(case_verdict& row, const series_finding& finding, const metric_scale
                      (result.is_slow() || result.leans_slower) &&
                      code != reason_code::driver_slowdown;
   if (verdict == verdict_kind::regressed || row.blocks_pass)
-    row.size_to_accept = size_to_accept(finding.slowdown, scale);
+    row.size_to_accept = size_to_accept(finding, scale);
 
   verdict_reason& reason = row.reason;
   reason.code = code;

@@ -4,10 +4,10 @@
 #include <cmath>
 
 #include "baselines/record/summaries.hpp"
-#include "baselines/verdict/gate/acceptance.hpp"
 #include "baselines/verdict/gate/decision.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 #include "baselines/verdict/gate/presence.hpp"
+#include "baselines/verdict/levels/acceptance.hpp"
 
 namespace perfcheck {
 namespace {
@@ -16,20 +16,11 @@ side_status status_of(const case_result* side) {
   return side != nullptr ? side_status{side->status} : std::nullopt;
 }
 
-std::vector<std::string> measured_names(const run_record& run) {
-  std::vector<std::string> names;
-  names.reserve(run.cases.size());
-  for (const case_result& each : run.cases) names.push_back(each.name);
-  return names;
-}
-
 evidence evidence_of(const paired_row& row, const series_rule& rule) {
   const double baseline_score = rule.scale.score_of(row.found.baseline_value);
-  return {.total = row.found.change,
-          .code = row.found.change,
-          .least_change =
-              least_change_for(rule, row.baseline->kind, baseline_score, row.baseline->batch),
-          .pairs = row.found.pairs};
+  return paired_evidence(
+      row.found.change, row.found.pairs,
+      least_change_for(rule, row.baseline->kind, baseline_score, row.baseline->batch));
 }
 
 void judge_pairs_of(case_verdict& verdict, const paired_row& row, const gate_policy& policy,
@@ -108,7 +99,7 @@ std::vector<paired_row> pair_rows(const paired_runs& runs, const gate_policy& po
 judged_rows judge_paired(const paired_runs& runs, const gate_policy& policy) {
   const rename_table renames{policy.renames};
   const std::vector<paired_row> rows = pair_rows(runs, policy, renames);
-  const critical_values critical{rows.size()};
+
   const run_header& header = runs.candidate.header;
   judged_rows judged;
   for (const paired_row& row : rows) {
@@ -126,15 +117,14 @@ judged_rows judge_paired(const paired_runs& runs, const gate_policy& policy) {
                                               .candidate_run = header.id,
                                               .paired = true});
     if (row.found.pairs > 0) {
-      judge_pairs_of(verdict, row, policy, rule_for(policy, row.subject, critical));
+      judge_pairs_of(verdict, row, policy, rule_for(policy, row.subject, rows.size()));
     } else {
       judge_without_pairs(verdict, row, policy);
     }
   }
   suggest_renames(judged.rows);
   coverage meant;
-  meant.add_run(header, runs.candidate.details.unselected_cases, measured_names(runs.candidate),
-                renames);
+  meant.add_run(runs.candidate, renames);
   judged.left_out = without_removed(meant.filtered_cases(), header.gpu, policy);
   return judged;
 }
@@ -142,11 +132,11 @@ judged_rows judge_paired(const paired_runs& runs, const gate_policy& policy) {
 std::vector<undecided_case> undecided_cases(const paired_runs& runs, const gate_policy& policy,
                                             const std::map<std::string, double>& suspected) {
   const std::vector<paired_row> rows = pair_rows(runs, policy, rename_table{policy.renames});
-  const critical_values critical{rows.size()};
+
   std::vector<undecided_case> undecided;
   for (const paired_row& row : rows) {
     if (row.found.pairs == 0) continue;
-    const series_rule rule = rule_for(policy, row.subject, critical);
+    const series_rule rule = rule_for(policy, row.subject, rows.size());
     const evidence found = evidence_of(row, rule);
     std::optional<double> to_rule_out;
     if (suspected.contains(row.subject.name))

@@ -86,9 +86,9 @@ metric_scale scale_for(const gate_policy& policy, const gated_subject& subject) 
 }
 
 series_rule rule_for(const gate_policy& policy, const gated_subject& subject,
-                     const critical_values& critical) {
+                     std::size_t suite_size) {
   const metric_scale scale = scale_for(policy, subject);
-  return {.critical = &critical,
+  return {.alarm_tail = alarm_tail_among(suite_size),
           .scale = scale,
           .threshold = scale.difference_of(threshold_for(policy, subject)),
           .is_time = subject.metric == time_metric};

@@ -23,6 +23,6 @@ const gated_counter* counter_for(const gate_policy& policy, const gated_subject&
 
 metric_scale scale_for(const gate_policy& policy, const gated_subject& subject);
 series_rule rule_for(const gate_policy& policy, const gated_subject& subject,
-                     const critical_values& critical);
+                     std::size_t suite_size);
 
 }  // namespace perfcheck

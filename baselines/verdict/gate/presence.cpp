@@ -8,14 +8,12 @@
 
 namespace perfcheck {
 
-void coverage::add_run(const run_header& run, const std::vector<std::string>& unselected,
-                       const std::vector<std::string>& measured, const rename_table& renames) {
-  std::vector<std::string> listed = unselected;
-  listed.insert(listed.end(), measured.begin(), measured.end());
-  const auto names = renames.current_names(listed);
-  selection& added = selections_.emplace_back(run.filter);
-  for (const std::string& name : unselected) added.unselected.insert(names.at(name));
-  for (const std::string& name : measured) measured_.insert(names.at(name));
+void coverage::add_run(const run_record& run, const rename_table& renames) {
+  const auto names = renames.current_names(run);
+  selection& added = selections_.emplace_back(run.header.filter);
+  for (const std::string& name : run.details.unselected_cases)
+    added.unselected.insert(names.at(name));
+  for (const case_result& each : run.cases) measured_.insert(names.at(each.name));
 }
 
 absence coverage::why_absent(const std::string& name) const {

@@ -17,8 +17,7 @@ namespace perfcheck {
 // What the candidate's runs were meant to measure.
 class coverage {
  public:
-  void add_run(const run_header& run, const std::vector<std::string>& unselected,
-               const std::vector<std::string>& measured, const rename_table& renames);
+  void add_run(const run_record& run, const rename_table& renames);
   void note_incomplete(absence why) { incomplete_ = why; }
 
   absence why_absent(const std::string& name) const;

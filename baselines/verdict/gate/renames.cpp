@@ -84,8 +84,7 @@ std::map<std::string, std::string> rename_table::current_names(
 }
 
 std::map<std::string, std::string> rename_table::current_names(const run_record& run) const {
-  std::vector<std::string> cases =
-      empty() ? std::vector<std::string>{} : run.details.unselected_cases;
+  std::vector<std::string> cases = run.details.unselected_cases;
   for (const case_result& each : run.cases) cases.push_back(each.name);
   return current_names(cases);
 }

@@ -27,7 +27,7 @@ class run_sequence {
 
   virtual std::vector<series_level> levels(std::uint32_t run) const = 0;
   virtual run_details details(std::uint32_t run) const = 0;
-  virtual std::vector<case_result> cases(std::uint32_t run) const = 0;
+  virtual run_record summary(std::uint32_t run) const = 0;  // all but the samples
   // Those whose candidate was this run's code, on its driver. Oldest first.
   virtual std::vector<paired_runs> pairs(std::uint32_t run) const = 0;
 

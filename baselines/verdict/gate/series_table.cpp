@@ -113,32 +113,29 @@ void series_table::read(const std::function<void(std::uint32_t, const routed_lev
 void series_table::read_pairs(std::uint32_t run) {
   for (const paired_runs& runs : sequence_.pairs(run)) {
     const std::vector<paired_row> rows = pair_rows(runs, policy_, renames_);
-    const critical_values& critical =
-        paired_criticals_.try_emplace(rows.size(), rows.size()).first->second;
+    const bool is_on_runs_card = runs.candidate.header.card == sequence_.headers[run].card;
     for (const paired_row& row : rows) {
       const auto series = series_.find({row.subject.name, row.subject.metric});
       if (series == series_.end()) continue;
-      const paired_observation found{
-          run,       id_of(runs.baseline.header.commit),
-          row.found, runs.candidate.header.card == sequence_.headers[run].card,
-          &critical, measurements_.size()};
-      if (row.both_are(case_status::failed)) series->second.failed_pairs.push_back(found);
-      if (row.found.pairs > 0 && row.is_timed_alike()) series->second.pairs.push_back(found);
+      const std::string& baseline = runs.baseline.header.commit;
+      if (row.both_are(case_status::failed)) series->second.failed_pairs.emplace(run, baseline);
+      if (row.found.pairs == 0 || !row.is_timed_alike()) continue;
+      series->second.pairs.push_back(
+          {run, id_of(baseline), row.found, is_on_runs_card, rows.size(), measurements_.size()});
     }
     measurements_.emplace_back(runs.baseline.header.id, runs.candidate.header.id);
   }
 }
 
 void series_table::set_suite(std::uint32_t first_run, std::size_t gpu_models) {
-  std::size_t size = 0;
   std::vector<double> deviations;
   for (const auto& [key, series] : series_) {
     if (series.runs.empty() || series.runs.back().run < first_run) continue;
-    ++size;
+    suite_size_ += gpu_models;
     if (key.second == time_metric && series.runs.back().rounds > 1)
       deviations.push_back(series.runs.back().round_deviation);
   }
-  critical_ = critical_values{size * gpu_models};
+
   suite_round_deviation_ = median_of(std::move(deviations));
 }
 
@@ -174,7 +171,7 @@ series_question series_table::question_for(stored_series& series,
     each.card = 0;
   series_question question{.runs = series.runs,
                            .history_size = series.runs.size() - 1,
-                           .rule = rule_for(policy_, series.subject, critical_),
+                           .rule = rule_for(policy_, series.subject, suite_size_),
                            .pairs = series.pairs,
                            .commits = commits_,
                            .ran_same_executables = [this](auto one, auto other) {

@@ -19,7 +19,8 @@ struct stored_series {
   bool is_exact = true;
   std::vector<observation> runs;  // the good results
   std::vector<paired_observation> pairs;
-  std::vector<paired_observation> failed_pairs;  // it failed on both sides
+  // The runs, each with a baseline commit, whose pairs failed on both sides.
+  std::set<std::pair<std::uint32_t, std::string>> failed_pairs;
 
   std::uint32_t newest_run = 0;
   series_level newest;  // whatever its status
@@ -44,10 +45,9 @@ class series_table {
   const run_ids& runs_of(const paired_observation& pairs) const {
     return measurements_[pairs.measurement];
   }
-  std::uint32_t commit_of(std::uint32_t run) const { return commits_[run]; }
 
   // The series with a good result from this run on are the suite, which shares its false alarms
-  // with those of the other GPU models. Call it before any question.
+  // with those of the other GPU models. Call it once, before any question.
   void set_suite(std::uint32_t first_run, std::size_t gpu_models);
   // Its last run is the candidate, and all others are history. `arrivals` are by acceptance.
   series_question question_for(stored_series& series,
@@ -78,8 +78,7 @@ class series_table {
   std::vector<std::string> routed_unselected_;
   std::vector<std::uint32_t> methods_;
 
-  critical_values critical_{1};
-  std::map<std::size_t, critical_values> paired_criticals_;  // by the number of rows
+  std::size_t suite_size_ = 0;
   double suite_round_deviation_ = 0;
 };
 

@@ -40,24 +40,21 @@ class row_judge {
         policy_(policy),
         table_(sequence, policy),
         newest_whole_(newest_whole_commit(sequence, plan.baseline_end)) {
-    std::map<std::uint32_t, std::vector<std::string>> measured;
-    table_.read([&](std::uint32_t run, const series_table::routed_level& each) {
-      if (run >= plan.candidate_start)
-        measured[run].push_back(sequence.keys[each.second.series].name);
-    });
+    table_.read();
     table_.set_suite(plan.candidate_start, plan.gpu_models);
     const auto own = std::span{sequence.headers}.subspan(plan.candidate_start);
     for (std::uint32_t run = plan.candidate_start; run < sequence.headers.size(); ++run) {
-      meant_.add_run(sequence.headers[run], sequence.details(run).unselected_cases, measured[run],
-                     table_.renames());
+      const run_record record = sequence.summary(run);
+      coverage_.add_run(record, table_.renames());
+      for (const case_result& each : record.cases) messages_[each.name] = each.message;
     }
     if (!std::ranges::all_of(own.subspan(newest_batch(own).first), &run_header::finished))
-      meant_.note_incomplete(absence::cut_short);
-    if (shard_obstacle(own)) meant_.note_incomplete(absence::lost_shard);
+      coverage_.note_incomplete(absence::cut_short);
+    if (shard_obstacle(own)) coverage_.note_incomplete(absence::lost_shard);
   }
 
   judged_rows judge() {
-    left_out_ = meant_.filtered_cases();
+    left_out_ = coverage_.filtered_cases();
     std::vector<case_verdict> rows;
     for (auto& [key, series] : table_.series()) {
       if (auto row = judge(series)) rows.push_back(std::move(*row));
@@ -132,6 +129,9 @@ class row_judge {
     set_baseline(row, *finding.baseline);
     if (finding.baseline->kind != row.kind && row.metric == time_metric)
       row.reason.former_kind = finding.baseline->kind;
+    const series_key& before = sequence_.keys[finding.baseline->series];
+    row.reason.is_timed_alike =
+        before.method == row.method && before.cache == sequence_.keys[series.newest.series].cache;
     if (finding.pairs != nullptr) row.reason.pairs = finding.pairs->found.pairs;
     row.baseline_value =
         series.scale.measured_of(series.runs.back().score - finding.assessed.difference);
@@ -179,21 +179,22 @@ class row_judge {
       const observation& last = series.runs[history_size - 1];
       set_baseline(row, last);
       row.baseline_value = series.scale.measured_of(last.score);
-      row.paired = std::ranges::any_of(series.failed_pairs,
-                                       [&](const paired_observation& each) {
-                                         return case_ran && each.run == series.newest_run &&
-                                                each.baseline_commit == table_.commit_of(last.run);
-                                       }) &&
-                   series.newest.status == case_status::failed;
+      row.paired =
+          case_ran && series.newest.status == case_status::failed &&
+          series.failed_pairs.contains({series.newest_run, sequence_.headers[last.run].commit});
       baseline = row.paired ? case_status::failed : case_status::ok;
     }
     side_status candidate;
     if (case_ran && is_time) {
       candidate =
           series.newest.status == case_status::skipped ? case_status::skipped : case_status::failed;
-      row.reason.quoted = message_of(series);
+      row.reason.quoted = messages_[sequence_.keys[series.newest.series].name];
     }
-    if (!case_ran) row.reason.why_absent = meant_.why_absent(row.name);
+    if (!case_ran) row.reason.why_absent = coverage_.why_absent(row.name);
+    // A case that has never passed has no baseline, but its failure stays open.
+    if (!candidate && is_time && row.reason.why_absent == absence::left_out &&
+        left_out_.contains(row.name) && series.newest.status == case_status::failed)
+      baseline = case_status::ok;
     if (!baseline && !candidate) return std::nullopt;
     judge_presence(row, baseline, candidate, policy_);
     if (case_ran || row.reason.why_absent != absence::left_out)
@@ -207,23 +208,14 @@ class row_judge {
     return row;
   }
 
-  std::string message_of(const stored_series& series) {
-    const auto [messages, is_new] = messages_.try_emplace(series.newest_run);
-    if (is_new) {
-      for (case_result& each : sequence_.cases(series.newest_run))
-        messages->second[each.name] = std::move(each.message);
-    }
-    return messages->second[sequence_.keys[series.newest.series].name];
-  }
-
   const run_sequence& sequence_;
   const sequence_plan& plan_;
   const gate_policy& policy_;
   series_table table_;
   std::uint32_t newest_whole_;
-  coverage meant_;
+  coverage coverage_;
   std::set<std::string> left_out_;
-  std::map<std::uint32_t, std::map<std::string, std::string>> messages_;
+  std::map<std::string, std::string> messages_;  // of each case's newest result, by its name then
 };
 
 }  // namespace

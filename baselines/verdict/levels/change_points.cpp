@@ -14,9 +14,6 @@ struct stretch {
   double deviation = 0;  // of one run, as known at its start
 };
 
-// More runs than this sharpen a level no further, because noise drifts.
-constexpr std::ptrdiff_t runs_beside_a_step = 10;
-
 std::vector<stretch> lasting_stretches(series_fit& fit, const series_question& question) {
   std::vector<stretch> all{{question.runs.front().run, {0}}};
   double lasting = 0;
@@ -47,8 +44,8 @@ series_shape find_shape(const series_question& question) {
   series_fit fit{question};
   std::vector<double> earlier;
   for (const stretch& each : lasting_stretches(fit, question)) {
-    const std::ptrdiff_t left = std::min(std::ssize(earlier), runs_beside_a_step);
-    const std::ptrdiff_t right = std::min(std::ssize(each.levels), runs_beside_a_step);
+    const std::ptrdiff_t left = std::min(std::ssize(earlier), constants::runs_beside_a_step);
+    const std::ptrdiff_t right = std::min(std::ssize(each.levels), constants::runs_beside_a_step);
     const double difference = median_of({each.levels.begin(), each.levels.begin() + right}) -
                               median_of({earlier.end() - left, earlier.end()});
     const double error = each.deviation * std::sqrt(1.0 / static_cast<double>(left) +

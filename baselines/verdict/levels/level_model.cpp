@@ -19,20 +19,17 @@ std::size_t level_model::find_or_add(const offset& wanted) {
   for (std::size_t i = first_offset; i < offsets_.size(); ++i) {
     if (offsets_[i].id == wanted.id && offsets_[i].of == wanted.of) return i;
   }
-  std::size_t stalest = first_offset;
-  for (std::size_t i = first_offset; i < offsets_.size(); ++i) {
-    const auto age = [&](std::size_t k) {
-      return std::pair{offsets_[k].of != offset::unused, offsets_[k].last_run.value_or(run_)};
-    };
-    if (age(i) < age(stalest)) stalest = i;
-  }
-  const bool has_unused = stalest < offsets_.size() && offsets_[stalest].of == offset::unused;
-  if (!has_unused && offsets_.size() < gaussian_state::capacity) {
-    stalest = offsets_.size();
-    offsets_.emplace_back();
-  }
-  offsets_[stalest] = wanted;
-  return stalest;
+  // An unused place, else a new one, else that of the offset which has gone longest without a run.
+  const auto age = [&](const offset& each) {
+    return std::pair{each.of != offset::unused,
+                     &each == &setup() ? run_ : each.last_run.value_or(run_)};
+  };
+  auto stalest = std::ranges::min_element(offsets_.begin() + first_offset, offsets_.end(), {}, age);
+  const bool has_unused = stalest != offsets_.end() && stalest->of == offset::unused;
+  if (!has_unused && offsets_.size() < gaussian_state::capacity)
+    stalest = offsets_.emplace(offsets_.end());
+  *stalest = wanted;
+  return static_cast<std::size_t>(stalest - offsets_.begin());
 }
 
 void level_model::turn_to(const observation& run, double run_variance, double card_variance) {

@@ -27,6 +27,7 @@ class level_model {
   bool card_is_new() const { return !card().last_run; }
   bool setup_is_new() const { return !setup().last_run; }
   bool knows_several_cards() const { return cards_met_ > 1; }
+  bool setup_ran_once() const { return setup().last_run == setup().learnt_at; }
   bool setup_is_proven() const { return setup().is_proven; }
 
   gaussian excess_over(level which) const;  // of the run, once its offsets are taken out

@@ -11,7 +11,8 @@ level_tracker::level_tracker(const series_question& question)
 level_tracker::level_tracker(const series_question& question, const run_noise& noise)
     : question_(question),
       noise_(noise),
-      step_critical_(std::min(constants::step_critical, question.rule.critical->alarm(INFINITY))) {
+      step_critical_(
+          std::min(constants::step_critical, t_critical(question.rule.alarm_tail, INFINITY))) {
   turn_to(question.runs.front(), false);
   model_.refit_current();
   model_.move(level::agreed, level::current);
@@ -38,12 +39,26 @@ void level_tracker::turn_to(const observation& run, bool may_be_fixed) {
     if (surprise.mean * model_.unexplained_by_card() < 0 && is_surprise(surprise))
       model_.forget_card();
   }
+  if (model_.unexplained_by_setup() < 0) settle_setup_gain();
   // The newer set-up's gain may have been the code's, so this one is a newcomer again.
   if (model_.setup_has_untried_room() && is_surprise(model_.excess_over(level::current)))
     model_.forget_setup();
   const double unknown_card = model_.card_is_new() ? card_variance : 0;
   const double drift = (variance_.total() + unknown_card) / squared(constants::runs_in_a_level);
   model_.shift(level::current, {0, drift + (may_be_fixed ? unknown_card : 0)});
+}
+
+// A faster set-up needs no acceptance, and must not make room for a slowdown. But if its second run
+// is back where the others were, the first was luck.
+void level_tracker::settle_setup_gain() {
+  const double offset = model_.unexplained_by_setup();
+  if (-offset <= constants::step_critical * std::sqrt(model_.setup_variance())) return;
+  const gaussian surprise = model_.excess_over(level::current);
+  const bool can_be_luck = model_.setup_ran_once() && (run_->kind != case_kind::device ||
+                                                       -offset < constants::widest_kernel_cards);
+  const bool is_back =
+      surprise.mean > -offset / 2 && !is_surprise({surprise.mean + offset, surprise.variance});
+  can_be_luck&& is_back ? model_.forget_setup() : model_.agree_to_setup();
 }
 
 evidence level_tracker::weigh(case_kind baseline_kind) const {
@@ -63,9 +78,8 @@ evidence level_tracker::weigh(case_kind baseline_kind) const {
                      : caution_after(std::max(noise_.experience(),
                                               model_.card_is_new() ? cards_.experience() : 0)),
       .knows_noise = noise_.deviation() > 0,
-      .is_kernel = baseline_kind == case_kind::device && run_->rounds > 1 &&
-
-                   noise_.is_within_hardware()};
+      .is_kernel =
+          baseline_kind == case_kind::device && run_->rounds > 1 && noise_.is_within_hardware()};
   if (found.one_round) found.recent_jump = jumps_.largest(1);
   found.knows_scatter = !found.one_round || run_->has_samples || found.knows_noise;
   if (model_.card_is_new()) {
@@ -88,10 +102,12 @@ estimate level_tracker::above_agreed() const {
 
 bool level_tracker::is_uncertain_card(gaussian excess) const {
   return model_.card_is_new() ||
-         (model_.knows_several_cards() && excess.variance > 5 * variance_.total());
+         (model_.knows_several_cards() &&
+          excess.variance > constants::uncertain_card_variance * variance_.total());
 }
 
-// Whatever can hold the gate is a step, or the agreed level would follow it.
+// A reading that keeps the gate from passing must count as a step: taken in as noise, it would pull
+// the agreed level up.
 double level_tracker::step_margin(gaussian excess) const {
   const double error = std::sqrt(excess.variance);
   const double margin = run_->kind == case_kind::device
@@ -149,10 +165,12 @@ bool level_tracker::explain(gaussian surprise, bool expect_step) {
     return true;
   }
 
-  // Kernels are never far faster on a card, so their gains are the code's.
-  const bool could_be_card = model_.card_is_new() &&
-                             std::abs(surprise.mean) <= cards_.limit(*run_, run_->kind) &&
-                             (surprise.mean > 0 || run_->kind != case_kind::device);
+  // Kernels are never far faster on a card, so their larger gains are the code's.
+  const bool is_kernel_gain = surprise.mean < 0 && run_->kind == case_kind::device;
+  const bool could_be_card =
+      model_.card_is_new() &&
+      std::abs(surprise.mean) <=
+          (is_kernel_gain ? constants::widest_kernel_cards : cards_.limit(*run_, run_->kind));
   learn_noise(surprise, surprise, is_step);
   if (!is_step && (!expect_step || model_.card_is_new())) {
     const double most = run_->kind == case_kind::device ? constants::widest_kernel_cards
@@ -233,11 +251,6 @@ void level_tracker::learn_noise(gaussian surprise, gaussian residual, bool is_st
 }
 
 void level_tracker::finish_run() {
-  // A faster set-up needs no acceptance, and must not make room for a slowdown.
-  const double by_setup = model_.unexplained_by_setup();
-  if (by_setup < 0 && -by_setup > constants::step_critical * std::sqrt(model_.setup_variance())) {
-    model_.agree_to_setup();
-  }
   model_.finish_run();
   last_run_ = run_;
   ++runs_at_level_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "baselines/verdict/gate/acceptance.hpp"
+#include "baselines/verdict/levels/acceptance.hpp"
 
 namespace perfcheck {
 
@@ -43,7 +43,7 @@ bool series_fit::leaves_baseline() const {
 }
 
 const observation& series_fit::turn_to_next() {
-  if (leaves_baseline()) fix_baseline();
+  if (leaves_baseline()) freeze_baseline();
   tracker_.turn_to(question_.runs[position_], open_.has_value());
   return question_.runs[position_];
 }
@@ -100,11 +100,8 @@ void series_fit::prefer_pairs(series_finding& finding, const observation& run) c
     finding.pairs = &*pairs;
     estimate code = pairs->found.change;
     code.difference -= accepted_since_;
-    evidence paired{.total = code,
-                    .code = code,
-                    .least_change = stored.least_change,
-                    .critical = pairs->critical,
-                    .pairs = pairs->found.pairs};
+    evidence paired = paired_evidence(code, pairs->found.pairs, stored.least_change);
+    paired.alarm_tail = alarm_tail_among(pairs->rows);
     const assessment result = assess(paired, question_.rule);
     const bool is_suspect = alone.is_slow() || alone.leans_slower || open_;
     const double suspected = std::max({alone.difference, last_slowdown_, stored.least_change});
@@ -148,7 +145,7 @@ void series_fit::agree(bool blame_the_code) {
 }
 
 // A branch is not blamed for what is open at its start, and cannot spend the acceptance for that.
-void series_fit::fix_baseline() {
+void series_fit::freeze_baseline() {
   std::vector<allowance> on_baseline = allowances_;
   std::erase_if(on_baseline, [](const allowance& each) { return !each.is_on_baseline; });
   if (is_meant_for(on_baseline, last_slowdown_, question_.rule.threshold)) {

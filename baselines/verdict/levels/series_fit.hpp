@@ -30,7 +30,7 @@ class series_fit {
   const observation* baseline_for(const observation& run, const paired_observation* pairs) const;
 
   bool leaves_baseline() const;
-  void fix_baseline();
+  void freeze_baseline();
   std::span<const allowance> arrived(const observation& run) const;
   void accept_part(series_finding& finding, const observation& run);
   void accept_all(series_finding& finding, const observation& run);

@@ -30,7 +30,7 @@ struct paired_observation {
   std::uint32_t baseline_commit = 0;
   paired_estimate found;
   bool is_on_runs_card = false;
-  const critical_values* critical = nullptr;
+  std::size_t rows = 1;         // that were measured together
   std::size_t measurement = 0;  // which one it was, for the caller
 };
 

@@ -1,31 +1,15 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 
 namespace perfcheck {
 
-// The quantiles of Student's t that leave out one tail, each worked out once.
-class t_quantiles {
- public:
-  explicit t_quantiles(double tail);
-  double operator()(double degrees_of_freedom) const;  // rounded down
-
- private:
-  double tail_;
-  std::array<double, 129>* known_;  // shared by all of one tail
-};
-
-// How many standard errors each question takes, in a suite of this many rows.
-struct critical_values {
-  explicit critical_values(std::size_t suite_size);
-
-  t_quantiles alarm;
-  t_quantiles paired_alarm;
-  t_quantiles interval;
-  t_quantiles ruling_out;
-};
-
+// How many standard errors leave out this tail of Student's t. The freedom is rounded down.
+double t_critical(double tail, double degrees_of_freedom);
 double normal_quantile(double probability);
+
+// One row's share of its suite's false alarms, and one look's share of a paired row's.
+double alarm_tail_among(std::size_t rows);
+double tail_of_one_look(double alarm_tail);
 
 }  // namespace perfcheck

@@ -26,7 +26,7 @@ struct observation {
 
 // What the policy and the suite say about one series.
 struct series_rule {
-  const critical_values* critical = nullptr;
+  double alarm_tail = alarm_tail_among(1);
   metric_scale scale;
   double threshold = 0.01;  // a difference of scores
   bool is_time = true;
@@ -39,6 +39,10 @@ struct estimate {
   double difference = 0;
   double standard_error = 0;
   double degrees_of_freedom = 1;
+
+  double half_width(double tail) const {
+    return t_critical(tail, degrees_of_freedom) * standard_error;
+  }
 };
 
 // What, other than the code, could have made the candidate read as it does.
@@ -56,10 +60,9 @@ struct evidence {
   estimate total;  // the candidate against the agreed level
   estimate code;   // the same, without what came with another card or set-up
   other_cause cause = other_cause::none;
-  double least_change = 0;  // the threshold, or the event timer's floor
-  const critical_values* critical =
-      nullptr;    // if it was measured among other rows than the suite's
-  int pairs = 0;  // 0 for stored runs, which the rest is about
+  double least_change = 0;           // the threshold, or the event timer's floor
+  std::optional<double> alarm_tail;  // of pairs that were not measured among the whole suite
+  int pairs = 0;                     // 0 for stored runs, which the rest is about
 
   estimate lasting;  // the code's level against the agreed one, from all the runs that show it
   bool has_lasted = false;  // for more than this run
@@ -76,5 +79,9 @@ struct evidence {
   std::optional<double> card_limit;
   double luck = 0;  // of a lucky baseline
 };
+
+inline evidence paired_evidence(const estimate& change, int pairs, double least_change) {
+  return {.total = change, .code = change, .least_change = least_change, .pairs = pairs};
+}
 
 }  // namespace perfcheck

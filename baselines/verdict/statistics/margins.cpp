@@ -24,14 +24,14 @@ double stated_margin(const evidence& found) {
 
 class stored_margins {
  public:
-  stored_margins(const evidence& found, const critical_values& critical)
+  stored_margins(const evidence& found, double alarm_tail)
       : found_(found),
-        critical_(critical),
+        alarm_tail_(alarm_tail),
         stated_(stated_margin(found)),
         least_(std::max(found.least_change, found.card_limit ? least_card_margin : 0)) {}
 
   double errors_to_alarm(const estimate& each) const {
-    return std::max(critical_.alarm(each.degrees_of_freedom),
+    return std::max(t_critical(alarm_tail_, each.degrees_of_freedom),
                     found_.one_round && found_.knows_noise ? one_round_critical : 0);
   }
   double of_scatter(const estimate& each) const {
@@ -41,14 +41,14 @@ class stored_margins {
   double of(const estimate& each) const { return std::max(of_noise(each), least_); }
 
   double half_interval(const estimate& each) const {
-    return of_noise(each) * critical_.interval(each.degrees_of_freedom) / errors_to_alarm(each);
+    return of_noise(each) * t_critical(interval_tail, each.degrees_of_freedom) /
+           errors_to_alarm(each);
   }
 
   // Where earlier runs have shown a slowdown, this one need only bear it out.
   double red(double notice) const {
-    const estimate& code = found_.code;
     const double alone =
-        std::max({critical_.alarm(code.degrees_of_freedom) * code.standard_error, stated_, least_,
+        std::max({found_.code.half_width(alarm_tail_), stated_, least_,
                   found_.card_limit.value_or(0), beyond_recent_jumps * found_.recent_jump});
     const double lasting = found_.lasting.difference;
     if (!found_.has_lasted || lasting <= std::max(of_noise(found_.lasting), found_.least_change))
@@ -79,13 +79,13 @@ class stored_margins {
 
  private:
   const evidence& found_;
-  const critical_values& critical_;
+  double alarm_tail_;
   double stated_;
   double least_;
 };
 
-void assess_stored(assessment& result, const evidence& found, const critical_values& critical) {
-  const stored_margins margins{found, critical};
+void assess_stored(assessment& result, const evidence& found, double alarm_tail) {
+  const stored_margins margins{found, alarm_tail};
   const double total = found.total.difference;
   result.notice_margin = margins.of(found.total);
   if (found.is_kernel) {
@@ -97,7 +97,8 @@ void assess_stored(assessment& result, const evidence& found, const critical_val
   result.half_interval = margins.half_interval(found.total);
   result.basis = margins.basis();
 
-  // The code answers only for what both views agree on.
+  // Red takes a slowdown both with and without the offsets of this card and set-up.
+
   const auto [least, most] = std::minmax(total, found.code.difference);
   if (least - found.luck > result.red_margin) {
     result.stands = standing::slower;
@@ -119,23 +120,20 @@ void assess_stored(assessment& result, const evidence& found, const critical_val
                                          visible < result.must_see ? 0 : result.half_interval / 2);
 }
 
-void assess_paired(assessment& result, const evidence& found, const critical_values& critical) {
-  const auto half_width = [](const t_quantiles& errors, const estimate& each) {
-    return errors(each.degrees_of_freedom) * each.standard_error;
-  };
+void assess_paired(assessment& result, const evidence& found, double alarm_tail) {
   const auto& [code, total] = std::pair{found.code, found.total};
-  const double alarm = half_width(critical.paired_alarm, code);
+  const double alarm = code.half_width(tail_of_one_look(alarm_tail));
   result.red_margin = found.pairs < fewest_pairs_for_a_change
                           ? std::numeric_limits<double>::infinity()
                           : std::max(found.least_change, alarm);
-  result.half_interval = half_width(critical.interval, total);
+  result.half_interval = total.half_width(interval_tail);
   result.notice_margin = found.least_change + result.half_interval;
   if (found.pairs < paired_looks.front()) return;
 
   if (code.difference > result.red_margin) {
     result.stands = standing::slower;
     result.difference = code.difference;
-    result.half_interval = half_width(critical.interval, code);
+    result.half_interval = code.half_width(interval_tail);
   } else if (total.difference > result.notice_margin || found.cause == other_cause::proven_driver) {
     result.stands = standing::seems_slower;
   } else if (code.difference < -result.red_margin) {
@@ -143,7 +141,7 @@ void assess_paired(assessment& result, const evidence& found, const critical_val
   }
   result.leans_slower = total.difference > std::max(found.least_change, result.half_interval);
   result.rules_out = !result.leans_slower && found.cause == other_cause::none &&
-                     total.difference + half_width(critical.ruling_out, total) < result.must_see;
+                     total.difference + total.half_width(ruling_out_tail) < result.must_see;
 }
 
 }  // namespace
@@ -152,8 +150,8 @@ assessment assess(const evidence& found, const series_rule& rule) {
   assessment result{
       .difference = found.total.difference,
       .must_see = std::max(rule.scale.difference_of(slowdown_never_missed), found.least_change)};
-  (found.pairs > 0 ? assess_paired : assess_stored)(
-      result, found, *(found.critical != nullptr ? found.critical : rule.critical));
+  (found.pairs > 0 ? assess_paired : assess_stored)(result, found,
+                                                    found.alarm_tail.value_or(rule.alarm_tail));
   return result;
 }
 

@@ -61,7 +61,7 @@ run_variance run_noise::variance_of(const observation& run) {
   const double kept = surprises_.count() == 0 ? 1 : 1 - 1 / runs_in_a_level;
   round_squares_ = round_squares_ * kept + (run.rounds - 1) * own;
   round_weight_ = round_weight_ * kept + (run.rounds - 1);
-  is_kernel_ = run.kind == case_kind::device && run.rounds > 1;
+  is_capped_ = rule_.is_exact || (run.kind == case_kind::device && run.rounds > 1);
 
   double pooled = 0;
   if (has_seen_rounds()) {
@@ -101,25 +101,23 @@ void run_noise::learn(double surprise, bool is_step, double from_current_level) 
 }
 
 void run_noise::add(double size) {
-  if (!is_kernel_ ||
-      squared(size / constants::step_critical) <= squared(kernel_limit_) + usual_within_)
+  if (!is_capped_ || squared(size / constants::step_critical) <= squared(cap_) + usual_within_)
     surprises_.add(size);
 }
 
 run_noise run_noise::with_hindsight() const {
   run_noise wiser{rule_};
-  wiser.kernel_limit_ = kernel_limit_;
+  wiser.cap_ = cap_;
   wiser.hindsight_deviation_ = learnt_deviation();
   wiser.hindsight_runs_ = surprises_.count();
   return wiser;
 }
 
 double run_noise::learnt_deviation() const {
-  const double learnt = surprises_.count() < hindsight_runs_ ? hindsight_deviation_
-                                                             : surprises_.deviation(kernel_limit_);
-  return is_kernel_ && learnt > kernel_limit_
-             ? std::min(learnt, std::sqrt(squared(kernel_limit_) + usual_within_))
-             : learnt;
+  const double learnt =
+      surprises_.count() < hindsight_runs_ ? hindsight_deviation_ : surprises_.deviation(cap_);
+  return is_capped_ && learnt > cap_ ? std::min(learnt, std::sqrt(squared(cap_) + usual_within_))
+                                     : learnt;
 }
 
 double card_noise::variance(case_kind kind) const {

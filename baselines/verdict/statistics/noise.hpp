@@ -55,14 +55,14 @@ class run_noise {
   // counts only if the next run takes it back, since a shift that lasts is the code.
   void learn(double surprise, bool is_step, double from_current_level);
   // Runs of the very same executables differed by this much, so it was noise.
-  void allow_up_to(double size) { kernel_limit_ = std::max(kernel_limit_, size); }
+  void allow_up_to(double size) { cap_ = std::max(cap_, size); }
   // Starts again, knowing what the runs so far have shown.
   run_noise with_hindsight() const;
 
   double deviation() const { return deviation_; }  // of one run's level; 0 while unknown
   std::size_t experience() const { return std::max(surprises_.count(), hindsight_runs_); }
   bool has_seen_rounds() const { return round_weight_ > 0; }
-  bool is_within_hardware() const { return kernel_limit_ == constants::kernel_run_deviation; }
+  bool is_within_hardware() const { return cap_ == constants::kernel_run_deviation; }
 
  private:
   void add(double size);
@@ -73,8 +73,8 @@ class run_noise {
   double round_weight_ = 0;
   double usual_within_ = 0;
   double deviation_ = 0;
-  bool is_kernel_ = false;
-  double kernel_limit_ = constants::kernel_run_deviation;
+  bool is_capped_ = false;  // kernels and counts: more than this is the code
+  double cap_ = constants::kernel_run_deviation;
   surprise_window surprises_;
   std::optional<double> last_step_;
   std::optional<double> last_surprise_;  // if it was no step

@@ -17,8 +17,7 @@ bool is_settled(const evidence& found, const series_rule& rule, std::optional<do
   const double size = std::abs(found.code.difference);
   if (size > std::max(found.least_change, result.half_interval)) return size > result.red_margin;
   const double coarse = suspected.value_or(result.must_see);
-  const double half =
-      rule.critical->ruling_out(found.code.degrees_of_freedom) * found.code.standard_error;
+  const double half = found.code.half_width(constants::ruling_out_tail);
   if (found.pairs >= constants::pairs_of_patience) return found.code.difference + half < coarse;
   return size <= found.least_change && size + half < std::min(2 * found.least_change, coarse);
 }
@@ -34,9 +33,7 @@ std::optional<int> pairs_to_settle(const evidence& found, const series_rule& rul
     for (const double shift : {-1.0, 0.0, 1.0}) {
       const estimate then{now.difference + shift * now.standard_error,
                           now.standard_error * std::sqrt(1.0 * found.pairs / pairs), kept - 1.0};
-      if (is_settled(
-              {.total = then, .code = then, .least_change = found.least_change, .pairs = pairs},
-              rule, suspected))
+      if (is_settled(paired_evidence(then, pairs, found.least_change), rule, suspected))
         return pairs;
     }
   }

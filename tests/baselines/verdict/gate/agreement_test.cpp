@@ -20,18 +20,13 @@ class two_sides final : public run_sequence {
             {.series = 1, .rounds = rounds, .level = 1e9 / values_[run], .round_deviation = 1}};
   }
   run_details details(std::uint32_t) const override { return {}; }
-  std::vector<case_result> cases(std::uint32_t run) const override {
+  run_record summary(std::uint32_t run) const override {
     case_result result{.name = "a"};
     for (int i = 0; i < rounds; ++i)
       result.rounds.push_back({i, {.iqm_ns = values_[run]}, {}, {{"rate", 1e9 / values_[run]}}});
-    return {result};
+    return {headers[run], {}, {result}};
   }
-  paired_runs in_pairs() const {
-    paired_runs both;
-    both.baseline = {headers[0], {}, cases(0)};
-    both.candidate = {headers[1], {}, cases(1)};
-    return both;
-  }
+  paired_runs in_pairs() const { return {summary(0), summary(1)}; }
   std::vector<paired_runs> pairs(std::uint32_t run) const override {
     return has_pairs_ && run == 1 ? std::vector{in_pairs()} : std::vector<paired_runs>{};
   }

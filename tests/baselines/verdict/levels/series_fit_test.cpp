@@ -23,7 +23,7 @@ class nights {
  public:
   explicit nights(case_kind kind = case_kind::device, std::uint16_t rounds = 10)
       : kind_(kind), rounds_(rounds) {
-    question_.rule.critical = &critical_;
+    question_.rule.alarm_tail = alarm_tail_among(20);
   }
 
   series_finding add(double time, std::uint32_t card = 0, std::uint16_t setup = 0) {
@@ -62,7 +62,7 @@ class nights {
  private:
   case_kind kind_;
   std::uint16_t rounds_;
-  critical_values critical_{20};
+
   std::vector<observation> runs_;
   series_question question_;
 };
@@ -142,6 +142,44 @@ TEST(series_fit, two_drivers_in_one_fleet_keep_their_own_levels) {
   series.add_quiet(5);
   EXPECT_EQ(series.add_all({{0.8, 0, 1}, {0.8, 0, 1}, {1, 0, 0}}), "ggg");
   EXPECT_EQ(series.add_all({{0.88, 0, 1}, {1.1, 0, 0}}), "rr");
+}
+
+TEST(series_fit, a_lucky_first_night_on_a_driver_is_not_agreed_but_a_second_fast_one_is) {
+  nights lucky;
+  lucky.add_quiet(8);
+  EXPECT_EQ(lucky.add_all({{0.98, 0, 1}, {1, 0, 1}, {1, 0, 1}, 1, {1.1, 0, 1}}), "ggggr");
+  nights faster;
+  faster.add_quiet(8);
+  EXPECT_EQ(faster.add_all({{0.96, 0, 1}, {0.96, 0, 1}, {1, 0, 1}}), "ggr");
+}
+
+TEST(series_fit, a_somewhat_faster_card_does_not_turn_the_others_red) {
+  nights series;
+  series.add_quiet(6);
+  EXPECT_EQ(series.add_all({{0.96, 1}, {0.96, 1}, 1, 1, {0.96, 1}, {1.056, 1}}), "gggggr");
+}
+
+TEST(series_fit, a_driver_that_returns_after_many_cards_keeps_its_offset) {
+  nights series;
+  series.add(1);
+  for (std::uint32_t card = 1; card <= 26; ++card) series.add(1, card, 1);
+  EXPECT_EQ(series.add_all({{1.3, 27, 0}}), "r");
+}
+
+TEST(series_fit, a_generous_acceptance_of_an_open_step_does_not_cover_the_next) {
+  nights series;
+  series.add_quiet(6);
+  series.add(1.12);
+  series.accept(1.5);
+  EXPECT_EQ(series.add_all({1.3}), "r");
+}
+
+TEST(series_fit, reverted_steps_of_a_count_do_not_widen_its_margin) {
+  nights series{case_kind::gpu};
+  series.deviation = 0;
+  series.question().rule.is_exact = true;
+  for (int i = 0; i < 6; ++i) series.add_all({1, 1, 1.3});
+  EXPECT_EQ(series.add_all({1, 1.03, 1.03}), "grr");
 }
 
 TEST(series_fit, an_acceptance_covers_the_open_step_and_not_the_one_that_comes_with_it) {

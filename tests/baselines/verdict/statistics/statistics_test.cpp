@@ -23,9 +23,9 @@ TEST(metric_scale, a_change_is_a_fraction_of_the_baseline_in_either_direction) {
 }
 
 TEST(critical_values, match_the_tables_of_students_t) {
-  EXPECT_NEAR(critical_values{1}.alarm(10.9), 2.764, 1e-3);
-  EXPECT_NEAR(critical_values{20}.alarm(29), 3.659, 1e-3);
-  EXPECT_NEAR(critical_values{20}.interval(29), 2.045, 1e-3);
+  EXPECT_NEAR(t_critical(alarm_tail_among(1), 10.9), 2.764, 1e-3);
+  EXPECT_NEAR(t_critical(alarm_tail_among(20), 29), 3.659, 1e-3);
+  EXPECT_NEAR(t_critical(0.025, 29), 2.045, 1e-3);
 }
 
 TEST(trimmed_mean, is_the_mean_with_students_error_for_a_few_pairs) {
@@ -48,10 +48,8 @@ TEST(trimmed_mean, is_no_surer_than_the_samples_allow) {
 TEST(assess, a_larger_suite_needs_more_proof) {
   const estimate slower{0.02, 0.002, 5};
   const evidence found{.total = slower, .code = slower, .least_change = 0.01, .pairs = 6};
-  const critical_values alone{1};
-  const critical_values among_many{1000};
-  EXPECT_EQ(assess(found, {&alone}).stands, standing::slower);
-  EXPECT_EQ(assess(found, {&among_many}).stands, standing::seems_slower);
+  EXPECT_EQ(assess(found, {alarm_tail_among(1)}).stands, standing::slower);
+  EXPECT_EQ(assess(found, {alarm_tail_among(1000)}).stands, standing::seems_slower);
 }
 
 TEST(surprise_window, keeps_the_latest_thirty_in_order) {

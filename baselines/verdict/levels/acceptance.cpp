@@ -1,4 +1,4 @@
-#include "baselines/verdict/gate/acceptance.hpp"
+#include "baselines/verdict/levels/acceptance.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -41,7 +41,8 @@ covered covered_by(std::span<const allowance> waiting, double open, const series
   const bool is_about_both = waiting.size() > 1 || waiting.front().follows_run || matches(total);
   if (is_about_both && fits(total)) return covered::everything;
   if (matches(step) && !matches(open)) return covered::new_step;
-  if (is_meant_for(waiting, open, slack)) return covered::open_slowdown;
+  const bool step_is_no_likelier = fits(open) && step <= constants::most_generous_acceptance * open;
+  if (is_meant_for(waiting, open, slack) || step_is_no_likelier) return covered::open_slowdown;
   if (fits(total)) return covered::everything;
   return fits(step) ? covered::new_step : covered::nothing;
 }
@@ -60,8 +61,10 @@ void spend(std::span<const allowance> waiting, double open, series_finding& find
   }
 }
 
-double size_to_accept(double slowdown, const metric_scale& scale) {
-  const double change = scale.change_of(acceptable_difference(slowdown));
+double size_to_accept(const series_finding& finding, const metric_scale& scale) {
+  const double slowdown = acceptable_difference(finding.slowdown);
+  const double rest = slowdown - finding.too_small_acceptance;
+  const double change = scale.change_of(rest > 0 ? rest : slowdown);
   // Tenths of a percent, or finer where little is left of a rate.
   double steps = 1000;
   while (scale.higher_is_better && (1 - change) * steps < 10) steps *= 10;

@@ -23,7 +23,7 @@ void spend(std::span<const allowance> waiting, double open, series_finding& find
 // Whether they are large enough for a slowdown, and not so large as to be about another.
 bool is_meant_for(std::span<const allowance> waiting, double slowdown, double slack);
 
-// The size for an acceptance of this slowdown, as a fraction that is rounded up.
-double size_to_accept(double slowdown, const metric_scale& scale);
+// What the waiting ones leave of the slowdown, as a fraction that is rounded up.
+double size_to_accept(const series_finding& finding, const metric_scale& scale);
 
 }  // namespace perfcheck
