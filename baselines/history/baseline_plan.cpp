@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "baselines/git/commit_path.hpp"
-#include "baselines/history/named_commit.hpp"
+
 #include "support/text.hpp"
 
 namespace perfcheck {

@@ -4,8 +4,6 @@
 #include <map>
 #include <set>
 
-#include "baselines/history/named_commit.hpp"
-
 namespace perfcheck {
 namespace {
 

@@ -5,7 +5,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "baselines/history/source.hpp"
+#include "baselines/history/named_commit.hpp"
 #include "baselines/model/commit_chain.hpp"
 
 namespace perfcheck {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "baselines/history/named_commit.hpp"
 #include "baselines/verdict/gate/shards.hpp"
 
 namespace perfcheck {
@@ -94,7 +93,7 @@ candidate_choice choose_candidate(const history_source& source, const run_list& 
   const bool has_clean_run = std::any_of(runs.begin(), runs.end(),
                                          [](const stored_run* run) { return !run->header.dirty; });
   const bool is_working_tree = !request.ref && candidate.unmeasured_commit.empty();
-candidate.dirty = is_working_tree ? runs.back()->header.dirty : !has_clean_run;
+  candidate.dirty = is_working_tree ? runs.back()->header.dirty : !has_clean_run;
   candidate.branch = runs.back()->header.branch;
   std::erase_if(runs, [&](const stored_run* run) { return run->header.dirty != candidate.dirty; });
   if (candidate.commit == unspecified_key) runs = newest_jobs(runs);

@@ -3,9 +3,16 @@
 #include <optional>
 #include <string>
 
-#include "baselines/history/source.hpp"
+#include "baselines/git/repository.hpp"
+#include "baselines/store/database.hpp"
 
 namespace perfcheck {
+
+// Where a history comes from: the stored runs, and the repository that orders their commits.
+struct history_source {
+  const database& results;
+  const std::optional<repository>& git;
+};
 
 // The commit that `ref` stands for: a pinned name, else a git ref, else a stored commit or the
 // start of one, else (outside a repository) the newest commit stored under that branch name.

@@ -38,6 +38,8 @@ sample_summary summarize(std::vector<double> samples_ns) {
           .standard_error_ns = trimmed_standard_error(samples_ns, trimmed)};
 }
 
+double median_of(std::vector<double> values) { return summarize(std::move(values)).median_ns; }
+
 round_result make_round(int index, std::vector<float> samples_ns) {
   const sample_summary summary = summarize({samples_ns.begin(), samples_ns.end()});
   return {.index = index, .summary = summary, .samples_ns = std::move(samples_ns)};
@@ -55,7 +57,7 @@ double pooled_median_ns(const std::vector<round_result>& rounds) {
     values.insert(values.end(), round.samples_ns.begin(), round.samples_ns.end());
     if (round.samples_ns.empty()) values.push_back(round.summary.median_ns);
   }
-  return summarize(std::move(values)).median_ns;
+  return median_of(std::move(values));
 }
 
 }  // namespace perfcheck

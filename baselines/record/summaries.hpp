@@ -8,6 +8,8 @@ namespace perfcheck {
 
 sample_summary summarize(std::vector<double> samples_ns);
 
+double median_of(std::vector<double> values);  // 0 if there are none
+
 round_result make_round(int index, std::vector<float> samples_ns);
 
 // The mean of the rounds' interquartile means; 0 without rounds.

@@ -6,6 +6,7 @@
 
 #include "app/workflows/compare/compare_stored.hpp"
 #include "baselines/history/stored_sequence.hpp"
+#include "baselines/record/summaries.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 #include "baselines/verdict/gate/series_table.hpp"
 #include "baselines/verdict/levels/replay.hpp"

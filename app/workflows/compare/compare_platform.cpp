@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "app/workflows/measure/measure_request.hpp"
-#include "baselines/history/environment.hpp"
 #include "baselines/history/stored_sequence.hpp"
 #include "baselines/verdict/gate/next_steps.hpp"
 #include "baselines/verdict/gate/outcome.hpp"
 #include "baselines/verdict/gate/shards.hpp"
 #include "baselines/verdict/gate/stored_rows.hpp"
+#include "reports/comparison/environment.hpp"
 #include "reports/comparison/notes.hpp"
 
 namespace perfcheck {

@@ -6,9 +6,9 @@
 
 #include "app/workflows/compare/load_history.hpp"
 #include "app/workflows/compare/report_verdicts.hpp"
-#include "baselines/history/environment.hpp"
 #include "baselines/record/dates.hpp"
 #include "baselines/verdict/gate/renames.hpp"
+#include "reports/comparison/environment.hpp"
 #include "reports/html/commit_url.hpp"
 #include "support/text.hpp"
 

@@ -4,11 +4,11 @@
 
 #include "app/project/policy_source.hpp"
 #include "baselines/history/branch_runs.hpp"
-#include "baselines/history/environment.hpp"
 #include "baselines/store/database.hpp"
 #include "baselines/verdict/gate/next_steps.hpp"
 #include "baselines/verdict/gate/outcome.hpp"
 #include "baselines/verdict/gate/paired_rows.hpp"
+#include "reports/comparison/environment.hpp"
 #include "reports/comparison/notes.hpp"
 
 namespace perfcheck {

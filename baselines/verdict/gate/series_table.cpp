@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "baselines/record/summaries.hpp"
 #include "baselines/verdict/gate/paired_rows.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "baselines/record/summaries.hpp"
 #include "baselines/verdict/levels/series_fit.hpp"
 
 namespace perfcheck {

@@ -146,7 +146,8 @@ void level_model::agree_to_last_offsets() {
 
 void level_model::forget_newer_offsets() {
   for (std::size_t i = first_offset; i < offsets_.size(); ++i) {
-    if (offsets_[i].of == offset::of_setup && unexplained(i) <= 0) continue;
+    const bool is_settled = unexplained(i) == 0 || (unexplained(i) < 0 && !offsets_[i].ran_once());
+    if (offsets_[i].of == offset::of_setup && is_settled) continue;
     const offset& own = offsets_[i].of == offset::of_card ? card() : setup();
     if (own.last_run && offsets_[i].learnt_at > own.last_run) offsets_[i] = {};
   }

@@ -27,7 +27,7 @@ class level_model {
   bool card_is_new() const { return !card().last_run; }
   bool setup_is_new() const { return !setup().last_run; }
   bool knows_several_cards() const { return cards_met_ > 1; }
-  bool setup_ran_once() const { return setup().last_run == setup().learnt_at; }
+  bool setup_ran_once() const { return setup().ran_once(); }
   bool setup_is_proven() const { return setup().is_proven; }
 
   gaussian excess_over(level which) const;  // of the run, once its offsets are taken out
@@ -73,6 +73,8 @@ class level_model {
     std::optional<std::uint32_t> learnt_at;
     std::optional<double> agreed;  // none for a card whose whole offset is taken as its own
     bool is_proven = false;        // pairs measured it
+
+    bool ran_once() const { return last_run == learnt_at; }
   };
   static constexpr std::size_t first_offset = 3;  // the levels come first
 

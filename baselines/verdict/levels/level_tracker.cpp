@@ -39,7 +39,14 @@ void level_tracker::turn_to(const observation& run, bool may_be_fixed) {
     if (surprise.mean * model_.unexplained_by_card() < 0 && is_surprise(surprise))
       model_.forget_card();
   }
-  if (model_.unexplained_by_setup() < 0) settle_setup_gain();
+  // A set-up's small gain counts from its second run, unless that is back where the others were.
+  if (const double gain = setup_gain(); gain > 0) {
+    const gaussian surprise = model_.excess_over(level::current);
+    const bool was_luck = model_.setup_ran_once() && surprise.mean > gain / 2 &&
+                          !is_surprise({surprise.mean - gain, surprise.variance});
+    was_luck ? model_.forget_setup() : model_.agree_to_setup();
+  }
+
   // The newer set-up's gain may have been the code's, so this one is a newcomer again.
   if (model_.setup_has_untried_room() && is_surprise(model_.excess_over(level::current)))
     model_.forget_setup();
@@ -48,17 +55,10 @@ void level_tracker::turn_to(const observation& run, bool may_be_fixed) {
   model_.shift(level::current, {0, drift + (may_be_fixed ? unknown_card : 0)});
 }
 
-// A faster set-up needs no acceptance, and must not make room for a slowdown. But if its second run
-// is back where the others were, the first was luck.
-void level_tracker::settle_setup_gain() {
-  const double offset = model_.unexplained_by_setup();
-  if (-offset <= constants::step_critical * std::sqrt(model_.setup_variance())) return;
-  const gaussian surprise = model_.excess_over(level::current);
-  const bool can_be_luck = model_.setup_ran_once() && (run_->kind != case_kind::device ||
-                                                       -offset < constants::widest_kernel_cards);
-  const bool is_back =
-      surprise.mean > -offset / 2 && !is_surprise({surprise.mean + offset, surprise.variance});
-  can_be_luck&& is_back ? model_.forget_setup() : model_.agree_to_setup();
+double level_tracker::setup_gain() const {
+  const double gain = -model_.unexplained_by_setup();
+  return gain > 0 && gain > constants::step_critical * std::sqrt(model_.setup_variance()) ? gain
+                                                                                          : 0;
 }
 
 evidence level_tracker::weigh(case_kind baseline_kind) const {
@@ -251,6 +251,8 @@ void level_tracker::learn_noise(gaussian surprise, gaussian residual, bool is_st
 }
 
 void level_tracker::finish_run() {
+  // A faster set-up needs no acceptance, and must not make room for a slowdown.
+  if (setup_gain() > constants::widest_kernel_cards) model_.agree_to_setup();
   model_.finish_run();
   last_run_ = run_;
   ++runs_at_level_;

@@ -44,7 +44,7 @@ class level_tracker {
   double step_margin(gaussian excess) const;
   bool is_surprise(gaussian excess) const { return std::abs(excess.mean) > step_margin(excess); }
   std::optional<level> level_returned_to(gaussian surprise, bool is_step) const;
-  void settle_setup_gain();
+  double setup_gain() const;  // that is not yet agreed to
   bool enter_setup();
   bool explain(gaussian surprise, bool expect_step);
   void leave_level();

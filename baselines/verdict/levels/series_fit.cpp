@@ -11,7 +11,7 @@ series_fit::series_fit(const series_question& question)
     : question_(question),
       tracker_(question),
       allowances_(question.allowances),
-      level_runs_{&question.runs.front()} {
+      agreed_{{&question.runs.front()}} {
   allowances_.erase(allowances_.begin(),
                     allowances_.begin() + std::ssize(arrived(question.runs.front())));
 }
@@ -24,7 +24,7 @@ void series_fit::pass_over() {
   const level_model& model = tracker_.model();
   const double total = model.total_excess().mean;
   const bool is_routine =
-      position_ < question_.history_size && last_slowdown_ == 0 && accepted_since_ == 0 &&
+      position_ < question_.history_size && last_slowdown_ == 0 && agreed_.accepted_since == 0 &&
       !model.setup_is_new() &&
       std::abs(total) + std::abs(model.unexplained_by_setup() + model.unexplained_by_card()) <=
           question_.rule.threshold / 3 &&
@@ -35,7 +35,7 @@ void series_fit::pass_over() {
   ++position_;
   last_difference_ = total;
   last_gain_in_margins_ = 0;
-  level_runs_.push_back(&run);
+  agreed_.runs.push_back(&run);
 }
 
 bool series_fit::leaves_baseline() const {
@@ -53,7 +53,7 @@ series_finding series_fit::judge(const observation& run) {
   accept_part(finding, run);
   const bool is_paired = finding.found.pairs > 0;
   if (is_paired || position_ + 1 == question_.runs.size()) {
-    finding.baseline = baseline_for(run, is_paired ? finding.pairs : nullptr);
+    finding.baseline = agreed_.most_like(run, question_, is_paired ? finding.pairs : nullptr);
   }
 
   if (is_paired) {
@@ -76,72 +76,21 @@ series_finding series_fit::judge(const observation& run) {
 }
 
 series_finding series_fit::weigh(const observation& run) const {
-  series_finding finding{.found = tracker_.weigh(level_runs_.back()->kind)};
+  series_finding finding{.found = tracker_.weigh(agreed_.runs.back()->kind)};
   if (luck_ > 0 && finding.found.cause == other_cause::none) {
     finding.found.cause = other_cause::lucky_baseline;
     finding.found.luck = luck_;
   }
   finding.stored_difference = finding.found.total.difference;
-  prefer_pairs(finding, run);
+  agreed_.prefer_pairs(finding, run, question_, open_.has_value(), last_slowdown_);
   return finding;
-}
-
-// Pairs against a commit at the agreed level replace the run's own evidence, unless they are too
-// noisy to bear it out or refute it.
-void series_fit::prefer_pairs(series_finding& finding, const observation& run) const {
-  const auto of_run =
-      std::ranges::equal_range(question_.pairs, run.run, {}, &paired_observation::run);
-  if (of_run.empty()) return;
-  const evidence stored = finding.found;
-  const assessment alone = assess(stored, question_.rule);
-  for (auto pairs = of_run.end(); pairs-- != of_run.begin();) {
-    const observation* baseline = baseline_for(run, &*pairs);
-    if (baseline == nullptr) continue;
-    finding.pairs = &*pairs;
-    estimate code = pairs->found.change;
-    code.difference -= accepted_since_;
-    evidence paired = paired_evidence(code, pairs->found.pairs, stored.least_change);
-    paired.alarm_tail = alarm_tail_among(pairs->rows);
-    const assessment result = assess(paired, question_.rule);
-    const bool is_suspect = alone.is_slow() || alone.leans_slower || open_;
-    const double suspected = std::max({alone.difference, last_slowdown_, stored.least_change});
-    const bool clears =
-        result.rules_out && (!is_suspect || code.difference + result.half_interval < suspected);
-    if (result.stands == standing::seems_slower ? alone.is_slow()
-                                                : result.stands == standing::on_level && !clears)
-      continue;
-
-    if (baseline->setup != run.setup &&
-        stored.total.difference - std::max(code.difference, 0.0) > alone.notice_margin) {
-      paired.total = stored.total;
-      paired.cause = other_cause::proven_driver;
-    }
-    finding.found = paired;
-    return;
-  }
-}
-
-// The newest run at the agreed level that is most like this one, among those of the pairs' commit.
-const observation* series_fit::baseline_for(const observation& run,
-                                            const paired_observation* pairs) const {
-  const auto likeness = [&](const observation* other) {
-    return 2 * (other->setup == run.setup) + (other->card == run.card);
-  };
-  const observation* best = nullptr;
-  for (auto each = level_runs_.rbegin(); each != level_runs_.rend(); ++each) {
-    const bool is_eligible =
-        pairs == nullptr || question_.commits[(*each)->run] == pairs->baseline_commit;
-    if (!is_eligible && best != nullptr) break;  // a commit's runs lie together
-    if (is_eligible && (best == nullptr || likeness(*each) > likeness(best))) best = *each;
-  }
-  return best;
 }
 
 void series_fit::agree(bool blame_the_code) {
   tracker_.agree(blame_the_code);
-  level_runs_ = {&question_.runs[position_ - 1]};
+  agreed_.runs = {&question_.runs[position_ - 1]};
   open_.reset();
-  accepted_since_ = last_slowdown_ = last_gain_in_margins_ = 0;
+  agreed_.accepted_since = last_slowdown_ = last_gain_in_margins_ = 0;
 }
 
 // A branch is not blamed for what is open at its start, and cannot spend the acceptance for that.
@@ -185,7 +134,7 @@ void series_fit::accept_part(series_finding& finding, const observation& run) {
     agree();
   } else if (part == covered::new_step) {
     tracker_.move_agreed(total - last_slowdown_);
-    accepted_since_ += total - last_slowdown_;
+    agreed_.accepted_since += total - last_slowdown_;
   } else {
     return;
   }
@@ -223,8 +172,8 @@ void series_fit::follow_regression(series_finding& finding, const observation& r
 
   if (result.stands == standing::slower) {
     if (!open_) {
-      const bool follows_good_run = level_runs_.back() == &run - 1;
-      open_ = {level_runs_.back(), &run,
+      const bool follows_good_run = agreed_.runs.back() == &run - 1;
+      open_ = {agreed_.runs.back(), &run,
                !follows_good_run && last_slowdown_ == 0 &&
                    position_ <= question_.history_size + 1 &&
                    result.difference - last_difference_ < result.red_margin};
@@ -246,8 +195,8 @@ void series_fit::follow_regression(series_finding& finding, const observation& r
           std::min(near, std::max(constants::kernel_run_deviation, found.least_change));
   if (!is_at_level || position_ > question_.history_size) return;
   const bool has_moved = found.total.difference < -result.notice_margin;
-  if (std::exchange(accepted_since_, 0) != 0 || has_moved) level_runs_.clear();
-  level_runs_.push_back(&run);
+  if (std::exchange(agreed_.accepted_since, 0) != 0 || has_moved) agreed_.runs.clear();
+  agreed_.runs.push_back(&run);
 }
 
 void series_fit::follow_gain(const series_finding& finding, const observation& run) {
@@ -265,7 +214,7 @@ void series_fit::follow_gain(const series_finding& finding, const observation& r
     last_gain_ = gain - before;
     last_gain_in_margins_ = last_gain_ / margin;
     tracker_.move_agreed(last_gain_);
-    level_runs_ = {&run - 1};
+    agreed_.runs = {&run - 1};
   }
 }
 

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <vector>
-
+#include "baselines/verdict/levels/agreed_runs.hpp"
 #include "baselines/verdict/levels/level_tracker.hpp"
-#include "baselines/verdict/levels/series_question.hpp"
 
 namespace perfcheck {
 
@@ -26,8 +24,6 @@ class series_fit {
   const observation& turn_to_next();
   series_finding judge(const observation& run);
   series_finding weigh(const observation& run) const;
-  void prefer_pairs(series_finding& finding, const observation& run) const;
-  const observation* baseline_for(const observation& run, const paired_observation* pairs) const;
 
   bool leaves_baseline() const;
   void freeze_baseline();
@@ -40,9 +36,8 @@ class series_fit {
   const series_question& question_;
   level_tracker tracker_;
   std::size_t position_ = 1;
-  std::vector<allowance> allowances_;           // not yet used or lapsed
-  std::vector<const observation*> level_runs_;  // those that were plainly at the agreed level,
-  double accepted_since_ = 0;                   // which has since risen by this much
+  std::vector<allowance> allowances_;  // not yet used or lapsed
+  agreed_runs agreed_;
   std::optional<open_regression> open_;
   double last_slowdown_ = 0;
   double last_difference_ = 0;

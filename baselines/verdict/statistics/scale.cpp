@@ -40,10 +40,4 @@ double acceptable_difference(double difference) {
   return difference > only_from_or_to_zero ? std::numbers::ln2 : difference;
 }
 
-double median_of(std::vector<double> values) {
-  if (values.empty()) return 0;
-  std::sort(values.begin(), values.end());
-  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
-}
-
 }  // namespace perfcheck

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 namespace perfcheck {
 
 // Verdicts work on scores: logarithms, turned so that greater is worse. A difference of scores is
@@ -19,7 +17,6 @@ struct metric_scale {
 // A counter that moves from or to zero has no relative change. It is accepted as a factor of two.
 double acceptable_difference(double difference);
 
-double median_of(std::vector<double> values);  // 0 if there are none
 constexpr double squared(double value) { return value * value; }
 
 }  // namespace perfcheck

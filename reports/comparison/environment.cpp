@@ -1,11 +1,11 @@
-#include "baselines/history/environment.hpp"
+#include "reports/comparison/environment.hpp"
 
 #include <fmt/format.h>
 
 #include <cmath>
 #include <set>
 
-#include "baselines/verdict/statistics/scale.hpp"
+#include "baselines/record/summaries.hpp"
 
 namespace perfcheck {
 namespace {

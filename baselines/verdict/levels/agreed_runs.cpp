@@ -1,0 +1,57 @@
+#include "baselines/verdict/levels/agreed_runs.hpp"
+
+#include <algorithm>
+
+namespace perfcheck {
+
+const observation* agreed_runs::most_like(const observation& run, const series_question& question,
+                                          const paired_observation* pairs) const {
+  const auto likeness = [&](const observation* other) {
+    return 2 * (other->setup == run.setup) + (other->card == run.card);
+  };
+  const observation* best = nullptr;
+  for (auto each = runs.rbegin(); each != runs.rend(); ++each) {
+    const bool is_eligible =
+        pairs == nullptr || question.commits[(*each)->run] == pairs->baseline_commit;
+    if (!is_eligible && best != nullptr) break;  // a commit's runs lie together
+    if (is_eligible && (best == nullptr || likeness(*each) > likeness(best))) best = *each;
+  }
+  return best;
+}
+
+void agreed_runs::prefer_pairs(series_finding& finding, const observation& run,
+                               const series_question& question, bool is_open,
+                               double last_slowdown) const {
+  const auto of_run =
+      std::ranges::equal_range(question.pairs, run.run, {}, &paired_observation::run);
+  if (of_run.empty()) return;
+  const evidence stored = finding.found;
+  const assessment alone = assess(stored, question.rule);
+  for (auto pairs = of_run.end(); pairs-- != of_run.begin();) {
+    const observation* baseline = most_like(run, question, &*pairs);
+    if (baseline == nullptr) continue;
+    finding.pairs = &*pairs;
+    estimate code = pairs->found.change;
+    code.difference -= accepted_since;
+    evidence paired = paired_evidence(code, pairs->found.pairs, stored.least_change);
+    paired.alarm_tail = alarm_tail_among(pairs->rows);
+    const assessment result = assess(paired, question.rule);
+    const bool is_suspect = alone.is_slow() || alone.leans_slower || is_open;
+    const double suspected = std::max({alone.difference, last_slowdown, stored.least_change});
+    const bool clears =
+        result.rules_out && (!is_suspect || code.difference + result.half_interval < suspected);
+    if (result.stands == standing::seems_slower ? alone.is_slow()
+                                                : result.stands == standing::on_level && !clears)
+      continue;
+
+    if (baseline->setup != run.setup &&
+        stored.total.difference - std::max(code.difference, 0.0) > alone.notice_margin) {
+      paired.total = stored.total;
+      paired.cause = other_cause::proven_driver;
+    }
+    finding.found = paired;
+    return;
+  }
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "baselines/verdict/levels/series_question.hpp"
+
+namespace perfcheck {
+
+// The runs that were plainly at the agreed level. They serve as baselines, and for pairs.
+struct agreed_runs {
+  std::vector<const observation*> runs;
+  double accepted_since = 0;  // the level has risen by this much since them
+
+  // The newest that is most like `run`, among those of the pairs' baseline commit if any are given.
+  const observation* most_like(const observation& run, const series_question& question,
+                               const paired_observation* pairs) const;
+
+  // Pairs against one of them replace the run's own evidence, unless they are too noisy to bear it
+  // out or refute it.
+  void prefer_pairs(series_finding& finding, const observation& run,
+                    const series_question& question, bool is_open, double last_slowdown) const;
+};
+
+}  // namespace perfcheck
