@@ -95,11 +95,9 @@ class row_judge {
     row.candidate_value = series.newest.level;
     history_size == 0 ? judge_presence(row, std::nullopt, case_status::ok, policy_)
                       : compare_levels(row, series, history_size);
-    constexpr std::size_t trend_length = 30;
-    for (const observation& each :
-         std::span{series.runs}.last(std::min(series.runs.size(), trend_length))) {
+    const std::size_t trend_length = std::min(series.runs.size(), constants::noise_window);
+    for (const observation& each : std::span{series.runs}.last(trend_length))
       row.trend.push_back(series.scale.measured_of(each.score));
-    }
     return row;
   }
 

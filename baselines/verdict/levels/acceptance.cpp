@@ -31,9 +31,9 @@ covered covered_by(std::span<const allowance> waiting, double open, const series
   const double step = total - open;
   if (open == 0 || step <= slack) {
     // A small step may not stand out tonight. If the run has room for it, it is taken to be there.
-    const bool is_there =
-        assessed.is_slow() || std::max(total, finding.stored_difference) > found.least_change ||
-        matches(total) || (open > 0 && found.lasting.difference > found.least_change);
+    const bool is_there = assessed.is_slow() ||
+                          std::max(total, finding.stored_difference) > found.least_change ||
+                          matches(total) || (open > 0 && total > std::max(0.0, open - 2 * slack));
     return is_there && (fits(total) || (open > 0 && fits(open))) ? covered::everything
                                                                  : covered::nothing;
   }

@@ -62,7 +62,7 @@ gaussian level_model::excess_over(level which) const {
 gaussian level_model::total_excess() const {
   gaussian expected =
       card().agreed ? state_.of({{agreed_level}}) : state_.of({{agreed_level}, {card_}});
-  if (card().agreed) expected.variance += card_variance_;
+  expected.variance += (card().agreed ? card_variance_ : 0) + setup().agreed_variance;
   return {reading_.mean - expected.mean - *setup().agreed, reading_.variance + expected.variance};
 }
 
@@ -141,7 +141,9 @@ double level_model::unexplained_elsewhere() const {
 
 void level_model::agree_to_last_offsets() {
   offsets_[last_card_].agreed.reset();
-  *offsets_[last_setup_].agreed += unexplained(last_setup_);
+  if (unexplained(last_setup_) <= 0) return;
+  offsets_[last_setup_].agreed = state_.mean(last_setup_);
+  offsets_[last_setup_].agreed_variance = state_.of({{last_setup_}}).variance;
 }
 
 void level_model::forget_newer_offsets() {
@@ -182,7 +184,7 @@ void level_model::agree_to_setup(std::size_t unknown) {
     offsets_[i].agreed = offsets_[i].last_run ? *offsets_[i].agreed - size + shared : 0;
   }
   state_.reset(unknown);
-  offsets_[unknown].agreed = 0;
+  offsets_[unknown].agreed = offsets_[unknown].agreed_variance = 0;
 }
 
 void level_model::agree(bool blame_the_code) {

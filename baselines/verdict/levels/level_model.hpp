@@ -72,6 +72,7 @@ class level_model {
     std::optional<std::uint32_t> last_run;
     std::optional<std::uint32_t> learnt_at;
     std::optional<double> agreed;  // none for a card whose whole offset is taken as its own
+    double agreed_variance = 0;    // where that is an estimate
     bool is_proven = false;        // pairs measured it
 
     bool ran_once() const { return last_run == learnt_at; }
