@@ -50,7 +50,7 @@ constexpr double least_visible_change = 0.03;
 
 // Cards. Measured: five H100s were within 2.4% on kernels, and up to 117% apart on copies.
 
-constexpr double least_card_deviation = 0.008;
+constexpr double least_card_deviation = 0.0075;
 constexpr double kernel_card_deviation = 0.01;         // the most that a kernel's history can teach
 constexpr double least_card_margin = 0.0296;           // ln 1.03
 constexpr double widest_kernel_cards = 0.048;          // twice what was measured
