@@ -9,7 +9,8 @@ void add_threshold_flag(command& target, policy_request& request) {
 
 void add_policy_flags(command& target, policy_request& request) {
   add_threshold_flag(target, request);
-  target.add({"--strict", &request.strict, "Exit 3 if any case is inconclusive or was left out by a filter"});
+  target.add({"--strict", &request.strict,
+              "Exit 3 if any case is inconclusive or was left out by a filter"});
   target.add({"--policy-from", &request.from_ref,
               "Take thresholds and gates from this ref's perfcheck.toml, and only acceptances, "
               "renames and removals from the working tree's",

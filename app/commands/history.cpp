@@ -34,8 +34,7 @@ void add_history_command(command& program) {
   self.add(
       {"CASE", &flags.request.case_pattern, "A case, or a pattern with * and ? (default: all)"});
   self.add({"--gpu", &flags.request.gpu, "Only this GPU model, such as H100", "MODEL"});
-  self.add(
-      {"--branch", &flags.request.branch, "Only this ref's history", "REF"});
+  self.add({"--branch", &flags.request.branch, "Only this ref's history", "REF"});
   self.add({"--last", &flags.request.last, "Only each GPU model's newest runs", "N"});
   self.add({"--format",
             &flags.format,

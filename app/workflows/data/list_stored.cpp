@@ -10,7 +10,7 @@ namespace perfcheck {
 namespace {
 
 std::vector<listed_case> cases_in(const database& results, const std::vector<stored_run>& runs) {
-  const std::vector<series_key> series = results.series();
+  const std::vector<series_key>& series = results.series();
   std::map<std::pair<std::string_view, std::string_view>, listed_case> found;
   // Newest first, so that a case's first sight is its newest result.
   for (auto run = runs.rbegin(); run != runs.rend(); ++run) {

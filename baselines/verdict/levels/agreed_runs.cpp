@@ -22,12 +22,13 @@ const observation* agreed_runs::most_like(const observation& run, const series_q
 void agreed_runs::prefer_pairs(series_finding& finding, const observation& run,
                                const series_question& question, bool is_open,
                                double last_slowdown) const {
-  const auto of_run =
-      std::ranges::equal_range(question.pairs, run.run, {}, &paired_observation::run);
-  if (of_run.empty()) return;
+  const auto first =
+      std::ranges::lower_bound(question.pairs, run.run, {}, &paired_observation::run);
+  const auto last = std::ranges::upper_bound(question.pairs, run.run, {}, &paired_observation::run);
+  if (first == last) return;
   const evidence stored = finding.found;
   const assessment alone = assess(stored, question.rule);
-  for (auto pairs = of_run.end(); pairs-- != of_run.begin();) {
+  for (auto pairs = last; pairs-- != first;) {
     const observation* baseline = most_like(run, question, &*pairs);
     if (baseline == nullptr) continue;
     finding.pairs = &*pairs;
