@@ -45,13 +45,12 @@ void reach_past_horizon(baseline_plan& plan, const run_list& usable, const repos
   const stored_run* oldest = plan.runs.front();
   if (oldest->header.branch == unspecified_key) return;
   std::vector<std::string> visible = split(git.output({"rev-list", "--all"}), '\n');
-  std::sort(visible.begin(), visible.end());
+  std::ranges::sort(visible);
   run_list hidden;
   for (const stored_run* run : usable) {
     if (run < oldest && run->header.branch == oldest->header.branch &&
-        !std::binary_search(visible.begin(), visible.end(), run->header.commit)) {
+        !std::ranges::binary_search(visible, run->header.commit))
       hidden.push_back(run);
-    }
   }
   plan.runs.insert(plan.runs.begin(), hidden.begin(), hidden.end());
 }
@@ -113,8 +112,7 @@ baseline_plan plan_baseline(const history_source& source, const run_list& ordina
 
   if (!by_git && !is_pinned && !runs_stored_under(ordinary, ref).empty()) {
     plan_from_stored_branch(plan, usable, candidate, ref);
-  } else if (!named && !by_git &&
-             std::all_of(ordinary.begin(), ordinary.end(), [&](const stored_run* run) {
+  } else if (!named && !by_git && std::ranges::all_of(ordinary, [&](const stored_run* run) {
                return run->header.commit == candidate.commit &&
                       run->header.branch == unspecified_key;
              })) {

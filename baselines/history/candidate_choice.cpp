@@ -90,8 +90,8 @@ candidate_choice choose_candidate(const history_source& source, const run_list& 
            (!head && run->header.branch != candidate.branch);
   });
   if (runs.empty()) return candidate;
-  const bool has_clean_run = std::any_of(runs.begin(), runs.end(),
-                                         [](const stored_run* run) { return !run->header.dirty; });
+  const bool has_clean_run =
+      std::ranges::any_of(runs, [](auto* run) { return !run->header.dirty; });
   const bool is_working_tree = !request.ref && candidate.unmeasured_commit.empty();
   candidate.dirty = is_working_tree ? runs.back()->header.dirty : !has_clean_run;
   candidate.branch = runs.back()->header.branch;

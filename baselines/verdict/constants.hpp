@@ -52,6 +52,7 @@ constexpr double least_visible_change = 0.03;
 
 constexpr double least_card_deviation = 0.0075;
 constexpr double kernel_card_deviation = 0.01;         // the most that a kernel's history can teach
+constexpr double card_estimate_reserve = 1.25;         // scored: 30 cards tell their spread roughly
 constexpr double least_card_margin = 0.0296;           // ln 1.03
 constexpr double widest_kernel_cards = 0.048;          // twice what was measured
 constexpr double unknown_kernel_card_margin = 0.0953;  // ln 1.1

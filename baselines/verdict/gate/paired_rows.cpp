@@ -35,9 +35,8 @@ void judge_pairs_of(case_verdict& verdict, const paired_row& row, const gate_pol
   for (std::size_t i = 0; i < policy.acceptances.size(); ++i) {
     const acceptance& each = policy.acceptances[i];
     if (applies_to(each, row.subject) ||
-        applies_to(each, {row.baseline->name, row.subject.gpu, row.subject.metric})) {
+        applies_to(each, {row.baseline->name, row.subject.gpu, row.subject.metric}))
       waiting.push_back({rule.scale.difference_of(each.size), i});
-    }
   }
   spend(waiting, 0, finding);
   verdict.baseline_value = row.found.baseline_value;

@@ -21,9 +21,8 @@ shard_batch newest_batch(std::span<const run_header> runs) {
 
 std::optional<obstacle> shard_obstacle(std::span<const run_header> runs) {
   // A later look at a few cases does not make up for a lost shard.
-  while (runs.size() > 1 && runs.back().shard.count == 1 && !runs.back().filter.empty()) {
+  while (runs.size() > 1 && runs.back().shard.count == 1 && !runs.back().filter.empty())
     runs = runs.first(runs.size() - 1);
-  }
   const shard_batch batch = newest_batch(runs);
   const int count = runs.back().shard.count;
   obstacle lost{

@@ -18,9 +18,8 @@ std::uint32_t newest_whole_commit(const run_sequence& sequence, std::uint32_t en
   while (end > 0) {
     std::uint32_t first = end - 1;
     while (first > 0 && runs[first - 1].commit == runs[first].commit &&
-           (runs[first].commit != unspecified_key || runs[first].shard.count > 1)) {
+           (runs[first].commit != unspecified_key || runs[first].shard.count > 1))
       --first;
-    }
     for (std::uint32_t i = first; i < end; ++i) {
       const bool is_whole =
           runs[i].finished && runs[i].filter.empty() &&
@@ -88,9 +87,8 @@ class row_judge {
         series.runs, plan_.own_runs_serve && case_ran ? run : plan_.baseline_end, {},
         &observation::run);
     const auto history_size = static_cast<std::size_t>(history_end - series.runs.begin());
-    if (!case_ran || series.runs.empty() || series.runs.back().run != run) {
+    if (!case_ran || series.runs.empty() || series.runs.back().run != run)
       return without_result(std::move(row), series, history_size);
-    }
 
     row.candidate_value = series.newest.level;
     history_size == 0 ? judge_presence(row, std::nullopt, case_status::ok, policy_)

@@ -59,9 +59,8 @@ class stored_margins {
 
   margin_basis basis() const {
     const double noise = of_noise(found_.code);
-    if (found_.card_limit && found_.card_limit > std::max(stated_, found_.least_change)) {
+    if (found_.card_limit && found_.card_limit > std::max(stated_, found_.least_change))
       return margin_basis::unfamiliar_card;
-    }
     if (noise <= found_.least_change) return margin_basis::threshold;
     if (noise > stated_) return margin_basis::noise;
     return found_.one_round ? margin_basis::one_round : margin_basis::short_history;

@@ -122,8 +122,9 @@ double run_noise::learnt_deviation() const {
 
 double card_noise::variance(case_kind kind) const {
   using namespace constants;
-  const double learnt = std::max(least_card_deviation, harmless_.deviation(0));
-  return squared(kind == case_kind::device ? std::min(learnt, kernel_card_deviation) : learnt);
+  const double learnt = harmless_.deviation(0);
+  const double of_kernel = std::min(card_estimate_reserve * learnt, kernel_card_deviation);
+  return squared(std::max(least_card_deviation, kind == case_kind::device ? of_kernel : learnt));
 }
 
 double card_noise::limit(const observation& run, case_kind kind) const {
