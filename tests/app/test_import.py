@@ -58,7 +58,7 @@ def test_results_of_an_edited_tree_are_dirty_unless_a_commit_is_named(repo):
     repo.commit({"source": "1"})
     repo.write("source", "2")
     assert "--commit HEAD" in import_times(repo, {"a": [1]}).stderr
-    import_times(repo, {"a": [1]}, "--commit", "HEAD")
+    import_times(repo, {"a": [1]}, "--commit", "HEAD", "--date", "2025-01-02")
     assert [run["dirty"] for run in listed_runs(repo)] == [True, False]
 
 
