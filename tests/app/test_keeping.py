@@ -12,10 +12,11 @@ PIN = {"type": "pin", "name": "v1", "commit": "c1"}
 
 @pytest.fixture
 def nights(folder):
-    """Three runs of one date, so that only their order says which is the newest. c1 is pinned."""
+    """Three runs of one day, an hour apart. c1 is pinned."""
     for commit, card, time in (("c1", "GPU-aa", 100), ("c2", "GPU-ab", 200), ("c3", "GPU-aa", 300)):
         keys = ("--commit", commit, "--branch", "main", "--gpu", "Example H100", "--card", card)
-        import_times(folder, {"a": [time, time + 1, time + 8], "broken": [0]}, *keys)
+        times = {"a": [time, time + 1, time + 8], "broken": [0]}
+        import_times(folder, times, *keys, date=f"2025-01-01T0{commit[1]}:00:00+00:00")
     folder.perfcheck("import", folder.write("pin.jsonl", json.dumps(PIN)))
     return folder
 
