@@ -1,11 +1,7 @@
 #include "app/workflows/data/export_results.hpp"
 
-#include <algorithm>
 #include <functional>
-#include <map>
 #include <set>
-#include <span>
-#include <tuple>
 
 #include "app/workflows/data/list_stored.hpp"
 #include "baselines/record/record_writer.hpp"
@@ -26,38 +22,6 @@ void stream_output(const std::optional<std::filesystem::path>& path,
   write_file(*path, [&](int file) {
     produce([&](std::string_view text) { write_all(file, text, *path); });
   });
-}
-
-// Of two runs of one date, the one stored later is the newer. That matters only if they share a
-// case; all others go by id, so that the order in which shards came in leaves no trace.
-void order_runs_of_one_date(const database& results, const std::vector<series_key>& series,
-                            std::span<stored_run> runs) {
-  std::map<std::pair<std::string, std::string>, int> last_turn;  // by GPU model and case
-  std::map<std::string, int> turn_of_run;
-  for (const stored_run& run : runs) {
-    std::vector<int*> turns;
-    int turn = 0;
-    for (const series_level& level : results.levels(run)) {
-      turns.push_back(&last_turn[{run.header.gpu, series[level.series].name}]);
-      turn = std::max(turn, *turns.back() + 1);
-    }
-    for (int* last : turns) *last = turn;
-    turn_of_run[run.header.id] = turn;
-  }
-  std::sort(runs.begin(), runs.end(), [&](const stored_run& a, const stored_run& b) {
-    return std::tie(turn_of_run[a.header.id], a.header.id) <
-           std::tie(turn_of_run[b.header.id], b.header.id);
-  });
-}
-
-void order_for_export(const database& results, const std::vector<series_key>& series,
-                      std::span<stored_run> runs) {
-  while (!runs.empty()) {
-    std::size_t count = 1;
-    while (count < runs.size() && runs[count].header.date == runs.front().header.date) ++count;
-    if (count > 1) order_runs_of_one_date(results, series, runs.first(count));
-    runs = runs.subspan(count);
-  }
 }
 
 // All of them for a whole database; else those that concern the runs.
@@ -99,9 +63,8 @@ std::size_t export_results(const project& here, const export_request& request) {
   const bool as_csv =
       request.format ? request.format == "csv" : output && output->extension() == ".csv";
   const database results = database::open_for_reading(here.database_path);
-  std::vector<stored_run> runs = select_runs(here, results, request.selection);
-  const std::vector<series_key> series = results.series();
-  order_for_export(results, series, runs);
+  const std::vector<stored_run> runs = select_runs(here, results, request.selection);
+  const std::vector<series_key>& series = results.series();
   stream_output(output, [&](const text_sink& write) {
     if (!as_csv) return write_records(results, runs, request.selection, write);
     write(summary_csv_header());
