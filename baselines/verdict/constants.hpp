@@ -73,6 +73,9 @@ constexpr std::size_t runs_that_establish = 5;  // before one faster run may be 
 constexpr double uncertain_card_variance = 5;   // times a run's: the card is as good as new
 constexpr double change_point_critical = 5;
 constexpr std::ptrdiff_t runs_beside_a_step = 10;  // more add nothing, because noise drifts
+// An open regression below this size lapses after so many runs in a row that are not red.
+constexpr double most_that_lapses = 0.0296;  // ln 1.03
+constexpr std::ptrdiff_t runs_until_lapse = 4;
 // An acceptance of more than this many times the open slowdown was meant for another.
 constexpr double most_generous_acceptance = 3;
 

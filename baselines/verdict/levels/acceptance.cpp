@@ -29,6 +29,12 @@ covered covered_by(std::span<const allowance> waiting, double open, const series
   const auto matches = [&](double slowdown) { return fits(slowdown) && slowdown >= size - slack; };
 
   const double step = total - open;
+  // A card's offset can be out by enough to hide a small slowdown, so a run on another card
+  // cannot refute it.
+  const bool may_be_hidden = finding.has_changed_card && open > 0 &&
+                             open < constants::widest_kernel_cards && step < 0 &&
+                             -step < constants::least_card_margin;
+  if (may_be_hidden && !assessed.is_slow() && fits(open)) return covered::open_slowdown;
   if (open == 0 || step <= slack) {
     // A small step may not stand out tonight. If the run has room for it, it is taken to be there.
     const bool is_there = assessed.is_slow() ||

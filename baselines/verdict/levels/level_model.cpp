@@ -48,6 +48,7 @@ void level_model::turn_to(const observation& run, double run_variance, double ca
 void level_model::finish_run() {
   for (offset* each : {&offsets_[card_], &offsets_[setup_]}) {
     each->last_run = run_;
+    each->accepted_in_absence = 0;
     each->learnt_at = each->learnt_at.value_or(run_);
   }
   last_card_ = card_;
@@ -128,10 +129,12 @@ void level_model::cancel_against_setup() {
   state_.add(setup_, {shift});
 }
 
-bool level_model::setup_has_untried_room() const {
-  if (setup_ == last_setup_ || setup_is_new()) return false;
+double level_model::untried_room_of_setup() const {
+  if (setup_ == last_setup_ || setup_is_new()) return 0;
   const offset& newest = offsets_[newest_setup()];
-  return !newest.is_proven && setup().agreed > newest.agreed && newest.learnt_at > setup().last_run;
+  const bool has_missed_newest = !newest.is_proven && newest.learnt_at > setup().last_run;
+  return std::max(has_missed_newest ? *setup().agreed - *newest.agreed : 0,
+                  setup().is_proven ? 0 : setup().accepted_in_absence);
 }
 
 double level_model::unexplained_elsewhere() const {
@@ -141,9 +144,15 @@ double level_model::unexplained_elsewhere() const {
 
 void level_model::agree_to_last_offsets() {
   offsets_[last_card_].agreed.reset();
-  if (unexplained(last_setup_) <= 0) return;
-  offsets_[last_setup_].agreed = state_.mean(last_setup_);
-  offsets_[last_setup_].agreed_variance = state_.of({{last_setup_}}).variance;
+  const double accepted = unexplained(last_setup_);
+  for (std::size_t i = first_offset; i < offsets_.size(); ++i) {
+    offset& each = offsets_[i];
+    const double shared = std::min(unexplained(i), accepted);
+    if (each.of != offset::of_setup || shared <= 0) continue;
+    *each.agreed += shared;
+    each.accepted_in_absence += shared;
+    each.agreed_variance = state_.of({{i}}).variance;
+  }
 }
 
 void level_model::forget_newer_offsets() {

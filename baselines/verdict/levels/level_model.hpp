@@ -50,8 +50,8 @@ class level_model {
   void forget_setup();
   // Where the current level and the set-up's unexplained offset are opposite, neither is real.
   void cancel_against_setup();
-  // Whether the set-up was allowed to be slower than a newer one, and has not run since.
-  bool setup_has_untried_room() const;
+  // How much slower than another the set-up was allowed to be, if it has not run since.
+  double untried_room_of_setup() const;
   // After a step: what was learnt since this card or set-up last ran may have had the step in it.
   void forget_newer_offsets();
   // After no step: this card vouches for the code, so newer cards are as far out as they read.
@@ -71,9 +71,10 @@ class level_model {
     std::uint32_t id = 0;
     std::optional<std::uint32_t> last_run;
     std::optional<std::uint32_t> learnt_at;
-    std::optional<double> agreed;  // none for a card whose whole offset is taken as its own
-    double agreed_variance = 0;    // where that is an estimate
-    bool is_proven = false;        // pairs measured it
+    std::optional<double> agreed;    // none for a card whose whole offset is taken as its own
+    double agreed_variance = 0;      // where that is an estimate
+    bool is_proven = false;          // pairs measured it
+    double accepted_in_absence = 0;  // since it last ran, on a run of another set-up
 
     bool ran_once() const { return last_run == learnt_at; }
   };

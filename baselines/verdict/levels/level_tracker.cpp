@@ -47,9 +47,12 @@ void level_tracker::turn_to(const observation& run, bool may_be_fixed) {
     was_luck ? model_.forget_setup() : model_.agree_to_setup();
   }
 
-  // The newer set-up's gain may have been the code's, so this one is a newcomer again.
-  if (model_.setup_has_untried_room() && is_surprise(model_.excess_over(level::current)))
-    model_.forget_setup();
+  // If the room may have been the code's, and could explain much of the surprise, the set-up is a
+  // newcomer again.
+  if (const double room = model_.untried_room_of_setup(); room > 0) {
+    const gaussian surprise = model_.excess_over(level::current);
+    if (is_surprise(surprise) && room > std::abs(surprise.mean) / 4) model_.forget_setup();
+  }
   const double unknown_card = model_.card_is_new() ? card_variance : 0;
   const double drift = (variance_.total() + unknown_card) / squared(constants::runs_in_a_level);
   model_.shift(level::current, {0, drift + (may_be_fixed ? unknown_card : 0)});

@@ -28,7 +28,9 @@ class level_tracker {
   void move_agreed(double difference);
   void agree_to_last_offsets() { model_.agree_to_last_offsets(); }
   // For a level that is about to be agreed: the runs before may have missed a small step.
-  void rest_on_last_run() { model_.refit_current(); }
+  void rest_on_last_run() {
+    if (model_.excess_over(level::current).mean > 0) model_.refit_current();
+  }
 
   // How much faster than an established level the current one is, if it rests on one run.
   double luck() const;

@@ -76,7 +76,8 @@ series_finding series_fit::judge(const observation& run) {
 }
 
 series_finding series_fit::weigh(const observation& run) const {
-  series_finding finding{.found = tracker_.weigh(agreed_.runs.back()->kind)};
+  series_finding finding{.found = tracker_.weigh(agreed_.runs.back()->kind),
+                         .has_changed_card = run.card != question_.runs[position_ - 1].card};
   if (luck_ > 0 && finding.found.cause == other_cause::none) {
     finding.found.cause = other_cause::lucky_baseline;
     finding.found.luck = luck_;
@@ -131,7 +132,11 @@ void series_fit::accept_part(series_finding& finding, const observation& run) {
   }
   const covered part = covered_by(waiting, last_slowdown_, finding);
   if (part == covered::open_slowdown) {
+    // Pairs against the former level still tell what the code did on top of the accepted step.
+    agreed_runs former = agreed_;
+    former.accepted_since += tracker_.above_agreed().difference;
     agree();
+    if (finding.found.pairs > 0 && weigh(run).found.pairs == 0) agreed_ = std::move(former);
   } else if (part == covered::new_step) {
     tracker_.move_agreed(total - last_slowdown_);
     agreed_.accepted_since += total - last_slowdown_;
@@ -163,8 +168,11 @@ void series_fit::follow_regression(series_finding& finding, const observation& r
   finding.was_open = open_.has_value();
   found.lasting = tracker_.above_agreed();
   found.has_lasted = !finding.starts_level || last_slowdown_ > 0;
+  const bool has_lapsed = open_ && &run - open_->last_red > constants::runs_until_lapse &&
+                          found.lasting.difference < constants::most_that_lapses;
   found.regression_is_open =
-      open_ && found.lasting.difference > std::max(found.least_change, open_->size / 2);
+      open_ && !has_lapsed &&
+      found.lasting.difference > std::max(found.least_change, open_->size / 2);
   const assessment& result = finding.assessed = assess(found, question_.rule);
   finding.slowdown =
       std::max(found.total.difference, found.lasting.difference + model.unexplained_by_setup() +
@@ -179,6 +187,7 @@ void series_fit::follow_regression(series_finding& finding, const observation& r
                    result.difference - last_difference_ < result.red_margin};
     }
     open_->size = found.lasting.difference;
+    open_->last_red = &run;
   } else if (!found.regression_is_open) {
     open_.reset();
   }

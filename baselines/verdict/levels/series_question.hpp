@@ -52,6 +52,7 @@ struct open_regression {
   const observation* first_bad = nullptr;
   bool is_creep = false;  // no single run made the step
   double size = 0;
+  const observation* last_red = nullptr;
 };
 
 // One run, judged.
@@ -60,8 +61,9 @@ struct series_finding {
   assessment assessed;
   const observation* baseline = nullptr;  // a run at the agreed level; only for the candidate
   std::optional<open_regression> open;
-  bool was_open = false;  // before this run
-  double slowdown = 0;    // all that an acceptance would have to cover
+  bool was_open = false;          // before this run
+  bool has_changed_card = false;  // since the run before
+  double slowdown = 0;            // all that an acceptance would have to cover
   std::optional<std::size_t> accepted_by;
   double too_small_acceptance = 0;
 

@@ -190,6 +190,58 @@ TEST(series_fit, an_acceptance_covers_the_open_step_and_not_the_one_that_comes_w
   EXPECT_EQ(series.add_all({1.32, 1.2}), "rg");
 }
 
+TEST(series_fit, pairs_show_a_step_on_top_of_an_accepted_one_behind_a_faster_driver) {
+  nights series;
+  series.add_all({1, 1, 1, 1.5});
+  series.accept(1.5);
+  const std::vector<std::uint32_t> commits{0, 1, 2, 3, 4};
+  const std::vector<paired_observation> pairs{
+      {.run = 4,
+       .baseline_commit = 2,
+       .found = {10, {std::log(1.65), 0.001, 9}, 0.8e5, 0.8e5 * 1.65},
+       .is_on_runs_card = true}};
+  series.question().commits = commits;
+  series.question().pairs = pairs;
+  const assessment found = series.add(0.8 * 1.65, 0, 1).assessed;
+  EXPECT_EQ(found.stands, standing::slower);
+  EXPECT_NEAR(found.difference, std::log(1.1), 1e-3);
+}
+
+TEST(series_fit, a_small_accepted_step_stays_accepted_though_the_next_card_hides_it) {
+  nights series;
+  for (int i = 0; i < 4; ++i) series.add_all({{1, 0}, {1, 1}});
+  EXPECT_EQ(series.add_all({{1.02, 0}}), "r");
+  series.accept(1.02);
+  EXPECT_EQ(series.add_all({{1, 1}, {1.02, 0}, {1.02, 0}, {1.06, 0}}), "gggr");
+}
+
+TEST(series_fit, an_open_regression_that_no_card_bears_out_lapses_only_if_it_is_small) {
+  nights series;
+  series.add_quiet(10);
+  EXPECT_EQ(series.add_all({1.015, 1.015}), "rr");
+  std::string letters;
+  for (std::uint32_t card = 1; card <= 6; ++card) letters += series.add_all({{1.015, card}});
+  EXPECT_EQ(letters, "bbbbgg");
+  EXPECT_EQ(series.add_all({1.015, 1.06}), "rr");
+  for (std::uint32_t card = 7; card <= 14; ++card) EXPECT_NE(series.add_all({{1.06, card}}), "g");
+}
+
+TEST(series_fit, a_slower_driver_is_accepted_for_those_that_showed_it_too) {
+  nights series;
+  series.add_quiet(6);
+  EXPECT_EQ(series.add_all({{1.2, 0, 1}, 1, {1.2, 0, 2}, {1.2, 0, 1}}), "bgbb");
+  series.accept(1.2);
+  EXPECT_EQ(series.add_all({1, {1.2, 0, 2}, {1.2, 0, 1}, {1.32, 0, 2}}), "gggr");
+}
+
+TEST(series_fit, what_was_accepted_for_a_driver_leaves_no_room_for_another_step) {
+  nights series;
+  series.add_quiet(6);
+  EXPECT_EQ(series.add_all({{2, 0, 1}}), "b");
+  series.accept(2);
+  EXPECT_EQ(series.add_all({1, {1.5, 0, 1}}), "gb");
+}
+
 TEST(replay_series, is_red_on_the_very_nights_that_compare_was) {
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
     simulation::dice luck{seed};
