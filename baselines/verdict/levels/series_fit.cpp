@@ -130,7 +130,13 @@ void series_fit::accept_part(series_finding& finding, const observation& run) {
     allowances_.front().size -= elsewhere;
     last_slowdown_ -= elsewhere;
   }
-  const covered part = covered_by(waiting, last_slowdown_, finding);
+  // Pairs against the run before tell a second step more finely than this run can.
+  series_finding finest = finding;
+  if (finding.found.pairs == 0 && last_slowdown_ > 0) {
+    agreed_runs{{&run - 1}, -last_slowdown_}.prefer_pairs(finest, run, question_, true, 0);
+    finest.assessed = assess(finest.found, question_.rule);
+  }
+  const covered part = covered_by(waiting, last_slowdown_, finest);
   if (part == covered::open_slowdown) {
     // Pairs against the former level still tell what the code did on top of the accepted step.
     agreed_runs former = agreed_;
@@ -153,7 +159,8 @@ void series_fit::accept_all(series_finding& finding, const observation& run) {
       std::exchange(last_slowdown_, finding.assessed.is_slow() ? finding.slowdown : 0);
   spend(waiting, was_open, finding);
   if (finding.accepted_by) {
-    if (finding.found.pairs == 0) tracker_.rest_on_last_run();
+    if (finding.found.pairs == 0 && finding.slowdown < constants::widest_kernel_cards)
+      tracker_.rest_on_last_run();
     agree();
   } else if (finding.assessed.is_slow()) {
     return;  // they wait, as part of the slowdown may yet be fixed

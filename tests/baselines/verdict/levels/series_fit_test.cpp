@@ -207,6 +207,24 @@ TEST(series_fit, pairs_show_a_step_on_top_of_an_accepted_one_behind_a_faster_dri
   EXPECT_NEAR(found.difference, std::log(1.1), 1e-3);
 }
 
+TEST(series_fit, pairs_against_the_run_before_keep_an_acceptance_from_a_second_step) {
+  nights series;
+  series.add_all({1, 1, 1, 1.5});
+  series.accept(1.5);
+  const std::vector<std::uint32_t> commits{0, 1, 2, 3, 4};
+  const std::vector<paired_observation> pairs{
+      {.run = 4,
+       .baseline_commit = 3,
+       .found = {10, {std::log(1.1), 0.001, 9}, 0.8e5 * 1.5, 0.8e5 * 1.65},
+       .is_on_runs_card = true}};
+  series.question().commits = commits;
+  series.question().pairs = pairs;
+  const series_finding finding = series.add(0.8 * 1.65, 0, 1);
+  EXPECT_FALSE(finding.accepted_by);
+  EXPECT_EQ(finding.assessed.stands, standing::slower);
+  EXPECT_NEAR(finding.assessed.difference, std::log(1.1), 1e-3);
+}
+
 TEST(series_fit, a_small_accepted_step_stays_accepted_though_the_next_card_hides_it) {
   nights series;
   for (int i = 0; i < 4; ++i) series.add_all({{1, 0}, {1, 1}});
