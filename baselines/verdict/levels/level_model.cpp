@@ -155,10 +155,18 @@ void level_model::agree_to_last_offsets() {
   }
 }
 
-void level_model::forget_newer_offsets() {
+bool level_model::may_be_code(std::size_t newer, std::size_t older, double change) const {
+  const offset& late = offsets_[newer];
+  const offset& early = offsets_[older];
+  if (late.of != offset::of_setup || early.of != offset::of_setup || late.is_proven) return false;
+  return early.last_run && late.learnt_at > early.last_run &&
+         std::abs(*late.agreed - *early.agreed - change) < change / 4;
+}
+
+void level_model::forget_newer_offsets(double step) {
   for (std::size_t i = first_offset; i < offsets_.size(); ++i) {
     const bool is_settled = unexplained(i) == 0 || (unexplained(i) < 0 && !offsets_[i].ran_once());
-    if (offsets_[i].of == offset::of_setup && is_settled) continue;
+    if (offsets_[i].of == offset::of_setup && is_settled && !may_be_code(i, setup_, step)) continue;
     const offset& own = offsets_[i].of == offset::of_card ? card() : setup();
     if (own.last_run && offsets_[i].learnt_at > own.last_run) offsets_[i] = {};
   }
@@ -204,9 +212,11 @@ void level_model::agree(bool blame_the_code) {
     state_.assign(current_level, {{current_level}, {last_card_, -1}});
   }
   // A change is not the same size on every card, and a small one may be an offset learnt wrongly.
-  const double change = std::abs(above_agreed().mean);
+  const double gain = -above_agreed().mean;
+  const double change = std::abs(gain);
   for (std::size_t i = first_offset; i < offsets_.size(); ++i) {
     offset& each = offsets_[i];
+    if (may_be_code(last_setup_, i, gain)) each.accepted_in_absence += gain;
     if (each.of != offset::of_card || i == last_card_) continue;
     if (each.agreed) {
       each = {offset::of_card, each.id};

@@ -53,7 +53,7 @@ class level_model {
   // How much slower than another the set-up was allowed to be, if it has not run since.
   double untried_room_of_setup() const;
   // After a step: what was learnt since this card or set-up last ran may have had the step in it.
-  void forget_newer_offsets();
+  void forget_newer_offsets(double step);
   // After no step: this card vouches for the code, so newer cards are as far out as they read.
   // Returns the offsets that it explained, none of which is above `most`.
   std::vector<double> explain_newer_cards(double most);
@@ -86,6 +86,8 @@ class level_model {
   std::size_t find_or_add(const offset& wanted);
   std::size_t newest_setup() const;
   void agree_to_setup(std::size_t unknown);
+  // Whether what was accepted for a newer set-up matches a change of the code that shows only now.
+  bool may_be_code(std::size_t newer, std::size_t older, double change) const;
 
   gaussian_state state_;
   std::vector<offset> offsets_ = std::vector<offset>(first_offset);  // by unknown

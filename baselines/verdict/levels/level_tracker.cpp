@@ -51,7 +51,9 @@ void level_tracker::turn_to(const observation& run, bool may_be_fixed) {
   // newcomer again.
   if (const double room = model_.untried_room_of_setup(); room > 0) {
     const gaussian surprise = model_.excess_over(level::current);
-    if (is_surprise(surprise) && room > std::abs(surprise.mean) / 4) model_.forget_setup();
+    if (is_surprise(surprise) && is_surprise(model_.total_excess()) &&
+        room > std::abs(surprise.mean) / 4)
+      model_.forget_setup();
   }
   const double unknown_card = model_.card_is_new() ? card_variance : 0;
   const double drift = (variance_.total() + unknown_card) / squared(constants::runs_in_a_level);
@@ -159,7 +161,7 @@ bool level_tracker::enter_setup() {
 bool level_tracker::explain(gaussian surprise, bool expect_step) {
   const bool is_step = is_surprise(surprise);
   if (const auto earlier = level_returned_to(surprise, is_step)) {
-    if (is_step) model_.forget_newer_offsets();
+    if (is_step) model_.forget_newer_offsets(surprise.mean);
     const std::size_t runs_there = earlier == level::previous ? runs_at_previous_ : 1;
     model_.move(level::current, *earlier);
     runs_at_level_ = runs_there;
@@ -186,7 +188,7 @@ bool level_tracker::explain(gaussian surprise, bool expect_step) {
     model_.refit_card(false);
   } else {
     leave_level();
-    if (is_step) model_.forget_newer_offsets();
+    if (is_step) model_.forget_newer_offsets(surprise.mean);
     model_.refit_current();
     return true;
   }

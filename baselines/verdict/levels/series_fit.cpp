@@ -144,8 +144,9 @@ void series_fit::accept_part(series_finding& finding, const observation& run) {
     agree();
     if (finding.found.pairs > 0 && weigh(run).found.pairs == 0) agreed_ = std::move(former);
   } else if (part == covered::new_step) {
-    tracker_.move_agreed(total - last_slowdown_);
-    agreed_.accepted_since += total - last_slowdown_;
+    const double step = finest.found.total.difference - last_slowdown_;
+    tracker_.move_agreed(step);
+    agreed_.accepted_since += step;
   } else {
     return;
   }

@@ -260,6 +260,32 @@ TEST(series_fit, what_was_accepted_for_a_driver_leaves_no_room_for_another_step)
   EXPECT_EQ(series.add_all({1, {1.5, 0, 1}}), "gb");
 }
 
+TEST(series_fit, a_step_that_came_with_a_driver_and_was_accepted_twice_leaves_no_room) {
+  nights series;
+  series.add_quiet(6);
+  EXPECT_EQ(series.add_all({{1.15, 0, 1}}), "b");
+  series.accept(1.15);
+  EXPECT_EQ(series.add_all({{1.15, 0, 1}, 1.15}), "gr");
+  series.accept(1.15);
+  EXPECT_EQ(series.add_all({1.15, {1.15, 0, 1}, {1.15, 0, 1}, {1.3225, 0, 1}}), "gggr");
+}
+
+TEST(series_fit, the_revert_of_a_step_that_came_with_a_driver_holds_on_the_old_driver_too) {
+  nights series;
+  series.add_quiet(6);
+  EXPECT_EQ(series.add_all({{1.15, 0, 1}}), "b");
+  series.accept(1.15);
+  EXPECT_EQ(series.add_all({{1.15, 0, 1}, {1, 0, 1}, {1, 0, 1}, 1, 1, 1.15}), "gggggr");
+}
+
+TEST(series_fit, a_step_that_is_red_on_the_old_driver_does_not_undo_the_new_ones_acceptance) {
+  nights series;
+  series.add_quiet(6);
+  EXPECT_EQ(series.add_all({{1.5 * 1.1, 0, 1}}), "b");
+  series.accept(1.5 * 1.1);
+  EXPECT_EQ(series.add_all({{1.5 * 1.1, 0, 1}, 1.1, {1.5 * 1.1, 0, 1}}), "grg");
+}
+
 TEST(replay_series, is_red_on_the_very_nights_that_compare_was) {
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
     simulation::dice luck{seed};
