@@ -163,10 +163,15 @@ bool level_model::may_be_code(std::size_t newer, std::size_t older, double chang
          std::abs(*late.agreed - *early.agreed - change) < change / 4;
 }
 
-void level_model::forget_newer_offsets(double step) {
+bool level_model::shows_accepted_step() const {
+  return setup_ != last_setup_ &&
+         may_be_code(newest_setup(), setup_, excess_over(level::current).mean);
+}
+
+void level_model::forget_newer_offsets() {
   for (std::size_t i = first_offset; i < offsets_.size(); ++i) {
     const bool is_settled = unexplained(i) == 0 || (unexplained(i) < 0 && !offsets_[i].ran_once());
-    if (offsets_[i].of == offset::of_setup && is_settled && !may_be_code(i, setup_, step)) continue;
+    if (offsets_[i].of == offset::of_setup && is_settled) continue;
     const offset& own = offsets_[i].of == offset::of_card ? card() : setup();
     if (own.last_run && offsets_[i].learnt_at > own.last_run) offsets_[i] = {};
   }

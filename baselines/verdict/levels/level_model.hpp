@@ -52,8 +52,10 @@ class level_model {
   void cancel_against_setup();
   // How much slower than another the set-up was allowed to be, if it has not run since.
   double untried_room_of_setup() const;
+  // Whether the run is slower by just what was accepted for a set-up that came in its absence.
+  bool shows_accepted_step() const;
   // After a step: what was learnt since this card or set-up last ran may have had the step in it.
-  void forget_newer_offsets(double step);
+  void forget_newer_offsets();
   // After no step: this card vouches for the code, so newer cards are as far out as they read.
   // Returns the offsets that it explained, none of which is above `most`.
   std::vector<double> explain_newer_cards(double most);

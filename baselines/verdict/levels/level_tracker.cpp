@@ -55,6 +55,7 @@ void level_tracker::turn_to(const observation& run, bool may_be_fixed) {
         room > std::abs(surprise.mean) / 4)
       model_.forget_setup();
   }
+  if (model_.shows_accepted_step() && is_surprise(model_.total_excess())) model_.forget_setup();
   const double unknown_card = model_.card_is_new() ? card_variance : 0;
   const double drift = (variance_.total() + unknown_card) / squared(constants::runs_in_a_level);
   model_.shift(level::current, {0, drift + (may_be_fixed ? unknown_card : 0)});
@@ -161,7 +162,7 @@ bool level_tracker::enter_setup() {
 bool level_tracker::explain(gaussian surprise, bool expect_step) {
   const bool is_step = is_surprise(surprise);
   if (const auto earlier = level_returned_to(surprise, is_step)) {
-    if (is_step) model_.forget_newer_offsets(surprise.mean);
+    if (is_step) model_.forget_newer_offsets();
     const std::size_t runs_there = earlier == level::previous ? runs_at_previous_ : 1;
     model_.move(level::current, *earlier);
     runs_at_level_ = runs_there;
@@ -188,7 +189,7 @@ bool level_tracker::explain(gaussian surprise, bool expect_step) {
     model_.refit_card(false);
   } else {
     leave_level();
-    if (is_step) model_.forget_newer_offsets(surprise.mean);
+    if (is_step) model_.forget_newer_offsets();
     model_.refit_current();
     return true;
   }

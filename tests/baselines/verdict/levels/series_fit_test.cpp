@@ -260,14 +260,13 @@ TEST(series_fit, what_was_accepted_for_a_driver_leaves_no_room_for_another_step)
   EXPECT_EQ(series.add_all({1, {1.5, 0, 1}}), "gb");
 }
 
-TEST(series_fit, a_step_that_came_with_a_driver_and_was_accepted_twice_leaves_no_room) {
+TEST(series_fit, a_step_that_came_with_a_driver_is_accepted_once_for_the_old_driver_too) {
   nights series;
   series.add_quiet(6);
   EXPECT_EQ(series.add_all({{1.15, 0, 1}}), "b");
   series.accept(1.15);
-  EXPECT_EQ(series.add_all({{1.15, 0, 1}, 1.15}), "gr");
-  series.accept(1.15);
-  EXPECT_EQ(series.add_all({1.15, {1.15, 0, 1}, {1.15, 0, 1}, {1.3225, 0, 1}}), "gggr");
+  EXPECT_EQ(series.add_all({{1.15, 0, 1}, 1.15, 1.15, {1.15, 0, 1}}), "gggg");
+  EXPECT_EQ(series.add_all({{1.3225, 0, 1}, 1.3225}), "rr");
 }
 
 TEST(series_fit, the_revert_of_a_step_that_came_with_a_driver_holds_on_the_old_driver_too) {
