@@ -1,4 +1,4 @@
-# Sets PERFCHECK_HAS_CUDA, and enables the language if so.
+# Sets PERFCHECK_HAS_CUDA. If so, it enables the language and sets PERFCHECK_ARCHITECTURES_ARE_CHOSEN.
 set(PERFCHECK_HAS_CUDA OFF)
 if(PERFCHECK_CUDA)
   # Unlike CMake's search for a compiler, this also looks in /usr/local/cuda.
@@ -10,8 +10,11 @@ if(PERFCHECK_CUDA AND CUDAToolkit_FOUND AND CUDAToolkit_NVCC_EXECUTABLE)
   if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
     set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE})
   endif()
-  if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    set(CMAKE_CUDA_ARCHITECTURES "75-real;80-real;90" CACHE STRING "CUDA architectures")
+  if(DEFINED CMAKE_CUDA_ARCHITECTURES OR DEFINED ENV{CUDAARCHS})
+    set(PERFCHECK_ARCHITECTURES_ARE_CHOSEN ON)
+  else()
+    # Not in the cache, where the next configuration would take it for the user's choice.
+    set(CMAKE_CUDA_ARCHITECTURES all-major)
   endif()
   enable_language(CUDA)
 else()

@@ -54,3 +54,7 @@ foreach(benchmark score_pairs simulate_teams)
   perfcheck_configure_target(${benchmark})
   target_link_libraries(${benchmark} PRIVATE perfcheck_simulation)
 endforeach()
+
+if(TARGET CUDA::cublas)
+  add_subdirectory(bench/real_kernels)
+endif()

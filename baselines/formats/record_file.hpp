@@ -38,6 +38,7 @@ class record_assembler {
   void add(const pin& pinned);
   void add(const exclusion& excluded);
   void add(const progress_record&) {}
+  void add(const card_report&) {}
   void add(std::monostate) {}
 
   void require_no_open_run() const;

@@ -175,6 +175,13 @@ record parse_record(std::string_view line, const std::string& place) {
   if (type == "run") return run_record{.header = read_header(root), .details = read_details(root)};
   if (type == "case") return read_case(root);
   if (type == "progress") return progress_record{root.text_or("name"), root.text_or("phase")};
+  if (type == "card") {
+    return card_report{.interruptions = count_of(root, "interruptions").value_or(0),
+                       .lost_share = amount_or(root, "lost_share"),
+                       .rated_clock_mhz = amount_or(root, "rated_clock_mhz"),
+                       .settled_clock_mhz = amount_or(root, "settled_clock_mhz"),
+                       .has_driver_log = root.flag_or("has_driver_log", false)};
+  }
   if (type == "end") return end_record{size_of("cases")};
   if (type == "export") return export_record{size_of("runs"), size_of("marks")};
   if (type == "pin") return pin{required_text(root, "name"), required_text(root, "commit")};

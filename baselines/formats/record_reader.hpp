@@ -4,6 +4,7 @@
 #include <string_view>
 #include <variant>
 
+#include "baselines/model/card_report.hpp"
 #include "baselines/model/marks.hpp"
 #include "baselines/model/run.hpp"
 
@@ -24,7 +25,7 @@ struct export_record {
 };
 
 // A run's first line gives a `run_record` without cases. Types from later releases give monostate.
-using record = std::variant<std::monostate, run_record, progress_record, case_result, end_record,
+using record = std::variant<std::monostate, run_record, progress_record, card_report, case_result, end_record,
                             export_record, pin, exclusion>;
 
 // Reads one line of what record_writer.hpp writes. `place` starts any error's message.

@@ -27,11 +27,21 @@ constexpr auto names_of(cache_mode) { return std::array{"unspecified", "cold", "
 
 // How a time was taken. Times of two methods are not comparable, so each has its own series.
 namespace methods {
-constexpr const char* events = "events/1";
-constexpr const char* graph = "graph/1";
+constexpr const char* events = "events/2";
+constexpr const char* graph = "graph/2";
+constexpr const char* sustained = "sustained/1";
+// Back to back, from whatever state the card is in: all that a library of release 0.1 can do.
+constexpr const char* unpaced_events = "events/1";
+constexpr const char* unpaced_graph = "graph/1";
 constexpr const char* clock = "clock/1";
 constexpr const char* google_benchmark = "gbench";
 constexpr const char* nvbench = "nvbench";
+
+// Whether perfcheck's own library timed it on a GPU.
+inline bool is_event_timing(const std::string& method) {
+  return method == events || method == graph || method == sustained || method == unpaced_events ||
+         method == unpaced_graph;
+}
 }  // namespace methods
 
 // A case's samples from one process.
@@ -60,5 +70,11 @@ struct case_result {
 
   bool operator==(const case_result&) const = default;
 };
+
+// Whether the workload kept its samples from being held, so that they include the host's delays.
+inline bool ran_unheld(const case_result& result) {
+  return !result.held && methods::is_event_timing(result.method) &&
+         result.method != methods::sustained;
+}
 
 }  // namespace perfcheck

@@ -8,6 +8,8 @@
 namespace perfcheck {
 
 constexpr const char* time_metric = "time";
+// The counter that holds the effective SM clock of a round's samples.
+constexpr const char* clock_metric = "sm_clock_mhz";
 
 // With a run's platform, this names a series.
 struct series_key {

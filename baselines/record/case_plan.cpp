@@ -11,7 +11,7 @@ std::string plan_line(const case_plan& plan) {
   std::ostringstream line;
   line << "verify=" << plan.verify << " capture=" << plan.capture << " hold=" << plan.hold
        << " samples=" << plan.samples << " precision=" << plan.precision
-       << " transfer=" << plan.transfer << '\t' << plan.benchmark_name << '\n';
+       << " transfer=" << plan.transfer << " paced=" << plan.paced << " reached_mhz=" << plan.reached_mhz << '\t' << plan.benchmark_name << '\n';
   return line.str();
 }
 
@@ -33,6 +33,10 @@ case_plan parse_plan_line(std::string_view line) {
       words >> plan.precision;
     } else if (key == "transfer") {
       words >> plan.transfer;
+    } else if (key == "paced") {
+      words >> plan.paced;
+    } else if (key == "reached_mhz") {
+      words >> plan.reached_mhz;
     } else {
       words >> unknown;
     }

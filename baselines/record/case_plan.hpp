@@ -10,6 +10,9 @@ namespace perfcheck {
 constexpr const char* records_variable = "PERFCHECK_RECORDS";
 constexpr const char* plan_variable = "PERFCHECK_PLAN";
 
+// Among a benchmark's settings if its library paces samples and watches the card.
+constexpr const char* pacing_setting = "pacing";
+
 // The phases in which CUDA refuses calls that are otherwise fine, so a crash is not the case's
 // fault.
 constexpr const char* capture_phase = "capture";
@@ -24,6 +27,8 @@ struct case_plan {
   int samples = 0;        // exactly this many; 0 leaves it to precision and budget
   double precision = 0;   // any finer would drown in the noise between rounds
   bool transfer = false;  // as the first round found
+  bool paced = true;      // off where the other side of a pair has a library that cannot pace
+  double reached_mhz = 0;  // the best SM clock from which a case of this run has started
 
   bool operator==(const case_plan&) const = default;
 };

@@ -72,6 +72,16 @@ std::string progress_line(std::string_view case_name, std::string_view phase) {
   });
 }
 
+std::string card_line(const card_report& report) {
+  return record_line("card", [&](json_writer& json) {
+    json.field("interruptions", report.interruptions);
+    json.field("lost_share", report.lost_share);
+    json.field("rated_clock_mhz", report.rated_clock_mhz);
+    json.field("settled_clock_mhz", report.settled_clock_mhz);
+    json.field("has_driver_log", report.has_driver_log);
+  });
+}
+
 std::string case_line(const case_result& result) {
   return record_line("case", [&](json_writer& json) {
     json.field("name", result.name);

@@ -1,1 +1,1 @@
-perfcheck_layer(runner perfcheck_formats perfcheck_record perfcheck_support ${CMAKE_DL_LIBS})
+perfcheck_layer(runner perfcheck_formats perfcheck_record perfcheck_support perfcheck_binary)

@@ -10,7 +10,7 @@
 
 #include "baselines/model/run.hpp"
 #include "harness/runner/nvml.hpp"
-#include "harness/runner/shared_library.hpp"
+#include "harness/binary/shared_library.hpp"
 #include "support/environment.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"

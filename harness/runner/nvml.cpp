@@ -1,6 +1,6 @@
 #include "harness/runner/nvml.hpp"
 
-#include "harness/runner/shared_library.hpp"
+#include "harness/binary/shared_library.hpp"
 
 namespace perfcheck {
 namespace {

@@ -46,12 +46,6 @@ std::vector<std::string> counter_texts(const case_result& result) {
   return texts;
 }
 
-// Only perfcheck's own GPU timing can hold a stream.
-bool ran_unheld(const case_result& result) {
-  return !result.held && (result.kind == case_kind::device || result.kind == case_kind::transfer) &&
-         (result.method == methods::events || result.method == methods::graph);
-}
-
 void add_measured_case(text_table& table, const case_result& result, double peak) {
   const double per_second = 1e9 / level_ns(result);
   const double bandwidth = result.bytes * per_second;

@@ -86,7 +86,7 @@ bisect_probe bisect_prober::measure(const probe_question& question) {
                        "; the same command goes on from here");
     }
     const case_verdict row = judge_paired(runs, goal.policy).rows.at(0);
-    can_be_profiled_ = perfcheck::can_be_profiled(row.method);
+    can_be_profiled_ = methods::is_event_timing(row.method);
     bisect_probe probe = probe_from_verdict(question, row);
     probe.reason = reason_text(row);
     return probe;

@@ -19,7 +19,4 @@ struct step_options {
 // nearest one that can.
 void aim_step(case_verdict& row, const step_options& options);
 
-// Whether Nsight can tell a case's kernels apart, which takes the library's ranges.
-bool can_be_profiled(const std::string& method);
-
 }  // namespace perfcheck

@@ -77,6 +77,10 @@ class gpu_case : public case_settings<gpu_case> {
   gpu_case& reset(std::function<void(stream_handle)> restore) {
     return set(definition_.reset, std::move(restore));
   }
+  template <class Restore, detail::if_streamless<Restore> = 0>
+  gpu_case& reset(Restore restore) {
+    return reset([call = std::move(restore)](stream_handle) mutable { call(); });
+  }
 
   // Leaves L2 as the last call left it. By default it is evicted before every sample.
   gpu_case& warm_cache() { return set(definition_.warm_cache, true); }
@@ -84,6 +88,14 @@ class gpu_case : public case_settings<gpu_case> {
   // For kernels of a few microseconds: a sample is one CUDA graph of this many calls, and the time
   // is per call. The cache is warm, and a reset runs once for the whole graph.
   gpu_case& batched(int calls = 100) { return set(definition_.batch, calls); }
+
+  // Measures at steady power, as production sees it: calls run back to back for some seconds, and
+  // the cache is warm. By default each sample starts from a card that has rested.
+  gpu_case& sustained() { return set(definition_.sustained, true); }
+
+  // Says that the workload copies to or from the host, which is noisier than a kernel. perfcheck
+  // sees that by itself, except for asynchronous copies in a workload that takes no stream.
+  gpu_case& transfer() { return set(definition_.is_transfer, true); }
 
   // Adds the counters `enqueue_ns`, the host's time in one call, and `polls`, how often the host
   // could then ask whether the work had ended.
@@ -94,6 +106,13 @@ class gpu_case : public case_settings<gpu_case> {
   void measure(std::function<void(stream_handle)> workload) {
     definition_.workload = std::move(workload);
     detail::measure_and_report(state_, definition_, detail::measure_on_gpu);
+  }
+
+  // For code that takes no stream. It is timed on stream 0, with all that it launches.
+  template <class Workload, detail::if_streamless<Workload> = 0>
+  void measure(Workload&& workload) {
+    definition_.uses_stream_0 = true;
+    measure([&workload](stream_handle) { workload(); });
   }
 };
 

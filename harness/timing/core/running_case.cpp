@@ -6,6 +6,7 @@
 
 #include "baselines/record/case_name.hpp"
 #include "baselines/record/summaries.hpp"
+#include "harness/timing/core/session.hpp"
 
 namespace perfcheck {
 namespace {
@@ -34,13 +35,17 @@ void end_without_time(case_result& result, case_status status, const std::string
 
 }  // namespace
 
-running_case::running_case(case_plan plan, progress_sink on_progress)
+running_case::running_case(case_plan plan, progress_sink on_progress, card_sink on_card)
     : plan_(std::move(plan)),
       name_(registered_case_name(plan_.benchmark_name)),
       on_progress_(std::move(on_progress)),
+      on_card_(std::move(on_card)),
       case_range_(name_) {
   current_case = this;
   enter_phase("set-up");
+  const auto& enter_gpu_case = linked_gpu_half().enter_case;
+  if (enter_gpu_case && registration_of(plan_.benchmark_name) == registered_for::gpu)
+    gpu_scope_ = enter_gpu_case();
 }
 
 running_case::~running_case() { current_case = nullptr; }
@@ -48,8 +53,7 @@ running_case::~running_case() { current_case = nullptr; }
 running_case* running_case::current() { return current_case; }
 
 sampling_rule running_case::rule_for(const detail::case_definition& definition,
-                                     bool is_transfer) const {
-  const sampling_rule usual = is_transfer ? transfer_rule : sampling_rule{};
+                                     const sampling_rule& usual) const {
   const auto or_looser = [&](double precision) {
     return definition.precision.value_or(std::max(precision, plan_.precision));
   };
@@ -87,7 +91,7 @@ detail::case_outcome running_case::measure(
   result.bytes = definition.bytes;
   result.operations = definition.operations;
   round_result& round = result.rounds.front();
-  const bool unheld = expected == registered_for::gpu && !result.held;
+  const bool unheld = ran_unheld(result);
   detail::case_outcome outcome{.seconds = round.summary.iqm_ns * 1e-9,
                                .counters = round.counters,
                                .label = unheld ? "unheld" : result.message};

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "baselines/model/card_report.hpp"
 #include "baselines/model/case_result.hpp"
 #include "baselines/record/case_plan.hpp"
 #include "harness/timing/core/nvtx_range.hpp"
@@ -17,8 +19,9 @@ namespace perfcheck {
 class running_case {
  public:
   using progress_sink = std::function<void(const std::string& name, const std::string& phase)>;
+  using card_sink = std::function<void(const card_report&)>;
 
-  running_case(case_plan plan, progress_sink on_progress);
+  running_case(case_plan plan, progress_sink on_progress, card_sink on_card);
   ~running_case();
   running_case(const running_case&) = delete;
   running_case& operator=(const running_case&) = delete;
@@ -28,12 +31,13 @@ class running_case {
   static running_case* current();
 
   const case_plan& plan() const { return plan_; }
-  sampling_rule rule_for(const detail::case_definition& definition, bool is_transfer = false) const;
+  sampling_rule rule_for(const detail::case_definition& definition, const sampling_rule& usual = {}) const;
 
   // Ends the last phase's range and opens this one's.
   void enter_phase(const std::string& phase);
   void leave_phase() { phase_range_.reset(); }
   void report_progress(const std::string& phase) const;
+  void report_card(const card_report& report) const { on_card_(report); }
 
   // Checks the registration, calls `take_samples` and then the case's check, and keeps the result.
   detail::case_outcome measure(const detail::case_definition& definition, registered_for expected,
@@ -48,6 +52,8 @@ class running_case {
   case_plan plan_;
   std::string name_;
   progress_sink on_progress_;
+  card_sink on_card_;
+  std::shared_ptr<void> gpu_scope_;
   nvtx_range case_range_;
   std::optional<nvtx_range> phase_range_;
   std::optional<case_result> measured_;

@@ -17,6 +17,8 @@ struct sampling_rule {
 // Transfers differ by 1% and more from round to round, so a longer round would be wasted.
 constexpr sampling_rule transfer_rule{
     .precision = 0.01, .budget_seconds = 0.02, .fine_precision = 0.01};
+// Under sustained load the power controller swings, so a round must span several of its periods.
+constexpr sampling_rule sustained_rule{.precision = 0, .budget_seconds = 1, .fine_precision = 0};
 
 bool has_enough_samples(const std::vector<float>& samples_ns, double elapsed_seconds,
                         const sampling_rule& rule);

@@ -16,9 +16,9 @@ namespace {
 using detail::benchmark_driver;
 using detail::reported_row;
 
-auto& environment_describers() {
-  static std::map<std::string, std::function<std::string()>> describers;
-  return describers;
+gpu_half& registered_gpu_half() {
+  static gpu_half half;
+  return half;
 }
 
 // Flushed line by line, so that a crash loses only the case that crashed.
@@ -39,7 +39,10 @@ std::string opening_line(const benchmark_driver& driver, std::vector<std::string
   run_details details{.planned_cases = std::move(planned)};
   details.environment["compiler"] = driver.compiler();
   details.environment["perfcheck_library"] = PERFCHECK_VERSION;
-  for (const auto& [key, value] : environment_describers()) details.environment[key] = value();
+  if (const std::string& runtime = linked_gpu_half().runtime; !runtime.empty()) {
+    details.environment["cuda_runtime"] = runtime;
+    details.settings[pacing_setting] = "on";
+  }
   details.settings["precision"] = std::to_string(sampling_rule{}.precision);
   details.settings["budget_seconds"] = std::to_string(sampling_rule{}.budget_seconds);
   return run_line({.id = "process", .date = current_time()}, details);
@@ -53,10 +56,17 @@ std::vector<case_plan> read_plan(const std::string& path) {
   return plan;
 }
 
-case_result run_planned_case(benchmark_driver& driver, const case_plan& plan,
-                             record_file& records) {
-  const running_case running{plan, [&](const std::string& name, const std::string& phase) {
+// `reached_mhz` carries the clock that the card can reach from case to case.
+case_result run_planned_case(benchmark_driver& driver, case_plan plan, record_file& records,
+                             double& reached_mhz) {
+  plan.reached_mhz = std::max(plan.reached_mhz, reached_mhz);
+  const running_case running{plan,
+                             [&](const std::string& name, const std::string& phase) {
                                records.write(progress_line(name, phase));
+                             },
+                             [&](const card_report& report) {
+                               reached_mhz = std::max(reached_mhz, report.settled_clock_mhz);
+                               records.write(card_line(report));
                              }};
   std::vector<reported_row> rows;
   try {
@@ -80,9 +90,10 @@ int run_plan(benchmark_driver& driver, const std::vector<case_plan>& plan, recor
 
   std::size_t done = 0;
   bool failed = false;
+  double reached_mhz = 0;
   // A failure may have poisoned the CUDA context or the heap, so the rest get a new process.
   while (done < plan.size() && !failed) {
-    const case_result result = run_planned_case(driver, plan[done++], records);
+    const case_result result = run_planned_case(driver, plan[done++], records, reached_mhz);
     records.write(case_line(result));
     failed = result.status == case_status::failed;
   }
@@ -95,9 +106,16 @@ int run_alone(benchmark_driver& driver) {
   const std::vector<std::string> names = driver.list();
   auto position = names.begin();
   std::optional<running_case> running;
+  double reached_mhz = 0;
+  const auto on_card = [&](const card_report& report) {
+    reached_mhz = std::max(reached_mhz, report.settled_clock_mhz);
+    if (report.has_visitor()) std::cerr << "warning: another process used the card\n";
+  };
   const auto start_case = [&] {
     running.reset();
-    if (position != names.end()) running.emplace(case_plan{.benchmark_name = *position}, nullptr);
+    if (position == names.end()) return;
+    running.emplace(case_plan{.benchmark_name = *position, .reached_mhz = reached_mhz}, nullptr,
+                    on_card);
   };
   bool failed = false;
   start_case();
@@ -112,9 +130,12 @@ int run_alone(benchmark_driver& driver) {
 
 }  // namespace
 
-bool describe_environment(const std::string& key, std::function<std::string()> value) {
-  return environment_describers().emplace(key, std::move(value)).second;
+bool register_gpu_half(gpu_half half) {
+  registered_gpu_half() = std::move(half);
+  return true;
 }
+
+const gpu_half& linked_gpu_half() { return registered_gpu_half(); }
 
 int detail::run_session(benchmark_driver& driver) {
   try {

@@ -1,11 +1,19 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string>
 
 namespace perfcheck {
 
-// Lets the GPU half of the library, where a program links it, describe itself in the records.
-bool describe_environment(const std::string& key, std::function<std::string()> value);
+// What the GPU half of the library, where a program links it, adds to a session.
+struct gpu_half {
+  std::string runtime;  // CUDA's version
+  // Called before a GPU case's set-up. What it returns lives until the case has ended.
+  std::function<std::shared_ptr<void>()> enter_case;
+};
+
+bool register_gpu_half(gpu_half half);
+const gpu_half& linked_gpu_half();  // empty if there is none
 
 }  // namespace perfcheck

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "harness/timing/gpu/refusals.hpp"
+
 namespace perfcheck {
 namespace {
 
@@ -47,7 +49,7 @@ captured_work capture(cudaStream_t stream, const stream_work& work) {
   }
   cudaGraph_t graph = nullptr;
   const cudaError_t ended = cudaStreamEndCapture(stream, &graph);
-  (void)cudaGetLastError();
+  forget_refusals();
   unique_graph owned{graph};
   if (status == cudaSuccess) status = ended;
   return {.status = status, .graph = status == cudaSuccess ? std::move(owned) : nullptr};

@@ -7,12 +7,28 @@
 #include <string>
 #include <type_traits>
 
+#include "harness/binary/shared_library.hpp"
+
 namespace perfcheck {
+
+// For the calls that only newer drivers have.
+inline const shared_library& cuda_driver() {
+  static const shared_library driver{"libcuda.so.1"};
+  return driver;
+}
 
 inline void check_cuda(cudaError_t status, const char* action) {
   if (status == cudaSuccess) return;
   throw std::runtime_error(std::string{action} + ": " + cudaGetErrorString(status) + " (" +
                            cudaGetErrorName(status) + ")");
+}
+
+inline int device_attribute(cudaDeviceAttr attribute) {
+  int device = 0;
+  int value = 0;
+  check_cuda(cudaGetDevice(&device), "cannot get the device");
+  check_cuda(cudaDeviceGetAttribute(&value, attribute, device), "cannot query the device");
+  return value;
 }
 
 template <auto Destroy>

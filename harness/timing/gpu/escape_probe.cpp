@@ -1,6 +1,9 @@
 #include "harness/timing/gpu/escape_probe.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <cstdlib>
+#include <limits>
 
 #include "harness/timing/core/sampler.hpp"
 
@@ -11,6 +14,8 @@ namespace {
 constexpr int probe_attempts = 5;
 // Waiting for an idle device takes a few microseconds.
 constexpr double leftover_seconds = 25e-6;
+constexpr double idle_hold_seconds = 0.01;
+constexpr double shortest_copy_ns = 500;
 
 [[noreturn]] void report_escape(const std::string& evidence) {
   throw std::runtime_error(
@@ -92,7 +97,36 @@ void probe_by_leftovers(timed_stream& stream, const stream_work& work,
     stream.time_unheld(work);
     if (!device_was_busy()) return;
   }
-  report_escape("the device was still busy after the stop event");
+  if (stream.get() != cudaStreamLegacy) report_escape("the device was still busy after the stop event");
+  throw std::runtime_error(
+      "work escapes the timed stream (it runs on a non-blocking stream, which stream 0 does not "
+      "wait for): join that stream, or use driver 555 or later, whose events span all streams");
+}
+
+void probe_stream_0(timed_stream& stream, const stream_work& work,
+                    const std::function<void()>& prepare) {
+  if (!stream.spans_context()) probe_by_leftovers(stream, work, prepare);
+  struct trial {
+    std::uint64_t launches = 0;
+    double least_ns = std::numeric_limits<double>::infinity();
+  };
+  const auto try_out = [&](const stream_work& tried, int attempts) {
+    trial found;
+    for (int attempt = 0; attempt < attempts; ++attempt) {
+      prepare();
+      const std::uint64_t before = stream.launch_number();
+      // A workload that waits is queueing something.
+      if (const auto sample = stream.time_held(tried, idle_hold_seconds))
+        found.least_ns = std::min(found.least_ns, sample->elapsed_ns);
+      found.launches = stream.launch_number() - before;
+    }
+    return found;
+  };
+  const trial of_nothing = try_out([](cudaStream_t) {}, probe_attempts);
+  const trial first = try_out(work, 1);
+  if (first.launches > of_nothing.launches || std::isinf(first.least_ns)) return;
+  if (try_out(work, probe_attempts).least_ns < of_nothing.least_ns + shortest_copy_ns)
+    throw std::runtime_error("the workload queues nothing on the GPU");
 }
 
 }  // namespace perfcheck

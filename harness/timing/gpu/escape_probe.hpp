@@ -4,7 +4,7 @@
 
 namespace perfcheck {
 
-// Both throw, naming the fix, if work escapes the timed stream. Such a case would read 3 µs for
+// These throw, naming the fix, if work escapes the timed stream. Such a case would read 3 µs for
 // ever. `prepare` runs before each call of `work`, and must leave the device idle.
 
 // Under capture the timed stream runs nothing, so any kernel that is launched has escaped. Returns
@@ -19,5 +19,10 @@ bool uses_stream_0(timed_stream& stream, const stream_work& work);
 // For workloads that cannot be captured: the device must be idle once the stop event has passed.
 void probe_by_leftovers(timed_stream& stream, const stream_work& work,
                         const std::function<void()>& prepare);
+
+// For workloads that take no stream. They must queue something, and where the driver's events do
+// not span the context, nothing on a non-blocking stream.
+void probe_stream_0(timed_stream& stream, const stream_work& work,
+                    const std::function<void()>& prepare);
 
 }  // namespace perfcheck

@@ -1,51 +1,100 @@
 #include "harness/timing/gpu/timed_stream.hpp"
 
 #include "harness/timing/core/sampler.hpp"
+#include "harness/timing/gpu/refusals.hpp"
 
 namespace perfcheck {
+namespace {
 
-timed_stream& timed_stream::instance() {
-  static timed_stream stream;
-  return stream;
+struct eviction_buffer {
+  std::size_t bytes = 2 * static_cast<std::size_t>(device_attribute(cudaDevAttrL2CacheSize));
+  unique_cuda<void*, cudaFree> zeros;
+
+  explicit eviction_buffer(cudaStream_t stream) {
+    void* memory = nullptr;
+    check_cuda(cudaMalloc(&memory, bytes), "cannot allocate the buffer that evicts L2");
+    zeros.reset(memory);
+    check_cuda(cudaMemsetAsync(memory, 0, bytes, stream), "cannot clear that buffer");
+  }
+};
+
+// Whether the driver could do it.
+bool call_for_context(const char* function, void* context, const unique_event& event) {
+  return cuda_driver().call(function, context, event.get()) == 0;
 }
 
-timed_stream::timed_stream() {
+}  // namespace
+
+timed_stream& timed_stream::own() {
+  static const unique_stream stream = make_stream();
+  static timed_stream timed{stream.get()};
+  return timed;
+}
+
+timed_stream& timed_stream::stream_0() {
+  static timed_stream timed{cudaStreamLegacy};
+  return timed;
+}
+
+timed_stream::timed_stream(cudaStream_t stream) : stream_(stream) {
   void* memory = nullptr;
   check_cuda(cudaHostAlloc(&memory, sizeof(shared_flags), cudaHostAllocMapped),
              "cannot allocate the hold's flag");
   flags_.reset(new (memory) shared_flags{.released = 1});
 
-  int device = 0;
-  int cache_bytes = 0;
-  check_cuda(cudaGetDevice(&device), "cannot get the device");
-  check_cuda(cudaDeviceGetAttribute(&cache_bytes, cudaDevAttrL2CacheSize, device),
-             "cannot get the size of L2");
-  eviction_bytes_ = 2 * static_cast<std::size_t>(cache_bytes);
-  check_cuda(cudaMalloc(&memory, eviction_bytes_), "cannot allocate the buffer that evicts L2");
-  eviction_buffer_.reset(memory);
-  check_cuda(cudaMemsetAsync(memory, 0, eviction_bytes_, get()), "cannot clear that buffer");
-
   // Loading a kernel may synchronise, which behind a hold would deadlock.
   launch_hold(flags_.get(), 0, get());
+  launch_stamp(flags_.get(), processors_, get());
   evict_cache();
-  check_cuda(cudaStreamSynchronize(get()), "cannot run the harness's kernels");
+  synchronize();
+
+  if (stream != cudaStreamLegacy || std::getenv("K_LEGACY")) return;
+  cuda_driver().call("cuCtxGetCurrent", &context_);
+  if (!call_for_context("cuCtxRecordEvent", context_, stop_)) context_ = nullptr;
+}
+
+void timed_stream::synchronize() const {
+  check_cuda(cudaStreamSynchronize(get()), "the workload failed");
 }
 
 void timed_stream::evict_cache() {
-  launch_eviction(eviction_buffer_.get(), eviction_bytes_, get());
+  static const eviction_buffer buffer{get()};
+  launch_eviction(buffer.zeros.get(), buffer.bytes, get());
   check_cuda(cudaGetLastError(), "cannot launch the harness's kernels");
 }
 
+idle_reading timed_stream::idle(double duration_ns) {
+  launch_idle(flags_.get(), static_cast<std::uint64_t>(duration_ns), get());
+  check_cuda(cudaGetLastError(), "cannot launch the harness's kernels");
+  synchronize();
+  return {.cycles = static_cast<double>(flags_->cycles),
+          .elapsed_ns = static_cast<double>(flags_->elapsed_ns),
+          .lost_ns = static_cast<double>(flags_->lost_ns),
+          .interruptions = flags_->interruptions};
+}
+
 double timed_stream::enqueue_between_events(const stream_work& work) {
+  const auto check_context = [](bool succeeded) {
+    if (succeeded) return;
+    check_cuda(cudaDeviceSynchronize(), "the workload failed");
+    throw std::runtime_error("cannot put events around all of the context's streams");
+  };
+  flags_->cycles = 0;
+  flags_->elapsed_ns = 0;
   check_cuda(cudaEventRecord(start_.get(), get()), "cannot record the start event");
+  if (spans_context()) check_context(call_for_context("cuCtxWaitEvent", context_, start_));
   const double start = steady_seconds();
   work(get());
   const double enqueue_ns = (steady_seconds() - start) * 1e9;
-  const cudaError_t launched = cudaGetLastError();
-  const cudaError_t recorded = cudaEventRecord(stop_.get(), get());
+  if (spans_context()) {
+    check_context(call_for_context("cuCtxRecordEvent", context_, stop_));
+    check_cuda(cudaStreamWaitEvent(get(), stop_.get()), "the workload failed");
+  } else {
+    check_cuda(cudaEventRecord(stop_.get(), get()), "the workload failed");
+  }
   // A launch that was refused would otherwise read as a very fast kernel.
-  check_cuda(launched, "the workload failed");
-  check_cuda(recorded, "the workload failed");
+  check_refusals("the workload failed");
+  launch_stamp(flags_.get(), processors_, get());
   return enqueue_ns;
 }
 
@@ -58,6 +107,9 @@ event_sample timed_stream::await_stop(double enqueue_ns) {
   check_cuda(cudaEventElapsedTime(&elapsed_ms, start_.get(), stop_.get()),
              "cannot read the events");
   sample.elapsed_ns = elapsed_ms * 1e6;
+  synchronize();
+  sample.cycles = static_cast<double>(flags_->cycles);
+  sample.cycles_span_ns = static_cast<double>(flags_->elapsed_ns);
   return sample;
 }
 
@@ -75,14 +127,16 @@ std::optional<event_sample> timed_stream::time_held(const stream_work& work,
 }
 
 event_sample timed_stream::time_unheld(const stream_work& work) {
+  flags_->released = 1;
+  launch_hold(flags_.get(), 0, get());  // for its stamp
   // A running eviction would hide part of the host's time, which here belongs to the sample.
-  check_cuda(cudaStreamSynchronize(get()), "cannot wait for the timed stream");
+  synchronize();
   return await_stop(enqueue_between_events(work));
 }
 
 std::uint64_t timed_stream::launch_number() {
   launch_numbered(flags_.get(), get());
-  check_cuda(cudaStreamSynchronize(get()), "the workload failed");
+  synchronize();
   return flags_->launch_number;
 }
 

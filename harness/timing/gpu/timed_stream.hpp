@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 
+#include "harness/timing/core/card_pacer.hpp"
 #include "harness/timing/gpu/cuda_handles.hpp"
 #include "harness/timing/gpu/harness_kernels.hpp"
 
@@ -14,18 +15,26 @@ struct event_sample {
   double elapsed_ns = 0;
   double enqueue_ns = 0;  // the host's time in the workload
   double polls = 0;
+  // The SM's cycles in a span a little longer than the sample. Both are 0 if they were not read.
+  double cycles = 0;
+  double cycles_span_ns = 0;
 };
 
-// The stream on which cases are timed, with what it takes to hold it and to evict L2.
+// A stream on which cases are timed, with what it takes to hold it and to evict L2.
 class timed_stream {
  public:
-  // One for the process: allocating the eviction buffer takes longer than most cases.
-  static timed_stream& instance();
+  // One of each for the process: a workload may keep the stream that it was given.
+  static timed_stream& own();
+  // The legacy stream. Its events span all of the context's streams where the driver can do that,
+  // and else the blocking ones, which include each thread's default stream.
+  static timed_stream& stream_0();
 
-  cudaStream_t get() const { return stream_.get(); }
+  cudaStream_t get() const { return stream_; }
+  bool spans_context() const { return context_ != nullptr; }
 
   // Evicts by reading. Writing would leave dirty lines, whose write-back the workload would pay.
   void evict_cache();
+  idle_reading idle(double duration_ns);
 
   // Queues start event, work and stop event behind a spinning kernel, so that the host's launch
   // delay drops out. Nothing if the work waited for the GPU and the hold timed out.
@@ -36,16 +45,17 @@ class timed_stream {
   std::uint64_t launch_number();
 
  private:
-  timed_stream();
+  explicit timed_stream(cudaStream_t stream);
+  void synchronize() const;
   double enqueue_between_events(const stream_work& work);
   event_sample await_stop(double enqueue_ns);
 
-  unique_stream stream_ = make_stream();
+  cudaStream_t stream_;
+  void* context_ = nullptr;
+  int processors_ = device_attribute(cudaDevAttrMultiProcessorCount);
   unique_event start_ = make_event();
   unique_event stop_ = make_event();
   unique_cuda<shared_flags*, cudaFreeHost> flags_;
-  unique_cuda<void*, cudaFree> eviction_buffer_;
-  std::size_t eviction_bytes_ = 0;
 };
 
 }  // namespace perfcheck

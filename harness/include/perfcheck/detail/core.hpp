@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 struct CUstream_st;
@@ -25,11 +26,19 @@ struct case_definition {
   double bytes = 0;
   double operations = 0;
   bool warm_cache = false;
+  bool uses_stream_0 = false;
+  bool is_transfer = false;
+  bool sustained = false;
   std::optional<int> batch;
   bool counts_host_activity = false;
   std::optional<double> precision;
   std::optional<double> budget_seconds;
 };
+
+// Admits a callable that cannot be given a stream.
+template <class Callable>
+using if_streamless = std::enable_if_t<
+    std::is_invocable_v<Callable&> && !std::is_invocable_v<Callable&, stream_handle>, int>;
 
 struct case_outcome {
   std::string error;  // empty if the case was measured and is right

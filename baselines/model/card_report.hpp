@@ -1,0 +1,19 @@
+#pragma once
+
+namespace perfcheck {
+
+// What a benchmark saw of its card while it measured one case.
+struct card_report {
+  // How often a spinning kernel lost the card to another process, and for what share of its time.
+  int interruptions = 0;
+  double lost_share = 0;
+  double rated_clock_mhz = 0;
+  double settled_clock_mhz = 0;  // from which the case started
+  bool has_driver_log = false;   // the driver tells of every launch that it refuses
+
+  // One interruption may be the driver's own housekeeping.
+  bool has_visitor() const { return interruptions > 1; }
+  bool operator==(const card_report&) const = default;
+};
+
+}  // namespace perfcheck

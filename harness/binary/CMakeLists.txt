@@ -1,0 +1,1 @@
+perfcheck_layer(binary ${CMAKE_DL_LIBS})

@@ -1,0 +1,50 @@
+#include "harness/timing/gpu/context_settings.hpp"
+
+namespace perfcheck {
+
+context_settings::context_settings() : found_(read()) {}
+
+context_settings::values context_settings::read() {
+  values now;
+  for (std::size_t i = 0; i < limits.size(); ++i) cudaDeviceGetLimit(&now.limit[i], limits[i]);
+  cudaDeviceGetCacheConfig(&now.cache_preference);
+  int device = 0;
+  if (cudaGetDevice(&device) == cudaSuccess &&
+      cudaDeviceGetDefaultMemPool(&now.pool, device) == cudaSuccess)
+    cudaMemPoolGetAttribute(now.pool, cudaMemPoolAttrReleaseThreshold, &now.bytes_kept_in_pool);
+  (void)cudaGetLastError();
+  return now;
+}
+
+context_settings::~context_settings() {
+  const values now = read();
+  for (std::size_t i = 0; i < limits.size(); ++i) {
+    if (now.limit[i] != found_.limit[i]) cudaDeviceSetLimit(limits[i], found_.limit[i]);
+  }
+  if (now.cache_preference != found_.cache_preference)
+    cudaDeviceSetCacheConfig(found_.cache_preference);
+  if (now.bytes_kept_in_pool != found_.bytes_kept_in_pool) {
+    cudaMemPoolSetAttribute(now.pool, cudaMemPoolAttrReleaseThreshold, &found_.bytes_kept_in_pool);
+    cudaMemPoolTrimTo(now.pool, found_.bytes_kept_in_pool);
+  }
+  clear_access_window(cudaStreamLegacy);
+  clear_access_window(cudaStreamPerThread);
+  release_persisting_lines();
+}
+
+void release_persisting_lines() {
+  if (cudaCtxResetPersistingL2Cache() != cudaSuccess) (void)cudaGetLastError();
+}
+
+void clear_access_window(cudaStream_t stream) {
+  cudaStreamAttrValue window{};
+  if (cudaStreamGetAttribute(stream, cudaStreamAttributeAccessPolicyWindow, &window) ==
+          cudaSuccess &&
+      window.accessPolicyWindow.num_bytes > 0) {
+    window = {};
+    cudaStreamSetAttribute(stream, cudaStreamAttributeAccessPolicyWindow, &window);
+  }
+  (void)cudaGetLastError();
+}
+
+}  // namespace perfcheck

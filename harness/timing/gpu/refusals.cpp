@@ -1,0 +1,67 @@
+#include "harness/timing/gpu/refusals.hpp"
+
+#include <cstdio>
+#include <mutex>
+#include <utility>
+
+#include "harness/timing/gpu/cuda_handles.hpp"
+#include "harness/timing/gpu/runtime_copies.hpp"
+
+namespace perfcheck {
+namespace {
+
+struct refusal_watch {
+  runtime_copies copies;
+  std::mutex lock;  // the driver logs from the thread that called it
+  std::string logged;
+};
+
+// It is never destroyed, as the driver may log while the process exits.
+refusal_watch& watched_refusals() {
+  static auto* const watch = new refusal_watch;
+  return *watch;
+}
+
+void on_driver_log(void*, int, char* message, std::size_t) {
+  const std::string_view text{message};
+  if (std::getenv("K_LOG")) std::fprintf(stderr, "LOG %s\n", message);
+  if (text.find(" from cuLaunch") == text.npos) return;
+  refusal_watch& watch = watched_refusals();
+  const std::lock_guard guard{watch.lock};
+  watch.logged = text.substr(0, text.find('\n'));
+}
+
+std::string take_logged() {
+  refusal_watch& watch = watched_refusals();
+  const std::lock_guard guard{watch.lock};
+  return std::exchange(watch.logged, {});
+}
+
+}  // namespace
+
+bool follow_driver_log() {
+  static void* handle = nullptr;
+  static const bool follows = cuda_driver().call("cuLogsRegisterCallback", &on_driver_log,
+                                                 static_cast<void*>(nullptr), &handle) == 0;
+  return follows;
+}
+
+void find_runtime_copies() { watched_refusals().copies.find_new(); }
+
+void check_refusals(const char* action) {
+  const cudaError_t own = cudaGetLastError();
+  const auto [status, library] = watched_refusals().copies.take_last_error();
+  const std::string logged = take_logged();
+  check_cuda(own, action);
+  if (status != cudaSuccess) check_cuda(status, (action + (" in " + library)).c_str());
+  if (!logged.empty())
+    throw std::runtime_error(action + (": the driver refused a call (" + logged + ")"));
+}
+
+void forget_refusals() {
+  (void)cudaGetLastError();
+  watched_refusals().copies.take_last_error();
+  take_logged();
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,14 @@
+# Eleven workloads of the kinds that users gate, most of them not bound by memory. The target
+# `real_kernels` builds them as they are, and with 2% and 5% more work.
+add_library(real_workloads STATIC EXCLUDE_FROM_ALL gemm.cpp kernels.cu radix_sort.cu workloads.cpp)
+perfcheck_configure_target(real_workloads)
+target_link_libraries(real_workloads PUBLIC perfcheck_kernels_gpu CUDA::cublas)
+
+add_custom_target(real_kernels)
+foreach(percent 0 2 5)
+  add_executable(real_kernels_${percent} EXCLUDE_FROM_ALL cases.cpp)
+  perfcheck_configure_target(real_kernels_${percent})
+  target_compile_definitions(real_kernels_${percent} PRIVATE EXTRA_WORK_PERCENT=${percent})
+  target_link_libraries(real_kernels_${percent} PRIVATE real_workloads perfcheck::perfcheck)
+  add_dependencies(real_kernels real_kernels_${percent})
+endforeach()
