@@ -20,7 +20,7 @@ include(cmake/cuda.cmake)
 find_package(RapidJSON REQUIRED)
 add_subdirectory(baselines/model)
 add_subdirectory(baselines/record)
-add_subdirectory(harness/binary)
+add_subdirectory(harness/binary EXCLUDE_FROM_ALL)
 add_subdirectory(harness/timing)
 
 if(PERFCHECK_BUILD_PROGRAM)

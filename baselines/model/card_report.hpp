@@ -2,6 +2,9 @@
 
 namespace perfcheck {
 
+// A clock that has this share of another counts as the same.
+constexpr double same_clock_share = 0.99;
+
 // What a benchmark saw of its card while it measured one case.
 struct card_report {
   // How often a spinning kernel lost the card to another process, and for what share of its time.
@@ -13,6 +16,7 @@ struct card_report {
 
   // One interruption may be the driver's own housekeeping.
   bool has_visitor() const { return interruptions > 1; }
+  bool is_at_top_clock() const { return settled_clock_mhz >= same_clock_share * rated_clock_mhz; }
   bool operator==(const card_report&) const = default;
 };
 

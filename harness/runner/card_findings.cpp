@@ -2,16 +2,20 @@
 
 #include <fmt/format.h>
 
-#include "harness/runner/card_watch.hpp"
-
 namespace perfcheck {
 namespace {
 
-node_finding process_finding(std::optional<int> count) {
-  if (!count) return {"processes", fitness::note, "NVML does not tell who else uses the card"};
-  if (*count == 0) return {"processes", fitness::ok, "nothing else computes on the card"};
-  return {"processes", fitness::disturbed,
-          fmt::format("{} other on the card; `nvidia-smi` names them", *count)};
+node_finding process_finding(const card_company& company) {
+  if (company.is_busy == true)
+    return {"processes", fitness::disturbed, "another is at work on the card; see `nvidia-smi`"};
+  if (company.processes > 0) {
+    return {"processes", fitness::note,
+            fmt::format("{} other on the card, {}", *company.processes,
+                        company.is_busy ? "idle" : "and NVML does not tell whether at work")};
+  }
+  if (!company.processes || !company.is_busy)
+    return {"processes", fitness::note, "NVML does not tell whether another uses the card"};
+  return {"processes", fitness::ok, "nothing else computes on the card"};
 }
 
 node_finding throttling_finding(std::optional<std::uint64_t> bits) {
@@ -30,9 +34,9 @@ std::string reading(std::optional<int> value) { return value ? std::to_string(*v
 }  // namespace
 
 std::vector<node_finding> card_findings(const card_state& state, const card_settings& settings,
-                                        std::optional<int> compute_processes) {
+                                        const card_company& company) {
   std::vector<node_finding> found{
-      process_finding(compute_processes),
+      process_finding(company),
       throttling_finding(state.throttle_bits),
       {"state", fitness::ok,
        fmt::format("SM {} of {} MHz, memory {} MHz, {} °C, limit {} W", reading(state.sm_clock_mhz),

@@ -1,97 +1,68 @@
 #include "harness/runner/card_watch.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <thread>
 
 namespace perfcheck {
+namespace {
 
-std::vector<throttle_reason> throttle_reasons(std::uint64_t bits) {
-  // Idle (0x1) and application clocks (0x2) are no throttling.
-  static const std::pair<std::uint64_t, throttle_reason> known[] = {
-      {0x4, {"power cap", false}},        {0x8, {"hardware slowdown", true}},
-      {0x20, {"software thermal", true}}, {0x40, {"hardware thermal", true}},
-      {0x80, {"power brake", true}},
-  };
-  std::vector<throttle_reason> reasons;
-  for (const auto& [bit, reason] : known) {
-    if ((bits & bit) != 0) reasons.push_back(reason);
-  }
-  return reasons;
+using namespace std::chrono_literals;
+
+constexpr auto time_between_looks = 250ms;
+// NVML averages utilisation over up to a second.
+constexpr auto longest_afterglow = 1500ms;
+constexpr int busy_percent = 10;
+
+// The first reading that is within the limit, or else the one after the longest wait.
+std::optional<int> read_until_within(int limit, const auto& read) {
+  const auto end = std::chrono::steady_clock::now() + longest_afterglow;
+  std::optional<int> reading = read();
+  for (; reading > limit && std::chrono::steady_clock::now() < end; reading = read())
+    std::this_thread::sleep_for(20ms);
+  return reading;
 }
 
-void card_log::disturb(int round, const std::string& cause) {
-  if (disturbance_.empty()) disturbance_ = fmt::format("{} in round {}", cause, round + 1);
+std::optional<int> count_staying_processes(const std::string& uuid, int expected) {
+  return read_until_within(expected, [&] { return count_compute_processes(uuid); });
 }
 
-void card_log::observe(int round, const card_state& state) {
-  if (conditions_.empty() || conditions_.back().round != round) {
-    conditions_.push_back({.round = round});
-  }
-  round_conditions& now = conditions_.back();
-  now.sm_clock_mhz = state.sm_clock_mhz;
-  now.memory_clock_mhz = state.memory_clock_mhz;
-  now.temperature_c = state.temperature_c;
-  for (const throttle_reason& reason : throttle_reasons(state.throttle_bits.value_or(0))) {
-    if (std::count(now.throttle_reasons.begin(), now.throttle_reasons.end(), reason.name) == 0) {
-      now.throttle_reasons.push_back(reason.name);
-    }
-    if (reason.disturbs) disturb(round, "throttling (" + reason.name + ")");
-    power_capped_ = power_capped_ || !reason.disturbs;
-  }
-  if (!first_error_count_) first_error_count_ = state.uncorrected_errors;
-  if (state.uncorrected_errors > first_error_count_) disturb(round, "an uncorrected memory error");
+std::optional<bool> stays_busy(const std::string& uuid) {
+  const auto percent = read_until_within(busy_percent, [&] { return utilization_percent(uuid); });
+  return percent ? std::optional{*percent > busy_percent} : std::nullopt;
 }
 
-void card_log::observe_other_processes(int round, int count) {
-  if (count > 0) disturb(round, "another compute process on the card");
+}  // namespace
+
+card_company look_for_company(const std::string& uuid) {
+  return {count_staying_processes(uuid, 0), stays_busy(uuid)};
 }
 
-void card_log::describe(run_record& run) const {
-  if (!disturbance_.empty()) run.header.disturbance = disturbance_;
-  run.details.conditions = conditions_;
-  if (power_capped_) run.details.notes.emplace_back("the card ran into its power limit");
-}
+card_watch::card_watch(device target)
+    : target_(std::move(target)),
+      log_(target_.is_host ? card_settings{} : read_card_settings(target_.id)) {}
 
-std::optional<int> count_staying_processes(const std::string& uuid) {
-  std::optional<int> count = count_compute_processes(uuid);
-  for (int retry = 0; retry < 10 && count > 0; ++retry) {
-    std::this_thread::sleep_for(std::chrono::milliseconds{100});
-    count = count_compute_processes(uuid);
-  }
-  return count;
-}
-
-void card_watch::look_between_rounds(int round) {
+void card_watch::look_before_run(bool is_watched) {
   if (target_.is_host) return;
-  log_.observe_other_processes(round, count_staying_processes(target_.id).value_or(0));
+  const std::optional<int> processes = count_staying_processes(target_.id, 0);
+  // Clients of an MPS server share the card without interrupting each other.
+  const bool needs_look = !is_watched || processes > 0;
+  log_.observe_before_run({processes, needs_look ? stays_busy(target_.id) : std::nullopt});
 }
 
 void card_watch::look_during_round(int round) {
   const auto now = std::chrono::steady_clock::now();
-  if (target_.is_host ||
-      (last_round_ == round && now - last_look_ < std::chrono::milliseconds{250})) {
-    return;
-  }
+  if (target_.is_host || (last_round_ == round && now - last_look_ < time_between_looks)) return;
   last_round_ = round;
   last_look_ = now;
   log_.observe(round, read_card_state(target_.id));
 }
 
-void card_watch::describe(run_record& run) const {
+void card_watch::look_after_round(int round) {
   if (target_.is_host) return;
-  log_.describe(run);
-  const card_settings settings = read_card_settings(target_.id);
-  if (settings.drives_display == true) run.details.notes.emplace_back("the card drives a display");
-  if (!count_compute_processes(target_.id)) {
-    run.details.notes.emplace_back("NVML does not tell whether other processes used the card");
-  }
-  const auto record = [&](const char* key, std::optional<int> value) {
-    if (value) run.details.environment[key] = std::to_string(*value);
-  };
-  record("power_limit_w", settings.power_limit_w);
-  record("application_clock_mhz", settings.application_sm_clock_mhz);
+  log_.observe_after_round(round, count_staying_processes(target_.id, log_.residents()));
+}
+
+void card_watch::describe(run_record& run) const {
+  if (!target_.is_host) log_.describe(run);
 }
 
 }  // namespace perfcheck

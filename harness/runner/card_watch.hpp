@@ -1,52 +1,29 @@
 #pragma once
 
 #include <chrono>
-#include <cstdint>
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "baselines/model/run.hpp"
+#include "harness/runner/card_log.hpp"
 #include "harness/runner/device.hpp"
-#include "harness/runner/nvml.hpp"
 
 namespace perfcheck {
 
-struct throttle_reason {
-  std::string name;
-  bool disturbs = false;  // steady power capping is how the card always runs; the rest is not
-};
+// Waits for a process that has just ended to leave NVML's list and its figure of utilisation.
+card_company look_for_company(const std::string& uuid);
 
-std::vector<throttle_reason> throttle_reasons(std::uint64_t bits);
-
-// A process that has just ended may stay on NVML's list for a moment, so this waits for it to go.
-std::optional<int> count_staying_processes(const std::string& uuid);
-
-// What the card's states during a run mean for that run.
-class card_log {
- public:
-  void observe(int round, const card_state& state);
-  void observe_other_processes(int round, int count);
-  void describe(run_record& run) const;
-
- private:
-  void disturb(int round, const std::string& cause);
-
-  std::vector<round_conditions> conditions_;
-  std::optional<std::uint64_t> first_error_count_;
-  std::string disturbance_;
-  bool power_capped_ = false;
-};
-
-// Feeds a `card_log` from NVML. It does nothing for the host.
+// Feeds a `card_log` from NVML and from the benchmarks. It does nothing for the host.
 class card_watch {
  public:
-  explicit card_watch(device target) : target_(std::move(target)) {}
+  explicit card_watch(device target);
 
-  // While no benchmark runs, so that any compute process is someone else's.
-  void look_between_rounds(int round);
+  // `is_watched` if every benchmark will watch the card by itself.
+  void look_before_run(bool is_watched);
   // While one runs, as clocks and throttling relax once it ends. Call it as often as you like.
   void look_during_round(int round);
+  void look_after_round(int round);
+
+  card_log& log() { return log_; }
   void describe(run_record& run) const;
 
  private:

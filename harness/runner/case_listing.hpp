@@ -8,6 +8,7 @@ namespace perfcheck {
 
 struct case_listing {
   program_kind kind = program_kind::perfcheck;
+  bool can_pace = false;
   std::vector<suite_case> cases;  // those for this device, without the program's prefix
 };
 

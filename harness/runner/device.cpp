@@ -6,14 +6,14 @@
 
 #include <algorithm>
 #include <array>
-#include <fstream>
 
 #include "baselines/model/run.hpp"
+#include "harness/runner/cpu_model.hpp"
 #include "harness/runner/nvml.hpp"
 #include "harness/binary/shared_library.hpp"
 #include "support/environment.hpp"
 #include "support/error.hpp"
-#include "support/text.hpp"
+#include "support/files.hpp"
 
 namespace perfcheck {
 namespace {
@@ -21,6 +21,8 @@ namespace {
 // From cuda.h.
 constexpr int attribute_memory_clock_khz = 36;
 constexpr int attribute_memory_bus_bits = 37;
+constexpr int attribute_major_version = 75;
+constexpr int attribute_minor_version = 76;
 
 user_error no_gpu(const std::string& cause) {
   const auto visible = environment_variable("CUDA_VISIBLE_DEVICES");
@@ -51,18 +53,21 @@ device gpu_at(int ordinal, const std::string& release) {
   int handle = 0;
   char name[256] = {};
   std::array<unsigned char, 16> uuid{};
-  int clock_khz = 0;
-  int bus_bits = 0;
   call_driver("cuDeviceGet", &handle, ordinal);
   call_driver("cuDeviceGetName", +name, int{sizeof name}, handle);
   call_driver("cuDeviceGetUuid_v2", uuid.data(), handle);
-  call_driver("cuDeviceGetAttribute", &clock_khz, attribute_memory_clock_khz, handle);
-  call_driver("cuDeviceGetAttribute", &bus_bits, attribute_memory_bus_bits, handle);
+  const auto attribute = [&](int which) {
+    int value = 0;
+    call_driver("cuDeviceGetAttribute", &value, which, handle);
+    return value;
+  };
+  const double transfers_per_second = 2e3 * attribute(attribute_memory_clock_khz);
   const std::string model = name;
   return {.model = model,
           .driver = release,
           .id = uuid_text(uuid, model.find(" MIG ") != std::string::npos),
-          .peak_bytes_per_second = 2e3 * clock_khz * bus_bits / 8};  // two transfers a cycle
+          .architecture = 10 * attribute(attribute_major_version) + attribute(attribute_minor_version),
+ .peak_bytes_per_second = transfers_per_second * attribute(attribute_memory_bus_bits) / 8};
 }
 
 }  // namespace
@@ -70,15 +75,8 @@ device gpu_at(int ordinal, const std::string& release) {
 device host_device() {
   utsname system{};
   uname(&system);
-  device host{
-      .is_host = true, .model = system.machine, .driver = host_driver, .id = system.nodename};
-  std::ifstream processors{"/proc/cpuinfo"};
-  for (std::string line; std::getline(processors, line);) {
-    if (!line.starts_with("model name")) continue;
-    host.model = trim(line.substr(line.find(':') + 1));
-    break;
-  }
-  return host;
+  const std::string model = cpu_model(read_file("/proc/cpuinfo"));
+  return {.is_host = true, .model = model.empty() ? system.machine : model, .driver = host_driver, .id = system.nodename};
 }
 
 std::vector<device> visible_gpus() {

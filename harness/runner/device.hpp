@@ -11,6 +11,7 @@ struct device {
   std::string model;   // with its MIG profile; for the host, the CPU model
   std::string driver;  // the release, such as 580.178.04
   std::string id;      // the UUID; for the host, its name
+  int architecture = 0;  // 90 for sm_90
   double peak_bytes_per_second = 0;
 };
 

@@ -1,7 +1,10 @@
 #include "harness/runner/linked_binaries.hpp"
 
 #include <set>
+#include <utility>
 
+#include "harness/binary/device_code.hpp"
+#include "harness/binary/elf_file.hpp"
 #include "support/hash.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
@@ -16,6 +19,15 @@ std::set<std::filesystem::path> binaries_of(const std::vector<suite_program>& pr
     files.insert(entry.libraries.begin(), entry.libraries.end());
   }
   return files;
+}
+
+// Two files of one name share a hash, which changes when either does.
+std::string hash_files_named(const std::string& name, const std::vector<suite_program>& programs) {
+  std::string hash;
+  for (const std::filesystem::path& file : binaries_of(programs)) {
+    if (file.filename() == name) hash = hash.empty() ? hash_file(file) : hash_text(hash + hash_file(file));
+  }
+  return hash;
 }
 
 }  // namespace
@@ -37,24 +49,30 @@ std::vector<std::filesystem::path> linked_libraries(const benchmark_program& pro
 std::map<std::string, std::string> hash_binaries(const std::vector<suite_program>& programs) {
   std::map<std::string, std::string> hashes;
   for (const std::filesystem::path& file : binaries_of(programs)) {
-    std::string& hash = hashes[file.filename()];
-    // Two files of one name share an entry, which changes when either does.
-    hash = hash.empty() ? hash_file(file) : hash_text(hash + hash_file(file));
+    hashes[file.filename()] = hash_files_named(file.filename(), programs);
   }
   return hashes;
 }
 
-binary_watch::binary_watch(const std::vector<suite_program>& programs) {
-  for (const auto& path : binaries_of(programs)) {
-    files_.push_back({path, last_write_time(path), hash_file(path)});
+std::vector<std::string> binaries_compiled_at_load(const std::vector<suite_program>& programs, const device& target) {
+  std::vector<std::string> names;
+  for (const std::filesystem::path& file : binaries_of(programs)) {
+    if (needs_ptx_compilation(elf_file{file}.section(".nv_fatbin"), target.architecture))
+      names.push_back(file.filename());
   }
+  return names;
+}
+
+binary_watch::binary_watch(const suite& cases) : programs_(cases.programs), hashes_(cases.binaries) {
+  for (const auto& path : binaries_of(programs_)) written_[path] = last_write_time(path);
 }
 
 const std::string& binary_watch::changed_file() {
-  for (const watched& file : files_) {
+  for (auto& [path, written] : written_) {
     std::error_code gone;
-    if (!changed_.empty() || last_write_time(file.path, gone) == file.written) continue;
-    if (gone || hash_file(file.path) != file.hash) changed_ = file.path.filename();
+    const auto now = last_write_time(path, gone);
+    if (!changed_.empty() || std::exchange(written, now) == now) continue;
+    if (gone || hash_files_named(path.filename(), programs_) != hashes_[path.filename()]) changed_ = path.filename();
   }
   return changed_;
 }

@@ -15,21 +15,21 @@ std::vector<std::filesystem::path> linked_libraries(const benchmark_program& pro
 // The hash of every executable and library, by file name: the folder differs between checkouts.
 std::map<std::string, std::string> hash_binaries(const std::vector<suite_program>& programs);
 
+// The names of the files that hold kernels for which this card has only PTX.
+std::vector<std::string> binaries_compiled_at_load(const std::vector<suite_program>& programs, const device& target);
+
 // Notices a rebuild, after which the cases are no longer those of the commit.
 class binary_watch {
  public:
-  explicit binary_watch(const std::vector<suite_program>& programs);
+  explicit binary_watch(const suite& cases);
 
   // The first file found with other contents than it had; empty if there is none.
   const std::string& changed_file();
 
  private:
-  struct watched {
-    std::filesystem::path path;
-    std::filesystem::file_time_type written;
-    std::string hash;
-  };
-  std::vector<watched> files_;
+  std::vector<suite_program> programs_;
+  std::map<std::string, std::string> hashes_;
+  std::map<std::filesystem::path, std::filesystem::file_time_type> written_;
   std::string changed_;
 };
 

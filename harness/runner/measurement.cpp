@@ -21,7 +21,7 @@ struct measurement::state {
   measure_settings settings;
   run_record run = outline_run(offered, target);
   card_watch watch{target};
-  binary_watch binaries{offered.programs};
+  binary_watch binaries{offered};
   int rounds = 0;
 
   const case_result* result_of(const std::string& name) const {
@@ -50,7 +50,17 @@ struct measurement::state {
     }
   }
 
+  bool watches_card(const suite_program& program) const {
+    return program.can_pace && settings.paced;
+  }
+
+  bool is_watched_throughout() const {
+    return std::ranges::all_of(offered.cases, [&](const suite_case& each) { return watches_card(offered.programs[each.program]); });
+  }
+
   void run_program(const suite_program& program, std::vector<suite_case> due, int index) {
+    if (due.empty()) return;
+    if (!watches_card(program)) watch.log().observe_unwatched(program.program.path.filename());
     const program_round round{
         .program = program,
         .target = target,
@@ -58,6 +68,7 @@ struct measurement::state {
         .details = run.details,
         .on_start = settings.on_case ? settings.on_case : [](const std::string&) {},
         .on_tick = [&] { watch.look_during_round(index); },
+        .on_card = [&](const card_report& report) { watch.log().observe(index, report); },
         .on_result =
             [&](case_result result) {
               watch.look_during_round(index);
@@ -71,7 +82,10 @@ struct measurement::state {
     std::vector<planned_case> plan;
     plan.reserve(due.size());
     for (const suite_case& entry : due) {
-      plan.push_back({entry.name, plan_next_round(entry, result_of(entry.name))});
+      case_plan next = plan_next_round(entry, result_of(entry.name));
+      next.paced = settings.paced;
+      next.reached_mhz = watch.log().reached_mhz();
+      plan.push_back({entry.name, std::move(next)});
     }
     run_own_round(round, std::move(plan));
   }
@@ -85,12 +99,12 @@ measurement::~measurement() = default;
 
 void measurement::measure_round(int index, const std::vector<std::string>& names) {
   const std::set<std::string> wanted{names.begin(), names.end()};
-  if (state_->rounds++ == 0) state_->watch.look_between_rounds(index);
+  if (state_->rounds++ == 0) state_->watch.look_before_run(state_->is_watched_throughout());
   for (std::size_t program = 0; program < state_->offered.programs.size(); ++program) {
     state_->run_program(state_->offered.programs[program], state_->due_cases(program, wanted),
                         index);
   }
-  state_->watch.look_between_rounds(index);
+  state_->watch.look_after_round(index);
   if (const std::string& file = state_->binaries.changed_file(); !file.empty()) {
     state_->run.header.disturbance = "a rebuild of " + file + " during the run";
   }

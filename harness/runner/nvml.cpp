@@ -1,5 +1,8 @@
 #include "harness/runner/nvml.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "harness/binary/shared_library.hpp"
 
 namespace perfcheck {
@@ -29,6 +32,24 @@ void* nvml_card(const std::string& uuid) {
   return status == nvml_success ? card : nullptr;
 }
 
+// A MIG instance answers only for its processes, and its card for the rest.
+void* whole_card(const std::string& uuid) {
+  void* card = nvml_card(uuid);
+  void* parent = nullptr;
+  const bool has_parent =
+      card != nullptr &&
+      nvml().call("nvmlDeviceGetDeviceHandleFromMigDeviceHandle", card, &parent) == nvml_success;
+  return has_parent ? parent : card;
+}
+
+std::optional<int> length_of_list(const char* function, void* card) {
+  if (card == nullptr) return std::nullopt;
+  unsigned count = 0;  // with no room for the list, NVML answers with its length
+  const auto status = nvml().call(function, card, &count, static_cast<void*>(nullptr));
+  if (status == nvml_insufficient_size) return static_cast<int>(count);
+  return status == nvml_success ? std::optional{0} : std::nullopt;
+}
+
 // Most queries take the card, perhaps some selectors, and where to put the answer.
 template <class Answer, class Raw = unsigned>
 std::optional<Answer> ask(const char* function, void* card, auto... selectors) {
@@ -49,7 +70,7 @@ std::optional<std::string> driver_release() {
 }
 
 card_state read_card_state(const std::string& uuid) {
-  void* card = nvml_card(uuid);
+  void* card = whole_card(uuid);
   using wide = std::uint64_t;
   return {
       .sm_clock_mhz = ask<int>("nvmlDeviceGetClockInfo", card, nvml_clock_sm),
@@ -58,11 +79,12 @@ card_state read_card_state(const std::string& uuid) {
       .throttle_bits = ask<wide, wide>("nvmlDeviceGetCurrentClocksThrottleReasons", card),
       .uncorrected_errors = ask<wide, wide>("nvmlDeviceGetTotalEccErrors", card,
                                             nvml_uncorrected_errors, nvml_since_driver_load),
+      .processes = count_compute_processes(uuid),
   };
 }
 
 card_settings read_card_settings(const std::string& uuid) {
-  void* card = nvml_card(uuid);
+  void* card = whole_card(uuid);
   const auto limit_mw = ask<int>("nvmlDeviceGetEnforcedPowerLimit", card);
   return {
       .max_sm_clock_mhz = ask<int>("nvmlDeviceGetMaxClockInfo", card, nvml_clock_sm),
@@ -75,12 +97,17 @@ card_settings read_card_settings(const std::string& uuid) {
 
 std::optional<int> count_compute_processes(const std::string& uuid) {
   void* card = nvml_card(uuid);
-  if (card == nullptr) return std::nullopt;
-  unsigned count = 0;  // with no room for the list, NVML answers with its length
-  const auto status = nvml().call("nvmlDeviceGetComputeRunningProcesses_v3", card, &count,
-                                  static_cast<void*>(nullptr));
-  if (status == nvml_insufficient_size) return static_cast<int>(count);
-  return status == nvml_success ? std::optional{0} : std::nullopt;
+  const auto listed = length_of_list("nvmlDeviceGetComputeRunningProcesses_v3", card);
+  const auto clients = length_of_list("nvmlDeviceGetMPSComputeRunningProcesses_v3", card);
+  // The first list has the server, and on some drivers its clients too.
+  return clients > 0 ? std::max(listed.value_or(0), *clients + 1) : listed;
+}
+
+std::optional<int> utilization_percent(const std::string& uuid) {
+  using of_processors_and_memory = std::array<unsigned, 2>;
+  const auto rates = ask<of_processors_and_memory, of_processors_and_memory>(
+      "nvmlDeviceGetUtilizationRates", nvml_card(uuid));
+  return rates ? std::optional{static_cast<int>(rates->front())} : std::nullopt;
 }
 
 }  // namespace perfcheck

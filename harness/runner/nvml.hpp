@@ -13,6 +13,7 @@ struct card_state {
   std::optional<int> temperature_c;
   std::optional<std::uint64_t> throttle_bits;
   std::optional<std::uint64_t> uncorrected_errors;
+  std::optional<int> processes;
 };
 
 struct card_settings {
@@ -26,10 +27,11 @@ struct card_settings {
 // The release, such as 580.178.04, which CUDA's own "driver version" is not.
 std::optional<std::string> driver_release();
 
-// Cards go by UUID, as NVML's indices are not CUDA's ordinals.
+// Cards go by UUID, as NVML's indices are not CUDA's ordinals. For a MIG instance, state and settings are those of its whole card.
 card_state read_card_state(const std::string& uuid);
 card_settings read_card_settings(const std::string& uuid);
-// A count, as the process ids are meaningless in a container.
+// With an MPS server's clients. In a container, processes outside it are left out.
 std::optional<int> count_compute_processes(const std::string& uuid);
+std::optional<int> utilization_percent(const std::string& uuid);
 
 }  // namespace perfcheck

@@ -63,6 +63,7 @@ class record_follower {
     round_.on_result(std::move(result));
   }
 
+  void take(card_report& report) { round_.on_card(report); }
   void take(auto&) {}
 
   const program_round& round_;

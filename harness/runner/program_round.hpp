@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "baselines/model/card_report.hpp"
 #include "baselines/model/run.hpp"
 #include "baselines/record/case_plan.hpp"
 #include "harness/runner/suite.hpp"
@@ -19,6 +20,7 @@ struct program_round {
   run_details& details;  // gets what the program says of its environment
   std::function<void(const std::string& name)> on_start;
   std::function<void()> on_tick;  // often, while a case runs
+  std::function<void(const card_report&)> on_card;
   std::function<void(case_result)> on_result;
 };
 

@@ -1,11 +1,29 @@
 #include "harness/runner/run_outline.hpp"
 
+#include <fmt/format.h>
+
 #include "baselines/record/dates.hpp"
 #include "baselines/record/shell_word.hpp"
+#include "harness/runner/linked_binaries.hpp"
 #include "support/environment.hpp"
 #include "support/hash.hpp"
 
 namespace perfcheck {
+namespace {
+
+// The driver's compiler then makes the machine code, so a new driver can change it.
+void note_ptx_compilation(const suite& cases, const device& target, std::vector<std::string>& notes) {
+  if (environment_variable("CUDA_FORCE_PTX_JIT") == "1") {
+    notes.emplace_back("CUDA_FORCE_PTX_JIT=1 had every kernel compiled from PTX at load");
+  } else if (const auto files = binaries_compiled_at_load(cases.programs, target); !files.empty()) {
+    notes.push_back(fmt::format(
+        "kernels in {0} have no machine code for sm_{1}, and were compiled from PTX at load; add "
+        "{1} to CMAKE_CUDA_ARCHITECTURES",
+        fmt::join(files, " and "), target.architecture));
+  }
+}
+
+}  // namespace
 
 run_record outline_run(const suite& cases, const device& target) {
   const device host = host_device();
@@ -28,6 +46,7 @@ run_record outline_run(const suite& cases, const device& target) {
   if (!target.is_host && environment_variable("CUDA_LAUNCH_BLOCKING") == "1") {
     run.header.disturbance = "CUDA_LAUNCH_BLOCKING=1";
   }
+  if (!target.is_host) note_ptx_compilation(cases, target, run.details.notes);
   for (const suite_program& entry : cases.programs) {
     for (const std::string& argument : entry.program.arguments) {
       std::string& words =

@@ -56,6 +56,12 @@ std::vector<std::string> suite::case_names() const {
   return names;
 }
 
+bool suite::has_unpaced_library() const {
+  return std::ranges::any_of(cases, [&](const suite_case& each) {
+    return programs[each.program].kind == program_kind::perfcheck && !programs[each.program].can_pace;
+  });
+}
+
 suite discover_suite(const std::vector<benchmark_program>& programs, const device& target,
                      const case_selection& selection) {
   const name_filter filter{selection.filter};
@@ -76,7 +82,7 @@ suite discover_suite(const std::vector<benchmark_program>& programs, const devic
     for (std::string& name : hidden_by_arguments(program, target, listed)) {
       found.unselected.push_back(std::move(name));
     }
-    found.programs.push_back({program, listed.kind, linked_libraries(program)});
+    found.programs.push_back({program, listed.kind, linked_libraries(program), listed.can_pace});
   }
   std::stable_sort(offered.begin(), offered.end(),
                    [](auto& one, auto& other) { return one.name < other.name; });

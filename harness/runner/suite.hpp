@@ -23,6 +23,7 @@ struct suite_program {
   benchmark_program program;
   program_kind kind = program_kind::perfcheck;
   std::vector<std::filesystem::path> libraries;  // the shared ones that it loads, resolved
+  bool can_pace = false;  // its library paces samples and watches the card
 };
 
 struct suite_case {
@@ -47,6 +48,8 @@ struct suite {
   bool filter_matched = false;                  // even if the shard then got none of those cases
 
   std::vector<std::string> case_names() const;
+  // Whether a case comes from a perfcheck library from before samples were paced.
+  bool has_unpaced_library() const;
 };
 
 // By name alone, so that a case stays in its shard when others come and go.

@@ -23,7 +23,7 @@ void examine_device(const device& target, std::vector<node_finding>& found) {
   found.push_back({"GPU", fitness::ok,
                    fmt::format("{}, driver {}, {}", target.model, target.driver, target.id)});
   const auto of_card = card_findings(read_card_state(target.id), read_card_settings(target.id),
-                                     count_staying_processes(target.id));
+                                     look_for_company(target.id));
   found.insert(found.end(), of_card.begin(), of_card.end());
   if (environment_variable("CUDA_LAUNCH_BLOCKING") == "1") {
     found.push_back({"environment", fitness::disturbed,

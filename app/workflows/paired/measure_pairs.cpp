@@ -130,8 +130,10 @@ paired_runs measure_pairs(const project& here, const built_side& baseline,
   refuse_shared_library(here, baseline, candidate, request.common_libraries);
   const card_lock turn{target};
   const interrupt_scope interrupts;
-  pair_of_measurements both{baseline, candidate, target,
-                            requested_settings(request.measure, here.config), goal.policy};
+  measure_settings settings = requested_settings(request.measure, here.config);
+  // Both sides must be timed alike.
+  settings.paced = !baseline.cases.has_unpaced_library() && !candidate.cases.has_unpaced_library();
+  pair_of_measurements both{baseline, candidate, target, settings, goal.policy};
   const auto keep = [&](bool finished) {
     paired_runs runs = both.result(finished);
     keep_runs(here, {runs.baseline, runs.candidate});

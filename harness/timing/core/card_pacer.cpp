@@ -14,7 +14,6 @@ constexpr double second_look_ns = 50e6;
 // Measured: a case's power draw is felt for up to 0.2 s.
 constexpr double longest_pause_ns = 0.2e9;
 constexpr double longest_settling_ns = 1e9;
-constexpr double near_the_top = 0.99;
 double knob(const char* name, double usual) { const char* v = std::getenv(name); return v ? std::atof(v) : usual; }
 
 }  // namespace
@@ -40,7 +39,7 @@ void card_pacer::settle() {
   if (knob("K_EXTRA", 0) > 0) watch(knob("K_EXTRA", 0) * 1e6);
   // With a visitor on the card, no wait would help.
   for (double waited_ns = 0; waited_ns < longest_settling_ns && !report_.has_visitor() &&
-                             best_mhz < near_the_top * top_mhz_;) {
+                             best_mhz < same_clock_share * top_mhz_;) {
     const idle_reading reading = watch(watch_ns);
     waited_ns += reading.elapsed_ns;
     if (reading.interruptions == 0)
