@@ -6,7 +6,7 @@ namespace perfcheck {
 
 void add_paired_flags(command& target, paired_request& request) {
   add_measure_flags(target, request.measure);
-  target.add({"--budget", &request.budget,
+  target.add({"--budget", &request.measure.budget,
               "Every case gets --rounds pairs, and undecided ones get more for "
               "this long (default: 60s, or twice what the first pairs took)",
               "DURATION"});

@@ -103,12 +103,13 @@ project_config parse_config(std::string_view text, const std::string& source) {
   const config_table top{
       document,
       source,
-      {"build", "benchmarks", "common_libraries", "db", "rounds", "timeout", "threshold", "max_age",
+      {"build", "benchmarks", "common_libraries", "db", "rounds", "budget", "timeout", "threshold", "max_age",
        "strict", "expected_gpus", "thresholds", "accept", "rename", "remove", "counter"}};
   project_config config{.build = top.text("build").value_or(""),
                         .benchmarks = read_benchmarks(top, source),
                         .common_libraries = top.texts("common_libraries"),
                         .rounds = top.count("rounds"),
+                        .budget_seconds = top.seconds("budget"),
                         .timeout_seconds = top.seconds("timeout"),
                         .policy = read_policy(top)};
   if (top.text("db")) config.db = top.required_text("db");

@@ -27,6 +27,7 @@ struct project_config {
   std::vector<std::string> common_libraries;  // patterns of file names that both sides may load
   std::optional<std::filesystem::path> db;
   std::optional<int> rounds;
+  std::optional<double> budget_seconds;
   std::optional<double> timeout_seconds;
   gate_policy policy;
 

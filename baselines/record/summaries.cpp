@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "baselines/model/series.hpp"
+
 namespace perfcheck {
 namespace {
 
@@ -49,6 +51,37 @@ double level_ns(const case_result& result) {
   double total = 0;
   for (const round_result& round : result.rounds) total += round.summary.iqm_ns;
   return result.rounds.empty() ? 0 : total / static_cast<double>(result.rounds.size());
+}
+
+double value_in(const round_result& round, const std::string& metric) {
+  if (metric == time_metric) return round.summary.iqm_ns;
+  const auto found = round.counters.find(metric);
+  return found == round.counters.end() ? NAN : found->second;
+}
+
+std::vector<double> values_by_round(const case_result& result, const std::string& metric) {
+  std::vector<double> values;
+  for (const round_result& round : result.rounds) {
+    if (const double value = value_in(round, metric); std::isfinite(value)) values.push_back(value);
+  }
+  return values;
+}
+
+double mean_of(const std::vector<double>& values) {
+  return values.empty() ? 0 : mean_between(values, 0, values.size());
+}
+
+double deviation_of(const std::vector<double>& values) {
+  if (values.size() < 2) return 0;
+  const double mean = mean_of(values);
+  double squares = 0;
+  for (const double value : values) squares += (value - mean) * (value - mean);
+  return std::sqrt(squares / static_cast<double>(values.size() - 1));
+}
+
+double relative_deviation(const std::vector<double>& values) {
+  const double deviation = deviation_of(values);
+  return deviation == 0 ? 0 : deviation / std::abs(mean_of(values));
 }
 
 double pooled_median_ns(const std::vector<round_result>& rounds) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "baselines/model/case_result.hpp"
@@ -14,6 +15,14 @@ round_result make_round(int index, std::vector<float> samples_ns);
 
 // The mean of the rounds' interquartile means; 0 without rounds.
 double level_ns(const case_result& result);
+
+// A round's time, or else its counter of that name; NaN if it has none.
+double value_in(const round_result& round, const std::string& metric);
+std::vector<double> values_by_round(const case_result& result, const std::string& metric);
+
+double mean_of(const std::vector<double>& values);       // 0 if there are none
+double deviation_of(const std::vector<double>& values);  // the standard one; 0 under two values
+double relative_deviation(const std::vector<double>& values);  // as a share of their mean
 
 // The median of all samples. A round without samples stands in with its own median.
 double pooled_median_ns(const std::vector<round_result>& rounds);

@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <map>
-#include <numeric>
 
 #include "baselines/record/summaries.hpp"
 
@@ -37,14 +36,9 @@ static_assert(sizeof(packed_round) == 40);
 
 // The level of a metric that has one value a round.
 packed_level level_of_values(const std::vector<double>& values, const case_result& result) {
-  const auto count = static_cast<double>(values.size());
-  const double mean =
-      values.empty() ? 0 : std::accumulate(values.begin(), values.end(), 0.0) / count;
-  double squares = 0;
-  for (const double value : values) squares += (value - mean) * (value - mean);
-  return {.level = mean,
+  return {.level = mean_of(values),
           .median = summarize(values).median_ns,
-          .round_deviation = values.size() < 2 ? 0 : std::sqrt(squares / (count - 1)),
+          .round_deviation = deviation_of(values),
           .rounds = static_cast<std::int32_t>(values.size()),
           .samples = static_cast<std::int32_t>(values.size()),
           .batch = result.batch,

@@ -79,6 +79,14 @@ constexpr std::ptrdiff_t runs_until_lapse = 4;
 // An acceptance of more than this many times the open slowdown was meant for another.
 constexpr double most_generous_acceptance = 3;
 
+// The rounds of a run.
+
+// A case whose processes fall into a fast and a slow mode stays in one of them once in 32 such runs.
+constexpr int fewest_rounds = 6;
+constexpr int most_rounds = 60;
+// Of the least change that counts: a standard error that is lost in the noise between runs.
+constexpr double settled_share = 0.1;
+
 // Pairs.
 
 // The numbers of pairs at which measuring may stop. The chance of a false alarm is shared out among

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
+#include <set>
 
 #include "baselines/record/summaries.hpp"
 #include "reports/comparison/wording.hpp"
@@ -17,13 +17,12 @@ namespace {
 // The standard deviation between rounds, as a share of the level.
 std::string spread_text(const case_result& result) {
   if (result.rounds.size() < 2) return "";
-  const double level = level_ns(result);
-  double squares = 0;
-  for (const round_result& round : result.rounds) {
-    squares += std::pow(round.summary.iqm_ns - level, 2);
-  }
-  const double deviation = std::sqrt(squares / static_cast<double>(result.rounds.size() - 1));
-  return "±" + format_percentage(deviation / level);
+  return "±" + format_percentage(relative_deviation(values_by_round(result, time_metric)));
+}
+
+std::string clock_text(const case_result& result) {
+  const std::vector<double> clocks = values_by_round(result, clock_metric);
+  return clocks.empty() ? "" : fmt::format("{:.0f} MHz", mean_of(clocks));
 }
 
 // Each counter's mean over the rounds that have it.
@@ -31,6 +30,7 @@ std::vector<std::string> counter_texts(const case_result& result) {
   std::map<std::string, std::pair<double, int>> totals;
   for (const round_result& round : result.rounds) {
     for (const auto& [name, value] : round.counters) {
+      if (name == clock_metric) continue;
       totals[name].first += value;
       ++totals[name].second;
     }
@@ -54,6 +54,7 @@ void add_measured_case(text_table& table, const case_result& result, double peak
   table.add_row({result.name,
                  format_time(level_ns(result)),
                  spread_text(result),
+                 clock_text(result),
                  result.bytes > 0        ? format_throughput(bandwidth)
                  : result.operations > 0 ? operations
                                          : "",
@@ -62,6 +63,7 @@ void add_measured_case(text_table& table, const case_result& result, double peak
 
   std::vector<std::string> extras = counter_texts(result);
   if (result.batch > 1) extras.push_back(fmt::format("in batches of {}", result.batch));
+  if (result.method == methods::sustained) extras.emplace_back("sustained");
   if (result.cache == cache_mode::warm) extras.emplace_back("warm cache");
   if (result.bytes > 0 && result.operations > 0) extras.insert(extras.begin(), operations);
   table.add_note(fmt::format("{}", fmt::join(extras, ", ")));
@@ -93,14 +95,17 @@ std::string run_conclusion(const run_record& run, const terminal_style& style) {
     text += paragraph("the run was cut short, so a comparison cannot pass on it.", style,
                       "Partial: ", tone::warning);
   }
-  std::size_t rounds = 0;
+  std::set<std::size_t> rounds;
   std::map<case_status, std::size_t> counts;
   for (const case_result& result : run.cases) {
-    rounds = std::max(rounds, result.rounds.size());
+    if (!result.rounds.empty()) rounds.insert(result.rounds.size());
     ++counts[result.status];
   }
   std::string tally = counted(counts[case_status::ok], "case") + " measured";
-  if (rounds > 0) tally += " in " + counted(rounds, "round");
+  if (!rounds.empty()) {
+    tally += " in " + (rounds.size() > 1 ? fmt::format("{} to ", *rounds.begin()) : "") +
+             counted(*rounds.rbegin(), "round");
+  }
   for (const case_status status : {case_status::failed, case_status::skipped}) {
     if (counts[status] > 0) tally += fmt::format(", {} {}", counts[status], name_of(status));
   }
@@ -114,6 +119,7 @@ std::string render_run_table(const run_record& run, const terminal_style& style)
   text_table table{{{"case"},
                     {"time", align::right},
                     {"spread", align::right},
+                    {"SM clock", align::right},
                     {"throughput", align::right},
                     {"of peak", align::right},
                     {""}}};

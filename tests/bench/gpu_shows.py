@@ -64,8 +64,9 @@ class Project:
     def perfcheck(self, *arguments: object) -> str:
         return self.output(self.prefix / "bin/perfcheck", *arguments, expect=(0, 1, 3))
 
-    def compare(self, baseline: str = "main") -> Any:
-        return json.loads(self.perfcheck("compare", "--baseline", baseline, "--format", "json"))
+    def compare(self, baseline: str = "main", *flags: str) -> Any:
+        printed = self.perfcheck("compare", "--baseline", baseline, "--format", "json", *flags)
+        return json.loads(printed)
 
     def runs(self) -> list[dict[str, Any]]:
         """The stored runs, oldest first, each as its cases by name."""

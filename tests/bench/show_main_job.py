@@ -125,7 +125,7 @@ def ranges(options: argparse.Namespace) -> bool:
     kernels, inner_ranges = traced_suite(Project(options, "ranges"))
     right = 0
     for name, inside in inner_ranges.items():
-        phases = {"set-up", "warm-up", "measure", "sample"}
+        phases = {"set-up", "warm-up", "settle", "measure", "sample"}
         phases |= set() if "/bare_copies/" in name else {"check"}
         if inside == phases and kernels[name] == next(KERNELS[k] for k in KERNELS if k in name):
             right += 1

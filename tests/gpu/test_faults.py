@@ -1,17 +1,9 @@
-import subprocess
-
 import pytest
 
 from harness.cases import stored_runs
-from sandbox import PERFCHECK, TEST_PROGRAMS
+from sandbox import TEST_PROGRAMS
 
 FAULTS = TEST_PROGRAMS / "gpu_faults"
-
-pytestmark = pytest.mark.skipif(
-    not FAULTS.exists()
-    or subprocess.run([PERFCHECK, "doctor"], capture_output=True).returncode == 2,
-    reason="needs a GPU",
-)
 
 
 def what_happened(case):
@@ -32,6 +24,16 @@ def test_each_fault_is_told_from_the_others(repo):
     assert "timer's floor" in cases["device/tiny"]["message"]
     assert "illegal memory access" in cases["broken/illegal_address"]["message"]
     assert "timed out" in cases["broken/never_ends"]["message"]
+
+
+@pytest.mark.parametrize("runtime", ["static", "shared"])
+def test_a_launch_that_is_refused_in_a_library_fails_its_case(repo, runtime):
+    repo.perfcheck("run", TEST_PROGRAMS / f"library_cases_{runtime}", "--rounds", "1", expect=1)
+    cases = stored_runs(repo)[0]["cases"]
+    assert {name: case["status"] for name, case in cases.items()} == {
+        name: name.split("/")[0] for name in cases
+    }
+    assert not [name for name, case in cases.items() if "escapes" in case.get("message", "")]
 
 
 def test_the_bundled_suite_passes_its_checks(repo):

@@ -20,6 +20,11 @@ if(PERFCHECK_HAS_CUDA)
     target_link_libraries(${program} PRIVATE perfcheck::perfcheck)
   endforeach()
 
+  add_executable(known_times_from_ptx known_times.cu)
+  perfcheck_configure_target(known_times_from_ptx)
+  target_link_libraries(known_times_from_ptx PRIVATE perfcheck::perfcheck)
+  set_target_properties(known_times_from_ptx PROPERTIES CUDA_ARCHITECTURES 75-virtual)
+
   foreach(runtime Static Shared)
     string(TOLOWER library_cases_${runtime} program)
     add_executable(${program} library_cases.cpp)

@@ -12,8 +12,6 @@
 namespace perfcheck {
 namespace {
 
-constexpr int default_rounds = 10;
-
 std::string device_request(const measure_request& request) {
   return request.device.value_or(environment_variable("PERFCHECK_DEVICE").value_or("0"));
 }
@@ -27,10 +25,12 @@ std::filesystem::path bundled_suite() {
 
 }  // namespace
 
-int requested_rounds(const measure_request& request, const project_config& config) {
-  const int rounds = request.rounds.value_or(config.rounds.value_or(default_rounds));
-  if (rounds < 1) throw user_error(fmt::format("--rounds must be at least 1, not {}", rounds));
-  return rounds;
+round_limits requested_rounds(const measure_request& request, const project_config& config) {
+  if (request.rounds && *request.rounds < 1)
+    throw user_error(fmt::format("--rounds must be at least 1, not {}", *request.rounds));
+  // A budget on the command line asks for more than the configured rounds.
+  if (request.budget) return {request.rounds, parse_seconds(*request.budget, "--budget")};
+  return {request.rounds ? request.rounds : config.rounds, config.budget_seconds};
 }
 
 measure_settings requested_settings(const measure_request& request, const project_config& config) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "app/project/project.hpp"
+#include "baselines/verdict/gate/round_schedule.hpp"
 #include "harness/runner/measurement.hpp"
 #include "support/process.hpp"
 
@@ -19,6 +20,7 @@ struct measure_request {
   std::vector<std::string> arguments;  // for the executables
   std::string filter;
   std::optional<int> rounds;
+  std::optional<std::string> budget;
   std::optional<std::string> device;
   std::optional<std::string> timeout;
   std::optional<int> seed;
@@ -26,7 +28,7 @@ struct measure_request {
 };
 
 // Each of these takes the flag, else the environment, else perfcheck.toml, else the default.
-int requested_rounds(const measure_request& request, const project_config& config);
+round_limits requested_rounds(const measure_request& request, const project_config& config);
 measure_settings requested_settings(const measure_request& request, const project_config& config);
 std::vector<device> requested_devices(const measure_request& request);
 device requested_device(const measure_request& request);  // refuses "all"

@@ -11,6 +11,7 @@
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 #include "support/progress_bar.hpp"
+#include "support/stopwatch.hpp"
 
 namespace perfcheck {
 namespace {
@@ -50,21 +51,27 @@ struct measured_run {
 };
 
 measured_run measure_rounds(const suite& cases, const device& target, measure_settings settings,
-                            int rounds) {
-  const std::vector<std::string> names = cases.case_names();
+                            round_schedule schedule) {
+  std::vector<std::string> names = cases.case_names();
   print_note(fmt::format("measuring {} {} on {}", names.size(),
                          names.size() == 1 ? "case" : "cases", target.model));
   progress_bar progress;
-  int round = 0;
   double started = 0;
   settings.on_case = [&](const std::string& name) {
+    const int round = schedule.rounds();
+    const int rounds = std::max(schedule.first_rounds(), round + 1);
     const double within_round = started++ / static_cast<double>(names.size());
     progress.show((round + within_round) / rounds,
                   fmt::format("round {}/{}  {}", round + 1, rounds, name));
   };
   measurement underway{cases, target, settings};
   try {
-    for (; round < rounds; ++round, started = 0) underway.measure_round(round, names);
+    do {
+      started = 0;
+      schedule.count_round(seconds_of([&] { underway.measure_round(schedule.rounds(), names); }));
+      if (schedule.rounds() >= schedule.first_rounds())
+        names = schedule.worth_another_round(underway.cases());
+    } while (!names.empty());
   } catch (const interrupted_error&) {
     return {underway.result(false), std::current_exception()};
   }
@@ -87,7 +94,7 @@ void measure_runs(const project& here, const run_request& request,
                   const std::function<void(const run_record&)>& on_kept) {
   const case_selection selection{request.measuring.filter,
                                  request.shard ? parse_shard(*request.shard) : shard_id{}};
-  const int rounds = requested_rounds(request.measuring, here.config);
+  const round_limits limits = requested_rounds(request.measuring, here.config);
   const measure_settings settings = requested_settings(request.measuring, here.config);
   const std::vector<device> targets = requested_devices(request.measuring);
   if (!request.output) database::check_before_writing(here.database_path);
@@ -101,7 +108,7 @@ void measure_runs(const project& here, const run_request& request,
     const card_lock turn{target};
     mark_if_moved(source, here);
     auto [run, interruption] =
-        measure_rounds(discover_or_refuse(programs, target, selection), target, settings, rounds);
+        measure_rounds(discover_or_refuse(programs, target, selection), target, settings, {limits, here.config.policy, target.model});
     if (run.cases.empty() && !interruption && selection.shard.count == 1) {
       throw user_error("the benchmarks listed cases, but measured none");
     }

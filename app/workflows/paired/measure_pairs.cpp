@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <random>
 
-#include "app/project/quantities.hpp"
 #include "baselines/verdict/gate/paired_rows.hpp"
 #include "baselines/verdict/statistics/paired_schedule.hpp"
 #include "harness/runner/card_lock.hpp"
@@ -14,14 +12,15 @@
 #include "support/console.hpp"
 #include "support/hash.hpp"
 #include "support/interrupt.hpp"
+#include "support/stopwatch.hpp"
 
 namespace perfcheck {
 namespace {
 
 pairing_limits requested_limits(const paired_request& request) {
-  pairing_limits limits;
-  if (request.measure.rounds) limits.first_pairs = requested_rounds(request.measure, {});
-  if (request.budget) limits.budget_seconds = parse_seconds(*request.budget, "--budget");
+  const round_limits asked = requested_rounds(request.measure, {});
+  pairing_limits limits{.budget_seconds = asked.budget_seconds};
+  if (asked.exact_rounds) limits.first_pairs = *asked.exact_rounds;
   return limits;
 }
 
@@ -101,10 +100,7 @@ void measure_until_settled(pair_of_measurements& both, const pairing_limits& lim
   std::set<std::string> names = both.all_names();
   print_note(fmt::format("measuring {} in pairs of rounds", counted(names.size(), "case")));
   while (!names.empty()) {
-    const auto start = std::chrono::steady_clock::now();
-    both.measure(schedule.pairs(), names);
-    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
-    schedule.count_pair(took.count(), names.size());
+    schedule.count_pair(seconds_of([&] { both.measure(schedule.pairs(), names); }), names.size());
     names = both.running(std::move(names));
     if (!schedule.is_look()) continue;
 

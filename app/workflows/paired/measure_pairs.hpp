@@ -13,7 +13,6 @@ namespace perfcheck {
 // What `ab`, `bisect` and `compare --confirm` are told about measuring in pairs.
 struct paired_request {
   measure_request measure;  // its `rounds` are the pairs that every case gets
-  std::optional<std::string> budget;
   std::vector<std::string> common_libraries;
 };
 

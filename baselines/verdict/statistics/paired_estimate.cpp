@@ -5,16 +5,11 @@
 #include <numeric>
 
 #include "baselines/model/series.hpp"
+#include "baselines/record/summaries.hpp"
 #include "baselines/verdict/constants.hpp"
 
 namespace perfcheck {
 namespace {
-
-double value_in(const round_result& round, const std::string& metric) {
-  if (metric == time_metric) return round.summary.iqm_ns;
-  const auto found = round.counters.find(metric);
-  return found == round.counters.end() ? NAN : found->second;
-}
 
 double sampling_variance(const sample_summary& round) {
   return round.iqm_ns > 0 ? squared(round.standard_error_ns / round.iqm_ns) : 0;

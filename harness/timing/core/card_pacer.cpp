@@ -1,7 +1,6 @@
 #include "harness/timing/core/card_pacer.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace perfcheck {
 namespace {
@@ -14,7 +13,6 @@ constexpr double second_look_ns = 50e6;
 // Measured: a case's power draw is felt for up to 0.2 s.
 constexpr double longest_pause_ns = 0.2e9;
 constexpr double longest_settling_ns = 1e9;
-double knob(const char* name, double usual) { const char* v = std::getenv(name); return v ? std::atof(v) : usual; }
 
 }  // namespace
 
@@ -36,7 +34,6 @@ idle_reading card_pacer::watch(double duration_ns) {
 
 void card_pacer::settle() {
   double best_mhz = 0;
-  if (knob("K_EXTRA", 0) > 0) watch(knob("K_EXTRA", 0) * 1e6);
   // With a visitor on the card, no wait would help.
   for (double waited_ns = 0; waited_ns < longest_settling_ns && !report_.has_visitor() &&
                              best_mhz < same_clock_share * top_mhz_;) {
@@ -50,7 +47,7 @@ void card_pacer::settle() {
 
 void card_pacer::after_sample(double elapsed_ns, bool paced) {
   unwatched_ns_ += elapsed_ns;
-  const double pause_ns = std::max(paced ? std::min(knob("K_PACE", 1) * elapsed_ns, longest_pause_ns) : 0,
+  const double pause_ns = std::max(paced ? std::min(elapsed_ns, longest_pause_ns) : 0,
                                    unwatched_ns_ > most_unwatched_ns ? watch_ns : 0);
   if (pause_ns > 0) watch(pause_ns);
 }

@@ -43,7 +43,7 @@ void gpu_workload::reset() const {
 std::optional<event_sample> gpu_workload::take(bool held, std::optional<int> index) {
   reset();
   if (is_cold()) {
-    if (running_.plan().paced && !std::getenv("K_NORESET")) release_persisting_lines();
+    if (running_.plan().paced) release_persisting_lines();
     stream_.evict_cache();
   }
   std::optional<nvtx_range> range;

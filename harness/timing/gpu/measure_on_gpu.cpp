@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 
 #include "baselines/model/series.hpp"
 #include "baselines/record/summaries.hpp"
@@ -23,6 +22,7 @@ constexpr double sustained_lead_in_seconds = 1.5;
      .enter_case = [] {
        auto settings = std::make_shared<context_settings>();
        follow_driver_log();
+       forget_missing_code();
        return settings;
      }});
 
@@ -104,7 +104,6 @@ class gpu_round {
     if (!sample) return std::nullopt;
     if (index == 0) samples_.clear();
     samples_.push_back(*sample);
-    if (std::getenv("K_DUMP")) std::printf("S %s %d %.0f %.0f %.0f %.6f\n", running_.plan().benchmark_name.c_str(), *index, sample->elapsed_ns / workload_.calls(), sample->cycles, sample->cycles_span_ns, steady_seconds());
     if (is_paced()) pacer_.after_sample(sample->elapsed_ns, !is_transfer_ && !definition_.sustained);
     return sample->elapsed_ns / workload_.calls();
   }

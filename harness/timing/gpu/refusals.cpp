@@ -1,6 +1,5 @@
 #include "harness/timing/gpu/refusals.hpp"
 
-#include <cstdio>
 #include <mutex>
 #include <utility>
 
@@ -13,7 +12,8 @@ namespace {
 struct refusal_watch {
   runtime_copies copies;
   std::mutex lock;  // the driver logs from the thread that called it
-  std::string logged;
+  std::string refused_launch;
+  std::string missing_code;
 };
 
 // It is never destroyed, as the driver may log while the process exits.
@@ -24,17 +24,17 @@ refusal_watch& watched_refusals() {
 
 void on_driver_log(void*, int, char* message, std::size_t) {
   const std::string_view text{message};
-  if (std::getenv("K_LOG")) std::fprintf(stderr, "LOG %s\n", message);
-  if (text.find(" from cuLaunch") == text.npos) return;
+  const bool is_launch = text.find(" from cuLaunch") != text.npos;
+  if (!is_launch && text.find("(CUDA_ERROR_NO_BINARY_FOR_GPU) from") == text.npos) return;
   refusal_watch& watch = watched_refusals();
   const std::lock_guard guard{watch.lock};
-  watch.logged = text.substr(0, text.find('\n'));
+  (is_launch ? watch.refused_launch : watch.missing_code) = text.substr(0, text.find('\n'));
 }
 
-std::string take_logged() {
+std::string take_logged(std::string refusal_watch::*line) {
   refusal_watch& watch = watched_refusals();
   const std::lock_guard guard{watch.lock};
-  return std::exchange(watch.logged, {});
+  return std::exchange(watch.*line, {});
 }
 
 }  // namespace
@@ -51,7 +51,8 @@ void find_runtime_copies() { watched_refusals().copies.find_new(); }
 void check_refusals(const char* action) {
   const cudaError_t own = cudaGetLastError();
   const auto [status, library] = watched_refusals().copies.take_last_error();
-  const std::string logged = take_logged();
+  std::string logged = take_logged(&refusal_watch::missing_code);
+  if (logged.empty()) logged = take_logged(&refusal_watch::refused_launch);
   check_cuda(own, action);
   if (status != cudaSuccess) check_cuda(status, (action + (" in " + library)).c_str());
   if (!logged.empty())
@@ -61,7 +62,9 @@ void check_refusals(const char* action) {
 void forget_refusals() {
   (void)cudaGetLastError();
   watched_refusals().copies.take_last_error();
-  take_logged();
+  take_logged(&refusal_watch::refused_launch);
 }
+
+void forget_missing_code() { take_logged(&refusal_watch::missing_code); }
 
 }  // namespace perfcheck

@@ -14,5 +14,8 @@ void find_runtime_copies();
 void check_refusals(const char* action);
 // For refusals that were expected, or that the case has dealt with.
 void forget_refusals();
+// The driver logs only once that a kernel has no code for this card, perhaps during the set-up, so
+// that is remembered until the next case calls this.
+void forget_missing_code();
 
 }  // namespace perfcheck

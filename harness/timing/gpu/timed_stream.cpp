@@ -48,9 +48,9 @@ timed_stream::timed_stream(cudaStream_t stream) : stream_(stream) {
   evict_cache();
   synchronize();
 
-  if (stream != cudaStreamLegacy || std::getenv("K_LEGACY")) return;
+  if (stream != cudaStreamLegacy) return;
   cuda_driver().call("cuCtxGetCurrent", &context_);
-  if (!call_for_context("cuCtxRecordEvent", context_, stop_)) context_ = nullptr;
+  if (!call_for_context("cuCtxRecordEvent", context_, all_work_)) context_ = nullptr;
 }
 
 void timed_stream::synchronize() const {
@@ -87,11 +87,10 @@ double timed_stream::enqueue_between_events(const stream_work& work) {
   work(get());
   const double enqueue_ns = (steady_seconds() - start) * 1e9;
   if (spans_context()) {
-    check_context(call_for_context("cuCtxRecordEvent", context_, stop_));
-    check_cuda(cudaStreamWaitEvent(get(), stop_.get()), "the workload failed");
-  } else {
-    check_cuda(cudaEventRecord(stop_.get(), get()), "the workload failed");
+    check_context(call_for_context("cuCtxRecordEvent", context_, all_work_));
+    check_cuda(cudaStreamWaitEvent(get(), all_work_.get()), "the workload failed");
   }
+  check_cuda(cudaEventRecord(stop_.get(), get()), "the workload failed");
   // A launch that was refused would otherwise read as a very fast kernel.
   check_refusals("the workload failed");
   launch_stamp(flags_.get(), processors_, get());

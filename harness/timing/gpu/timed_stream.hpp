@@ -55,6 +55,8 @@ class timed_stream {
   int processors_ = device_attribute(cudaDevAttrMultiProcessorCount);
   unique_event start_ = make_event();
   unique_event stop_ = make_event();
+  // It cannot serve as the stop event: once it spans several streams, its time is of no use.
+  unique_event all_work_ = make_event(cudaEventDisableTiming);
   unique_cuda<shared_flags*, cudaFreeHost> flags_;
 };
 

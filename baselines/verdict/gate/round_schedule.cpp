@@ -1,0 +1,62 @@
+#include "baselines/verdict/gate/round_schedule.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "baselines/record/summaries.hpp"
+#include "baselines/verdict/constants.hpp"
+#include "baselines/verdict/gate/policy_rules.hpp"
+#include "baselines/verdict/statistics/margins.hpp"
+
+namespace perfcheck {
+
+round_schedule::round_schedule(const round_limits& limits, const gate_policy& policy,
+                               std::string gpu)
+    : limits_(limits), policy_(policy), gpu_(std::move(gpu)) {}
+
+int round_schedule::first_rounds() const {
+  return limits_.exact_rounds.value_or(constants::fewest_rounds);
+}
+
+void round_schedule::count_round(double seconds) {
+  if (++rounds_ <= first_rounds()) {
+    first_seconds_ += seconds;
+  } else {
+    further_seconds_ += last_further_seconds_ = seconds;
+  }
+}
+
+bool round_schedule::has_settled(const case_result& result, const std::string& metric) const {
+  const std::vector<double> values = values_by_round(result, metric);
+  const series_rule rule = rule_for(policy_, {result.name, gpu_, metric}, 1);
+  const double least_change =
+      least_change_for(rule, result.kind, rule.scale.score_of(level_ns(result)), result.batch);
+  return relative_deviation(values) <=
+         constants::settled_share * least_change * std::sqrt(values.size());
+}
+
+bool round_schedule::has_settled(const case_result& result) const {
+  return has_settled(result, time_metric) &&
+         std::ranges::all_of(result.rounds.front().counters, [&](const auto& counter) {
+           return counter_for(policy_, {result.name, gpu_, counter.first}) == nullptr ||
+                  has_settled(result, counter.first);
+         });
+}
+
+std::vector<std::string> round_schedule::worth_another_round(
+    const std::vector<case_result>& cases) const {
+  constexpr double usual_budget_seconds = 3;
+  const double budget =
+      limits_.budget_seconds.value_or(std::max(usual_budget_seconds, first_seconds_ / 2));
+  if (limits_.exact_rounds || rounds_ >= constants::most_rounds ||
+      further_seconds_ + last_further_seconds_ >= budget)
+    return {};
+  std::vector<std::string> names;
+  for (const case_result& each : cases) {
+    if (each.status == case_status::ok && !each.rounds.empty() && !has_settled(each))
+      names.push_back(each.name);
+  }
+  return names;
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "baselines/model/case_result.hpp"
+#include "baselines/model/policy.hpp"
+
+namespace perfcheck {
+
+struct round_limits {
+  std::optional<int> exact_rounds;
+  // For the rounds after the first few. By default 3 s, or half of what those took if that is more.
+  std::optional<double> budget_seconds;
+};
+
+// Decides which cases of a run get another round.
+class round_schedule {
+ public:
+  round_schedule(const round_limits& limits, const gate_policy& policy, std::string gpu);
+
+  int first_rounds() const;  // that every case gets
+  int rounds() const { return rounds_; }
+  void count_round(double seconds);
+
+  // After the first rounds: the cases whose level is not yet known well enough for their verdict,
+  // or none if their round would not fit in the budget.
+  std::vector<std::string> worth_another_round(const std::vector<case_result>& cases) const;
+
+ private:
+  bool has_settled(const case_result& result, const std::string& metric) const;
+  bool has_settled(const case_result& result) const;
+
+  round_limits limits_;
+  const gate_policy& policy_;
+  std::string gpu_;
+  int rounds_ = 0;
+  double first_seconds_ = 0;
+  double further_seconds_ = 0;
+  double last_further_seconds_ = 0;
+};
+
+}  // namespace perfcheck

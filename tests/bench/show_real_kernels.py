@@ -1,0 +1,168 @@
+#!/usr/bin/env python3
+"""Shows the gate on the workloads of real_kernels/, and exits 1 if a target is missed.
+
+The NVBench executables must hold the same workloads as that suite and as the bundled one.
+"""
+
+import argparse
+import json
+import shlex
+import statistics
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from gpu_shows import Project, level_ns, run_shows, say, target, with_verdict
+
+CHAIN = "launch_chain"
+
+
+def use_program(project: Project, program: Path) -> None:
+    """Commits a build that copies the program, so that old commits can be built too."""
+    build = json.dumps(shlex.join(["install", "-D", str(program), "build/bench"]))
+    (project.path / "perfcheck.toml").write_text(f'build = {build}\nbenchmarks = ["build/bench"]\n')
+    (project.path / ".gitignore").write_text("build\n")
+    project.commit(f"Measure {program.name}")
+
+
+def suite(options: argparse.Namespace, extra_percent: int) -> Path:
+    programs: Path = options.programs
+    return programs / f"real_kernels_{extra_percent}"
+
+
+def summary(comparison: Any) -> str:
+    counts = Counter(case["verdict"] for case in comparison["cases"])
+    return f"{comparison['outcome']}, {dict(counts)}"
+
+
+def say_rows(comparison: Any, but: str) -> None:
+    for case in comparison["cases"]:
+        if case["verdict"] != but:
+            say(f"       {case['name']}: {case['verdict']} {case['change']:+.2%}; {case['reason']}")
+
+
+def unchanged_nights(project: Project, count: int) -> bool:
+    good = 0
+    seconds = []
+    for night in range(count + 1):
+        project.commit(f"Night {night}")
+        project.perfcheck("run", "--seed", night + 1)
+        seconds.append(project.seconds)
+        if night > 0:
+            comparison = project.compare()
+            unchanged = len(with_verdict(comparison, "unchanged"))
+            good += comparison["outcome"] == "pass" and unchanged >= 10
+            say(f"       night {night + 1}: {summary(comparison)}")
+    say(f"       a run took {min(seconds):.1f} to {max(seconds):.1f} s")
+    return target(f"{good} of {count} nights pass with 10 unchanged", "all", good == count)
+
+
+def steady_levels(runs: list[dict[str, Any]]) -> bool:
+    deviations = {}
+    for name in runs[0]:
+        levels = [level_ns(run[name]) for run in runs]
+        middle = statistics.median(levels)
+        deviations[name] = statistics.stdev(levels) / middle
+        furthest = max(abs(level / middle - 1) for level in levels)
+        rounds = statistics.mean(len(run[name]["rounds"]) for run in runs)
+        say(
+            f"       {name:17}{middle / 1e3:8.1f} µs ±{deviations[name]:.2%}, "
+            f"furthest {furthest:.2%}, {rounds:.0f} rounds"
+        )
+    worst = max(value for name, value in deviations.items() if name != CHAIN)
+    return target(f"levels deviate by at most {worst:.2%} between runs", "0.3%", worst <= 0.003)
+
+
+def more_work(project: Project, options: argparse.Namespace) -> bool:
+    met = True
+    for percent, goal in ((2, 9), (5, 11)):
+        project.git("switch", "--quiet", "--create", f"more-{percent}", "main")
+        use_program(project, suite(options, percent))
+        project.perfcheck("run")
+        comparison = project.compare()
+        say_rows(comparison, but="regressed")
+        caught = len(with_verdict(comparison, "regressed"))
+        met &= target(f"{percent}% more work: {caught} regressed", f"{goal}", caught >= goal)
+    return met
+
+
+def alone(project: Project, options: argparse.Namespace, runs: list[dict[str, Any]]) -> bool:
+    """Each case by itself, against its level among the others in shuffled order."""
+    moves = {}
+    for name in runs[0].keys() - {CHAIN}:
+        project.perfcheck("run", suite(options, 0), "--no-build", "--filter", f"^{name}$")
+        usual = statistics.mean(level_ns(run[name]) for run in runs)
+        moves[name] = level_ns(project.runs()[-1][name]) / usual - 1
+    say("       " + ", ".join(f"{name} {move:+.2%}" for name, move in sorted(moves.items())))
+    worst = max(map(abs, moves.values()))
+    return target(f"--filter moves a level by at most {worst:.2%}", "0.5%", worst <= 0.005)
+
+
+def nights(options: argparse.Namespace) -> bool:
+    project = Project(options, "nights")
+    use_program(project, suite(options, 0))
+    met = unchanged_nights(project, options.nights)
+    runs = project.runs()
+    return all([met, steady_levels(runs), more_work(project, options), alone(project, options, runs)])
+
+
+def wall_time(options: argparse.Namespace) -> bool:
+    project = Project(options, "wall_time")
+    met = True
+    for ours, theirs in (
+        (suite(options, 0), options.nvbench_real),
+        (options.prefix / "bin/perfcheck-suite", options.nvbench_bundled),
+    ):
+        project.output(theirs)
+        their_seconds = project.seconds
+        project.perfcheck("run", ours)
+        share = project.seconds / their_seconds
+        figure = f"{ours.name}: {project.seconds:.1f} s against {their_seconds:.1f} s, {share:.3f}×"
+        met &= target(figure, "0.2×", share <= 0.2)
+    return met
+
+
+def strict(options: argparse.Namespace) -> bool:
+    project = Project(options, "strict")
+    use_program(project, options.prefix / "bin/perfcheck-suite")
+    project.perfcheck("run")
+    project.commit("Change nothing")
+    project.perfcheck("run")
+    say(f"       without --confirm: {summary(project.compare())}")
+    comparison = project.compare("main", "--confirm", "--strict")
+    say_rows(comparison, but="unchanged")
+    left = len(with_verdict(comparison, "inconclusive"))
+    figure = f"{left} of {len(comparison['cases'])} inconclusive after {project.seconds:.0f} s"
+    return target(figure, "2", left <= 2 and comparison["outcome"] != "fail")
+
+
+def upgrade(options: argparse.Namespace) -> bool:
+    """The database is written by the release, from cases that are linked to its library."""
+    project = Project(options, "upgrade")
+    use_program(project, options.release / "bin/real_kernels_0")
+    for night in range(2):
+        project.commit(f"Night {night}")
+        project.output(options.release / "bin/perfcheck", "run")
+    use_program(project, suite(options, 0))
+    met = True
+    for night in ("first", "second"):
+        project.perfcheck("run")
+        comparison = project.compare()
+        figure = f"the {night} night: {summary(comparison)}"
+        met &= target(figure, "not red", comparison["outcome"] != "fail")
+        project.commit("Change nothing")
+    return met
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    for flag, meaning in {
+        "--programs": "the folder that has real_kernels_0, _2 and _5",
+        "--nvbench-real": "NVBench's executable of the real kernels",
+        "--nvbench-bundled": "NVBench's executable of the bundled suite",
+        "--release": "an install of release 0.1, with a bin/real_kernels_0 that links its library",
+    }.items():
+        parser.add_argument(flag, type=lambda text: Path(text).resolve(), help=meaning)
+    parser.add_argument("--nights", type=int, default=10, help="of unchanged code")
+    sys.exit(run_shows(parser, [nights, wall_time, strict, upgrade]))
