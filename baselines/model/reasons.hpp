@@ -63,6 +63,29 @@ enum class margin_basis { threshold, noise, one_round, short_history, unfamiliar
 // Why the candidate has no result for a case.
 enum class absence { gone, left_out, lost_shard, cut_short };
 
+// What most keeps a case from being measured more finely.
+enum class noise_source {
+  few_rounds,
+  busy_host,
+  waits_for_host,
+  copies,
+  sm_clock,
+  short_case,
+  samples,
+  between_processes,
+  between_runs,
+};
+constexpr auto names_of(noise_source) {
+  return std::array{"few_rounds", "busy_host", "waits_for_host",    "copies",      "sm_clock",
+                    "short_case", "samples",   "between_processes", "between_runs"};
+}
+
+// The effective SM clock of each side's samples.
+struct clock_change {
+  double baseline_mhz = 0;
+  double candidate_mhz = 0;
+};
+
 struct verdict_reason {
   reason_code code = reason_code::within_margin;
   margin_basis basis = margin_basis::threshold;
@@ -72,6 +95,8 @@ struct verdict_reason {
   bool is_timed_alike = true;  // by the same method and cache mode as the baseline
   std::string likely_new_name;
   std::optional<case_kind> former_kind;  // only if it differs
+  std::optional<clock_change> clock;     // only if it can account for most of the change
+  std::optional<noise_source> noise;     // of a case that noise keeps inconclusive
   int pairs = 0;  // also of pairs that were too noisy to replace the stored verdict
   // These are fractions.
   double must_see = 0;      // the slowdown that `unchanged` rules out

@@ -61,6 +61,11 @@ void write_verdict(json_writer& json, const comparison& result, const case_verdi
   json.field("kind", name_of(row.kind));
   optional_text_field(json, "former_kind",
                       row.reason.former_kind ? std::string{name_of(*row.reason.former_kind)} : "");
+  const std::optional<clock_change>& clock = row.reason.clock;
+  json.key("clock_change_mhz");
+  clock ? json.value(std::vector{clock->baseline_mhz, clock->candidate_mhz}) : json.null();
+  optional_text_field(json, "noise_source",
+                      row.reason.noise ? std::string{name_of(*row.reason.noise)} : "");
   json.field("margin", row.margin);
   optional_text_field(json, "baseline_run", row.judged_runs().first);
   optional_text_field(json, "candidate_run", row.judged_runs().second);

@@ -107,6 +107,33 @@ std::string change_of_kind(case_kind before, case_kind now) {
                      waits ? ", so it now synchronises or copies" : "");
 }
 
+std::string change_of_clock(const clock_change& clock) {
+  return fmt::format(
+      "; the SM clock {} from {:.0f} to {:.0f} MHz, which can account for most of the change",
+      clock.candidate_mhz < clock.baseline_mhz ? "fell" : "rose", clock.baseline_mhz,
+      clock.candidate_mhz);
+}
+
+const char* way_to_quiet(noise_source source) {
+  using enum noise_source;
+  switch (source) {
+    case few_rounds: return "measure more rounds";
+    case busy_host: return "give it idle cores of its own, as with `taskset`";
+    case waits_for_host: return "take synchronisation and pageable copies out of the timed call";
+    case copies:
+      return "time its kernels apart from its copies, or bind it to the card's NUMA node";
+    case sm_clock:
+      return "steady the SM clock, which differs between its rounds: cool the card or lock its "
+             "clocks";
+    case short_case: return "time it with .batched(), as it is very short";
+    case samples: return "raise its .time_budget(), as its samples scatter";
+    case between_processes:
+      return "raise --budget for more rounds, as it differs from process to process";
+    case between_runs: return "measure it in pairs, as its rounds agree better than its runs";
+  }
+  return "";
+}
+
 }  // namespace
 
 std::string_view code_of(const case_verdict& row) {
@@ -139,11 +166,14 @@ std::string reason_text(const case_verdict& row) {
     text += "; " + reason.likely_new_name +
             " is new and takes about as long, so it may have been renamed";
   }
-  return reason.former_kind ? text + change_of_kind(*reason.former_kind, row.kind) : text;
+  if (reason.former_kind) text += change_of_kind(*reason.former_kind, row.kind);
+  if (reason.clock) text += change_of_clock(*reason.clock);
+  if (reason.noise) text += fmt::format("; to make it quieter, {}", way_to_quiet(*reason.noise));
+  return text;
 }
 
 bool is_worth_telling(const case_verdict& row) {
-  return row.reason.former_kind ||
+  return row.reason.former_kind || row.reason.clock ||
          (row.verdict != verdict_kind::improved && row.verdict != verdict_kind::added &&
           row.verdict != verdict_kind::unchanged);
 }

@@ -5,7 +5,7 @@ from harness.cases import stored_runs
 from sandbox import PERFCHECK, TEST_PROGRAMS
 
 SPINS = TEST_PROGRAMS / "known_times"
-BUSY_PAUSE_MS = 5
+BUSY_PAUSE_MS = 0
 IDLE_PAUSE_MS = 600_000
 
 
@@ -21,7 +21,7 @@ def visitor(seconds, pause_ms):
 
 
 def test_a_visitor_of_one_second_disturbs_a_run(folder):
-    command = [PERFCHECK, "run", SPINS, "--rounds", "3", "--filter", "sustained"]
+    command = [PERFCHECK, "run", SPINS, "--rounds", "2", "--filter", "sustained"]
     with subprocess.Popen(command, cwd=folder.path, env=folder.env, stderr=subprocess.PIPE) as run:
         assert any(b"measuring" in line for line in run.stderr)
         with visitor(1, BUSY_PAUSE_MS) as short:

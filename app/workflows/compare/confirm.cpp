@@ -134,7 +134,7 @@ comparison confirm_comparison(const project& here, comparison stored, const comp
   for (const platform_comparison& platform : stored.platforms) {
     rows_by_baseline suspects;
     for (const case_verdict& row : stored.cases) {
-      if (row.gpu == platform.gpu && needs_pairs(row))
+      if (row.gpu == platform.gpu && needs_pairs(row, asked.policy.strict))
         suspects[row.baseline_commit].push_back(&row);
     }
     if (!suspects.empty())

@@ -142,11 +142,14 @@ void decide(case_verdict& row, const series_finding& finding, const metric_scale
     reason.refuted = scale.change_of(finding.stored_difference);
 }
 
-bool needs_pairs(const case_verdict& row) {
+bool needs_pairs(const case_verdict& row, bool strict) {
   if (row.paired || row.baseline_commit.empty() || row.candidate_run.empty()) return false;
-  return row.verdict == verdict_kind::failed || row.verdict == verdict_kind::regressed ||
-         row.looks_slower || row.blocks_pass ||
-         (row.candidate_value && row.reason.baseline_driver != row.driver);
+  if (row.verdict == verdict_kind::failed || row.verdict == verdict_kind::regressed ||
+      row.looks_slower || row.blocks_pass)
+    return true;
+  return row.candidate_value &&
+         (row.reason.baseline_driver != row.driver || !row.reason.is_timed_alike ||
+          (strict && row.verdict == verdict_kind::inconclusive));
 }
 
 double slowdown_to_rule_out(const case_verdict& row) {

@@ -12,8 +12,8 @@ void decide(case_verdict& row, const series_finding& finding, const metric_scale
             const gate_policy& policy);
 
 // Whether `compare --confirm` measures the row: it is red, looks slower or spans a change of
-// driver.
-bool needs_pairs(const case_verdict& row);
+// set-up, or it is inconclusive and the gate is `strict`.
+bool needs_pairs(const case_verdict& row, bool strict = false);
 // The slowdown, as a fraction, that those pairs must rule out to clear it.
 double slowdown_to_rule_out(const case_verdict& row);
 

@@ -5,6 +5,7 @@
 
 #include "baselines/record/summaries.hpp"
 #include "baselines/verdict/gate/decision.hpp"
+#include "baselines/verdict/gate/diagnosis.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 #include "baselines/verdict/gate/presence.hpp"
 #include "baselines/verdict/levels/acceptance.hpp"
@@ -44,6 +45,7 @@ void judge_pairs_of(case_verdict& verdict, const paired_row& row, const gate_pol
   verdict.reason.pairs = row.found.pairs;
   if (row.baseline->kind != row.candidate->kind) verdict.reason.former_kind = row.baseline->kind;
   decide(verdict, finding, rule.scale, policy);
+  diagnose(verdict, *row.baseline, *row.candidate);
 }
 
 void judge_without_pairs(case_verdict& verdict, const paired_row& row, const gate_policy& policy) {

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "baselines/record/summaries.hpp"
-#include "baselines/verdict/gate/paired_rows.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 
 namespace perfcheck {
@@ -128,6 +127,15 @@ void series_table::read_pairs(std::uint32_t run) {
   }
 }
 
+const std::vector<paired_row>& series_table::rows_of(const paired_observation& pairs) {
+  auto& [runs, rows] = loaded_measurements_[pairs.measurement];
+  if (!rows.empty()) return rows;
+  for (paired_runs& each : sequence_.pairs(pairs.run)) {
+    if (each.candidate.header.id == runs_of(pairs).second) runs = std::move(each);
+  }
+  return rows = pair_rows(runs, policy_, renames_);
+}
+
 void series_table::set_suite(std::uint32_t first_run, std::size_t gpu_models) {
   std::vector<double> deviations;
   for (const auto& [key, series] : series_) {
@@ -175,6 +183,7 @@ series_question series_table::question_for(stored_series& series,
                            .rule = rule_for(policy_, series.subject, suite_size_),
                            .pairs = series.pairs,
                            .commits = commits_,
+                           .methods = methods_,
                            .ran_same_executables = [this](auto one, auto other) {
                              return ran_same_executables(one, other);
                            }};

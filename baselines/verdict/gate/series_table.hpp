@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "baselines/model/policy.hpp"
+#include "baselines/verdict/gate/paired_rows.hpp"
 #include "baselines/verdict/gate/renames.hpp"
 #include "baselines/verdict/gate/run_sequence.hpp"
 #include "baselines/verdict/levels/series_question.hpp"
@@ -45,6 +46,8 @@ class series_table {
   const run_ids& runs_of(const paired_observation& pairs) const {
     return measurements_[pairs.measurement];
   }
+  // Of all that was measured with these pairs. It loads them again.
+  const std::vector<paired_row>& rows_of(const paired_observation& pairs);
 
   // The series with a good result from this run on are the suite, which shares its false alarms
   // with those of the other GPU models. Call it once, before any question.
@@ -70,6 +73,7 @@ class series_table {
   std::map<std::string, std::uint32_t> ids_;
   std::vector<std::uint32_t> commits_;  // by run
   std::vector<run_ids> measurements_;
+  std::map<std::size_t, std::pair<paired_runs, std::vector<paired_row>>> loaded_measurements_;
   std::map<std::uint32_t, std::uint32_t> executables_;  // by run; 0 if unknown
 
   // By stored series, for the listing of cases that was seen last. Null where none is wanted.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "baselines/verdict/gate/decision.hpp"
+#include "baselines/verdict/gate/diagnosis.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 #include "baselines/verdict/gate/presence.hpp"
 #include "baselines/verdict/gate/series_table.hpp"
@@ -142,6 +143,19 @@ class row_judge {
     }
     decide(row, finding, series.scale, policy_);
     if (row.size_to_accept) set_beginning(row, finding);
+    if (!is_worth_diagnosing(row)) return;
+    if (!row.paired_runs)
+      return diagnose(row, result_of(*finding.baseline), result_of(series.runs.back()));
+    for (const paired_row& each : table_.rows_of(*finding.pairs)) {
+      if (each.subject.name == row.name && each.subject.metric == row.metric)
+        diagnose(row, *each.baseline, *each.candidate);
+    }
+  }
+
+  const case_result& result_of(const observation& seen) {
+    const auto [run, is_new] = results_.try_emplace(seen.run);
+    if (is_new) run->second = sequence_.summary(seen.run).cases;
+    return *std::ranges::find(run->second, sequence_.keys[seen.series].name, &case_result::name);
   }
 
   // On its own branch, the baseline has a case until its removal is recorded.
@@ -211,6 +225,7 @@ class row_judge {
   std::uint32_t newest_whole_;
   coverage coverage_;
   std::set<std::string> left_out_;
+  std::map<std::uint32_t, std::vector<case_result>> results_;  // of the few runs that rows needed
   std::map<std::string, std::string> messages_;  // of each case's newest result, by its name then
 };
 

@@ -103,6 +103,15 @@ void level_model::forget_card() {
   state_.reset(card_, {0, card_variance_});
 }
 
+void level_model::forget_cards() {
+  for (std::size_t i = first_offset; i < offsets_.size(); ++i) {
+    if (offsets_[i].of == offset::of_card && i != card_) offsets_[i] = {};
+  }
+  forget_card();
+  last_card_ = card_;
+  cards_met_ = 1;
+}
+
 // Until it is refitted, it is like the newest of the others.
 void level_model::forget_setup() {
   offsets_[setup_] = {offset::of_setup, setup().id};
@@ -195,22 +204,22 @@ std::vector<double> level_model::explain_newer_cards(double most) {
 
 // Moves the set-up's offset into the levels, which changes no expected score. Other set-ups may
 // then be as slow as this one.
-void level_model::agree_to_setup(std::size_t unknown) {
-  const double size = state_.mean(unknown);
-  const double slowdown = std::max(unexplained(unknown), 0.0);
+void level_model::agree_to_offset(std::size_t unknown, double but_for) {
+  const double size = state_.mean(unknown) - but_for;
+  const double slowdown = std::max(unexplained(unknown) - but_for, 0.0);
   for (std::size_t i = 0; i < offsets_.size(); ++i) {
-    if (i < first_offset) state_.assign(i, {{i}, {unknown}});
+    if (i < first_offset) state_.assign(i, {{i}, {unknown}}, {-but_for});
     if (offsets_[i].of != offset::of_setup || i == unknown) continue;
     const double shared = std::clamp(unexplained(i), 0.0, slowdown);
-    state_.assign(i, {{i}, {unknown, -1}});
+    state_.assign(i, {{i}, {unknown, -1}}, {but_for});
     offsets_[i].agreed = offsets_[i].last_run ? *offsets_[i].agreed - size + shared : 0;
   }
-  state_.reset(unknown);
+  state_.reset(unknown, {but_for});
   offsets_[unknown].agreed = offsets_[unknown].agreed_variance = 0;
 }
 
 void level_model::agree(bool blame_the_code) {
-  agree_to_setup(last_setup_);
+  agree_to_offset(last_setup_);
   if (std::exchange(offsets_[last_card_].agreed, std::nullopt) && blame_the_code) {
     state_.assign(current_level, {{current_level}, {last_card_}});
     state_.reset(last_card_, {0, card_variance_});

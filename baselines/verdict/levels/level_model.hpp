@@ -59,7 +59,10 @@ class level_model {
   // After no step: this card vouches for the code, so newer cards are as far out as they read.
   // Returns the offsets that it explained, none of which is above `most`.
   std::vector<double> explain_newer_cards(double most);
-  void agree_to_setup() { agree_to_setup(setup_); }
+  // All of the set-up's offset, but for a part that is to stay unexplained.
+  void agree_to_setup(double but_for = 0) { agree_to_offset(setup_, but_for); }
+  // They were learnt with a timing method that is gone.
+  void forget_cards();
   // How much more is unexplained on the last finished run's card and set-up than on this run's.
   double unexplained_elsewhere() const;
   void agree_to_last_offsets();
@@ -87,7 +90,7 @@ class level_model {
   double unexplained(std::size_t unknown) const;
   std::size_t find_or_add(const offset& wanted);
   std::size_t newest_setup() const;
-  void agree_to_setup(std::size_t unknown);
+  void agree_to_offset(std::size_t unknown, double but_for = 0);
   // Whether what was accepted for a newer set-up matches a change of the code that shows only now.
   bool may_be_code(std::size_t newer, std::size_t older, double change) const;
 

@@ -22,15 +22,38 @@ level_tracker::level_tracker(const series_question& question, const run_noise& n
 run_noise level_tracker::noise_of_first_runs(const series_question& question) {
   level_tracker first_pass{question, run_noise{question.rule}};
   for (std::size_t i = 1; i + 1 < question.runs.size() && i <= constants::noise_window; ++i) {
+    if (!question.are_timed_alike(question.runs[i], question.runs.front())) break;
     first_pass.turn_to(question.runs[i], false);
     first_pass.take_in();
   }
   return first_pass.noise_.with_hindsight();
 }
 
+bool level_tracker::meets_new_method() const {
+  return last_run_ != nullptr && !question_.are_timed_alike(*run_, *last_run_);
+}
+
+// Rounds that ended early may have agreed by luck. Without a history, the next run tells.
+run_variance level_tracker::first_variance_of(const observation& run) {
+  run_variance variance = noise_.variance_of(run);
+  if (const observation* next = &run + 1; &run != &question_.runs.back() &&
+                                          next->rounds > run.rounds && run.rounds > 1 &&
+                                          next->setup == run.setup) {
+    variance.within = std::max(variance.within, squared(next->round_deviation) / run.rounds);
+  }
+  return variance;
+}
+
 void level_tracker::turn_to(const observation& run, bool may_be_fixed) {
   run_ = &run;
-  variance_ = noise_.variance_of(run);
+  may_be_fixed_ = may_be_fixed;
+  if (withholds_gain_ && !may_be_fixed) {
+    withholds_gain_ = false;
+    if (model_.unexplained_by_setup() < 0) model_.agree_to_setup();
+  }
+  method_is_quieter_ = meets_new_method() && noise_.is_far_above(run);
+  if (method_is_quieter_) noise_ = run_noise{question_.rule};
+  variance_ = noise_.has_seen_rounds() ? noise_.variance_of(run) : first_variance_of(run);
   const double card_variance = question_.rule.is_exact ? 0 : cards_.variance(run.kind);
   model_.turn_to(run, variance_.total(), card_variance);
   if (model_.unexplained_by_card() != 0) {
@@ -62,7 +85,7 @@ void level_tracker::turn_to(const observation& run, bool may_be_fixed) {
 }
 
 double level_tracker::setup_gain() const {
-  const double gain = -model_.unexplained_by_setup();
+  const double gain = withholds_gain_ ? 0 : -model_.unexplained_by_setup();
   return gain > 0 && gain > constants::step_critical * std::sqrt(model_.setup_variance()) ? gain
                                                                                           : 0;
 }
@@ -159,6 +182,22 @@ bool level_tracker::enter_setup() {
   return moves_back;
 }
 
+// Times of a new method say nothing of the code, so what was open or unexplained stays so. Else the
+// level starts afresh, free of the old method's noise, unless the run is plainly slower.
+void level_tracker::enter_method() {
+  withholds_gain_ = may_be_fixed_;
+  if (may_be_fixed_) return model_.refit_setup(false);
+  const double inherited =
+      std::max(0.0, model_.unexplained_by_setup()) + std::max(0.0, model_.unexplained_by_card());
+  leave_level();
+  model_.move(level::current, level::agreed);
+  const gaussian surprise = model_.excess_over(level::current);
+  const bool is_slower = surprise.mean > 0 && is_surprise(surprise);
+  if (method_is_quieter_ && !is_slower) model_.forget_cards();
+  model_.refit_setup(false);
+  if (!is_slower) model_.agree_to_setup(inherited);
+}
+
 bool level_tracker::explain(gaussian surprise, bool expect_step) {
   const bool is_step = is_surprise(surprise);
   if (const auto earlier = level_returned_to(surprise, is_step)) {
@@ -197,10 +236,16 @@ bool level_tracker::explain(gaussian surprise, bool expect_step) {
 }
 
 bool level_tracker::take_in(bool expect_step) {
-  const bool starts_level = model_.setup_is_new()
-                                ? enter_setup()
-                                : explain(model_.excess_over(level::current), expect_step);
-  if (starts_level || model_.unexplained_by_setup() < 0) model_.cancel_against_setup();
+  bool starts_level = false;
+  if (!model_.setup_is_new()) {
+    starts_level = explain(model_.excess_over(level::current), expect_step);
+  } else if (meets_new_method()) {
+    enter_method();
+  } else {
+    starts_level = enter_setup();
+  }
+  if (!withholds_gain_ && (starts_level || model_.unexplained_by_setup() < 0))
+    model_.cancel_against_setup();
   finish_run();
   return starts_level;
 }
@@ -212,6 +257,7 @@ bool level_tracker::take_in(const paired_observation& pairs, gaussian above_agre
   const bool starts_level =
       is_surprise({above_agreed.mean - before.mean, above_agreed.variance + before.variance});
   if (starts_level) leave_level();
+  withholds_gain_ = false;
   model_.move(level::current, level::agreed, above_agreed);
 
   const gaussian rest = model_.excess_over(level::current);
@@ -272,6 +318,12 @@ void level_tracker::agree(bool blame_the_code) {
 void level_tracker::move_agreed(double difference) {
   agreed_moves_ += difference;
   model_.shift(level::agreed, {difference, variance_.total()});
+}
+
+double level_tracker::slowdown() const {
+  const double by_setup = model_.unexplained_by_setup();
+  return model_.above_agreed().mean + (withholds_gain_ ? std::max(by_setup, 0.0) : by_setup) +
+         model_.unexplained_by_card();
 }
 
 double level_tracker::luck() const {

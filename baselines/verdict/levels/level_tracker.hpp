@@ -32,6 +32,8 @@ class level_tracker {
     if (model_.excess_over(level::current).mean > 0) model_.refit_current();
   }
 
+  // What an acceptance would have to cover.
+  double slowdown() const;
   // How much faster than an established level the current one is, if it rests on one run.
   double luck() const;
   double net_level() const { return agreed_moves_ + model_.excess_over(level::agreed).mean; }
@@ -48,6 +50,9 @@ class level_tracker {
   std::optional<level> level_returned_to(gaussian surprise, bool is_step) const;
   double setup_gain() const;  // that is not yet agreed to
   bool enter_setup();
+  void enter_method();
+  bool meets_new_method() const;
+  run_variance first_variance_of(const observation& run);
   bool explain(gaussian surprise, bool expect_step);
   void leave_level();
   void learn_noise(gaussian surprise, gaussian residual, bool is_step);
@@ -65,6 +70,10 @@ class level_tracker {
   std::size_t runs_at_level_ = 0;
   std::size_t runs_at_previous_ = 0;
   double agreed_moves_ = 0;
+  bool may_be_fixed_ = false;
+  bool method_is_quieter_ = false;  // than the one before this run
+  // A method's gain and a fix look alike, so neither counts while a regression is open.
+  bool withholds_gain_ = false;
 };
 
 }  // namespace perfcheck

@@ -172,7 +172,6 @@ void series_fit::accept_all(series_finding& finding, const observation& run) {
 // Completes the finding with what the runs before it show.
 void series_fit::follow_regression(series_finding& finding, const observation& run) {
   evidence& found = finding.found;
-  const level_model& model = tracker_.model();
   finding.was_open = open_.has_value();
   found.lasting = tracker_.above_agreed();
   found.has_lasted = !finding.starts_level || last_slowdown_ > 0;
@@ -182,9 +181,7 @@ void series_fit::follow_regression(series_finding& finding, const observation& r
       open_ && !has_lapsed &&
       found.lasting.difference > std::max(found.least_change, open_->size / 2);
   const assessment& result = finding.assessed = assess(found, question_.rule);
-  finding.slowdown =
-      std::max(found.total.difference, found.lasting.difference + model.unexplained_by_setup() +
-                                           model.unexplained_by_card());
+  finding.slowdown = std::max(found.total.difference, tracker_.slowdown());
 
   if (result.stands == standing::slower) {
     if (!open_) {

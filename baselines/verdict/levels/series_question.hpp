@@ -43,7 +43,14 @@ struct series_question {
   std::vector<allowance> allowances;
   std::span<const paired_observation> pairs;
   std::span<const std::uint32_t> commits;  // by `observation::run`
+  // By `observation::series`. Equal numbers mean the same timing method and cache mode.
+  std::span<const std::uint32_t> methods;
   std::function<bool(std::uint32_t, std::uint32_t)> ran_same_executables;
+
+  bool are_timed_alike(const observation& one, const observation& other) const {
+    return one.setup == other.setup || !rule.is_time || methods.empty() ||
+           methods[one.series] == methods[other.series];
+  }
 };
 
 // The runs that have been red, or could not show a fix, without a break.

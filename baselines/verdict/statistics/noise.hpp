@@ -62,6 +62,11 @@ class run_noise {
   double deviation() const { return deviation_; }  // of one run's level; 0 while unknown
   std::size_t experience() const { return std::max(surprises_.count(), hindsight_runs_); }
   bool has_seen_rounds() const { return round_weight_ > 0; }
+  // Whether a kernel's rounds have so far scattered more than twice as much as this run's.
+  bool is_far_above(const observation& run) const {
+    return run.kind == case_kind::device && run.rounds > 1 &&
+           round_squares_ > squared(2 * run.round_deviation) * round_weight_;
+  }
   bool is_within_hardware() const { return cap_ == constants::kernel_run_deviation; }
 
  private:

@@ -4,6 +4,7 @@
 #include "baselines/model/series.hpp"
 #include "baselines/record/summaries.hpp"
 #include "harness/timing/core/session.hpp"
+#include "harness/timing/gpu/allocator_gaps.hpp"
 #include "harness/timing/gpu/context_settings.hpp"
 #include "harness/timing/gpu/gpu_workload.hpp"
 #include "harness/timing/gpu/refusals.hpp"
@@ -21,6 +22,7 @@ constexpr double sustained_lead_in_seconds = 1.5;
          std::to_string(CUDART_VERSION / 1000) + "." + std::to_string(CUDART_VERSION % 1000 / 10),
      .enter_case = [] {
        auto settings = std::make_shared<context_settings>();
+       fill_allocator_gaps();
        follow_driver_log();
        forget_missing_code();
        return settings;
