@@ -6,7 +6,8 @@ namespace perfcheck {
 
 void add_measure_flags(command& target, measure_request& request) {
   target.add({"--rounds", &request.rounds,
-              "Fresh processes for each case (default: 6, and more for a noisy case; in pairs, 3)", "N"});
+              "Fresh processes for each case (default: 6, and more for a noisy case; in pairs, 3)",
+              "N"});
   target.add(
       {"--device", &request.device,
        "A GPU's ordinal or UUID, `host`, or for `run` `all` (default: PERFCHECK_DEVICE, or 0)",

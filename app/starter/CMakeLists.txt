@@ -1,4 +1,4 @@
-perfcheck_layer(starter perfcheck_project)
+perfcheck_layer(starter perfcheck_formats perfcheck_project)
 
 # The files that `init` writes become strings in the program.
 set(starter_files "")

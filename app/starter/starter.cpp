@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <map>
 
+#include "app/starter/cuda_architectures.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace perfcheck {
 namespace {
@@ -74,7 +76,8 @@ class starter_planner {
   }
 
   void add_config() {
-    create(config_file_name, starter_text("perfcheck.toml.in"));
+    create(config_file_name,
+           fmt::format(fmt::runtime(starter_text("perfcheck.toml.in")), architectures_flag()));
     const bool is_ignored =
         file_mentions(here_.root / ".gitignore", "/build-perf/") ||
         (here_.git && here_.git->run({"check-ignore", "--quiet", "build-perf/"}).succeeded());
@@ -109,6 +112,27 @@ class starter_planner {
   const starter_plan& plan() const { return plan_; }
 
  private:
+  // The cases get a build folder of their own, which must target what the project's does.
+  std::string architectures_flag() {
+    std::string doubt;
+    try {
+      const std::set<std::string> found = architectures_set_outside_lists(here_.root);
+      if (found.empty()) return "";
+      const std::string& first = *found.begin();
+      if (found.size() == 1 &&
+          first.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-;") == std::string::npos)
+        return fmt::format(" \\\n  '-DCMAKE_CUDA_ARCHITECTURES={}'", first);
+      doubt = fmt::format("it has {}", fmt::join(found, " and "));
+    } catch (const user_error& cause) {
+      doubt = cause.what();
+    }
+    plan_.left_to_do.push_back(
+        fmt::format("Add -DCMAKE_CUDA_ARCHITECTURES to `build` in {}, as the project's choice is "
+                    "unclear: {}.",
+                    config_file_name, printable(doubt)));
+    return "";
+  }
+
   void create(const fs::path& path, std::string text) {
     for (fs::path above = path.parent_path(); !above.empty(); above = above.parent_path()) {
       if (exists(here_.root / above) && !is_directory(here_.root / above)) {

@@ -25,8 +25,8 @@ struct export_record {
 };
 
 // A run's first line gives a `run_record` without cases. Types from later releases give monostate.
-using record = std::variant<std::monostate, run_record, progress_record, card_report, case_result, end_record,
-                            export_record, pin, exclusion>;
+using record = std::variant<std::monostate, run_record, progress_record, card_report, case_result,
+                            end_record, export_record, pin, exclusion>;
 
 // Reads one line of what record_writer.hpp writes. `place` starts any error's message.
 record parse_record(std::string_view line, const std::string& place);

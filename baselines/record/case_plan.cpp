@@ -11,7 +11,8 @@ std::string plan_line(const case_plan& plan) {
   std::ostringstream line;
   line << "verify=" << plan.verify << " capture=" << plan.capture << " hold=" << plan.hold
        << " samples=" << plan.samples << " precision=" << plan.precision
-       << " transfer=" << plan.transfer << " paced=" << plan.paced << " reached_mhz=" << plan.reached_mhz << '\t' << plan.benchmark_name << '\n';
+       << " transfer=" << plan.transfer << " paced=" << plan.paced
+       << " reached_mhz=" << plan.reached_mhz << '\t' << plan.benchmark_name << '\n';
   return line.str();
 }
 

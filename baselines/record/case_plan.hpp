@@ -24,10 +24,10 @@ struct case_plan {
   bool verify = true;          // run the check, and look for work that escapes the timing
   bool capture = true;         // the workload may be called under stream capture
   bool hold = true;
-  int samples = 0;        // exactly this many; 0 leaves it to precision and budget
-  double precision = 0;   // any finer would drown in the noise between rounds
-  bool transfer = false;  // as the first round found
-  bool paced = true;      // off where the other side of a pair has a library that cannot pace
+  int samples = 0;         // exactly this many; 0 leaves it to precision and budget
+  double precision = 0;    // any finer would drown in the noise between rounds
+  bool transfer = false;   // as the first round found
+  bool paced = true;       // off where the other side of a pair has a library that cannot pace
   double reached_mhz = 0;  // the best SM clock from which a case of this run has started
 
   bool operator==(const case_plan&) const = default;

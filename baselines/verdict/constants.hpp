@@ -81,7 +81,8 @@ constexpr double most_generous_acceptance = 3;
 
 // The rounds of a run.
 
-// A case whose processes fall into a fast and a slow mode stays in one of them once in 32 such runs.
+// A case whose processes fall into a fast and a slow mode stays in one of them once in 32 such
+// runs.
 constexpr int fewest_rounds = 6;
 constexpr int most_rounds = 60;
 // Of the least change that counts: a standard error that is lost in the noise between runs.

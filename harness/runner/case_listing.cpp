@@ -26,7 +26,8 @@ case_listing own_cases(const std::filesystem::path& records, const benchmark_pro
   const record opening = parse_record(text.substr(0, text.find('\n')), program.path);
   const registered_for unwanted = target.is_host ? registered_for::gpu : registered_for::host;
   const run_details& details = std::get<run_record>(opening).details;
-  case_listing listing{.kind = program_kind::perfcheck, .can_pace = details.settings.contains(pacing_setting)};
+  case_listing listing{.kind = program_kind::perfcheck,
+                       .can_pace = details.settings.contains(pacing_setting)};
   for (const std::string& name : details.planned_cases) {
     if (registration_of(name) == unwanted) continue;
     listing.cases.push_back({.name = registered_case_name(name), .selector = {name}});

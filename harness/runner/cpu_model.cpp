@@ -14,12 +14,12 @@ namespace {
 // that went by its numbers in one release must keep them in the next.
 std::string arm_core_name(const std::string& numbers) {
   static const std::map<std::string, std::string> names{
-      {"0x41:0xd0c", "Neoverse N1"},  {"0x41:0xd49", "Neoverse N2"},
-      {"0x41:0xd8e", "Neoverse N3"},  {"0x41:0xd40", "Neoverse V1"},
-      {"0x41:0xd4f", "Neoverse V2"},  {"0x41:0xd84", "Neoverse V3"},
+      {"0x41:0xd0c", "Neoverse N1"},   {"0x41:0xd49", "Neoverse N2"},
+      {"0x41:0xd8e", "Neoverse N3"},   {"0x41:0xd40", "Neoverse V1"},
+      {"0x41:0xd4f", "Neoverse V2"},   {"0x41:0xd84", "Neoverse V3"},
       {"0x41:0xd83", "Neoverse V3AE"}, {"0x41:0xd42", "Cortex-A78AE"},
-      {"0x41:0xd85", "Cortex-X925"},  {"0x41:0xd87", "Cortex-A725"},
-      {"0x4e:0x004", "Carmel"},       {"0x46:0x001", "A64FX"},
+      {"0x41:0xd85", "Cortex-X925"},   {"0x41:0xd87", "Cortex-A725"},
+      {"0x4e:0x004", "Carmel"},        {"0x46:0x001", "A64FX"},
       {"0xc0:0xac3", "AmpereOne"}};
   return names.contains(numbers) ? names.at(numbers) : numbers;
 }

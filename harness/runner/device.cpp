@@ -8,9 +8,9 @@
 #include <array>
 
 #include "baselines/model/run.hpp"
+#include "harness/binary/shared_library.hpp"
 #include "harness/runner/cpu_model.hpp"
 #include "harness/runner/nvml.hpp"
-#include "harness/binary/shared_library.hpp"
 #include "support/environment.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -63,11 +63,12 @@ device gpu_at(int ordinal, const std::string& release) {
   };
   const double transfers_per_second = 2e3 * attribute(attribute_memory_clock_khz);
   const std::string model = name;
-  return {.model = model,
-          .driver = release,
-          .id = uuid_text(uuid, model.find(" MIG ") != std::string::npos),
-          .architecture = 10 * attribute(attribute_major_version) + attribute(attribute_minor_version),
- .peak_bytes_per_second = transfers_per_second * attribute(attribute_memory_bus_bits) / 8};
+  return {
+      .model = model,
+      .driver = release,
+      .id = uuid_text(uuid, model.find(" MIG ") != std::string::npos),
+      .architecture = 10 * attribute(attribute_major_version) + attribute(attribute_minor_version),
+      .peak_bytes_per_second = transfers_per_second * attribute(attribute_memory_bus_bits) / 8};
 }
 
 }  // namespace
@@ -76,7 +77,10 @@ device host_device() {
   utsname system{};
   uname(&system);
   const std::string model = cpu_model(read_file("/proc/cpuinfo"));
-  return {.is_host = true, .model = model.empty() ? system.machine : model, .driver = host_driver, .id = system.nodename};
+  return {.is_host = true,
+          .model = model.empty() ? system.machine : model,
+          .driver = host_driver,
+          .id = system.nodename};
 }
 
 std::vector<device> visible_gpus() {

@@ -8,9 +8,9 @@ namespace perfcheck {
 // What a run measures on: a card, or this machine's processor.
 struct device {
   bool is_host = false;
-  std::string model;   // with its MIG profile; for the host, the CPU model
-  std::string driver;  // the release, such as 580.178.04
-  std::string id;      // the UUID; for the host, its name
+  std::string model;     // with its MIG profile; for the host, the CPU model
+  std::string driver;    // the release, such as 580.178.04
+  std::string id;        // the UUID; for the host, its name
   int architecture = 0;  // 90 for sm_90
   double peak_bytes_per_second = 0;
 };

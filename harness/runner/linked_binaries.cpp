@@ -25,7 +25,8 @@ std::set<std::filesystem::path> binaries_of(const std::vector<suite_program>& pr
 std::string hash_files_named(const std::string& name, const std::vector<suite_program>& programs) {
   std::string hash;
   for (const std::filesystem::path& file : binaries_of(programs)) {
-    if (file.filename() == name) hash = hash.empty() ? hash_file(file) : hash_text(hash + hash_file(file));
+    if (file.filename() == name)
+      hash = hash.empty() ? hash_file(file) : hash_text(hash + hash_file(file));
   }
   return hash;
 }
@@ -54,7 +55,8 @@ std::map<std::string, std::string> hash_binaries(const std::vector<suite_program
   return hashes;
 }
 
-std::vector<std::string> binaries_compiled_at_load(const std::vector<suite_program>& programs, const device& target) {
+std::vector<std::string> binaries_compiled_at_load(const std::vector<suite_program>& programs,
+                                                   const device& target) {
   std::vector<std::string> names;
   for (const std::filesystem::path& file : binaries_of(programs)) {
     if (needs_ptx_compilation(elf_file{file}.section(".nv_fatbin"), target.architecture))
@@ -63,7 +65,8 @@ std::vector<std::string> binaries_compiled_at_load(const std::vector<suite_progr
   return names;
 }
 
-binary_watch::binary_watch(const suite& cases) : programs_(cases.programs), hashes_(cases.binaries) {
+binary_watch::binary_watch(const suite& cases)
+    : programs_(cases.programs), hashes_(cases.binaries) {
   for (const auto& path : binaries_of(programs_)) written_[path] = last_write_time(path);
 }
 
@@ -72,7 +75,8 @@ const std::string& binary_watch::changed_file() {
     std::error_code gone;
     const auto now = last_write_time(path, gone);
     if (!changed_.empty() || std::exchange(written, now) == now) continue;
-    if (gone || hash_files_named(path.filename(), programs_) != hashes_[path.filename()]) changed_ = path.filename();
+    if (gone || hash_files_named(path.filename(), programs_) != hashes_[path.filename()])
+      changed_ = path.filename();
   }
   return changed_;
 }

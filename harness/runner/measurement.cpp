@@ -55,7 +55,9 @@ struct measurement::state {
   }
 
   bool is_watched_throughout() const {
-    return std::ranges::all_of(offered.cases, [&](const suite_case& each) { return watches_card(offered.programs[each.program]); });
+    return std::ranges::all_of(offered.cases, [&](const suite_case& each) {
+      return watches_card(offered.programs[each.program]);
+    });
   }
 
   void run_program(const suite_program& program, std::vector<suite_case> due, int index) {

@@ -27,7 +27,8 @@ struct card_settings {
 // The release, such as 580.178.04, which CUDA's own "driver version" is not.
 std::optional<std::string> driver_release();
 
-// Cards go by UUID, as NVML's indices are not CUDA's ordinals. For a MIG instance, state and settings are those of its whole card.
+// Cards go by UUID, as NVML's indices are not CUDA's ordinals. For a MIG instance, state and
+// settings are those of its whole card.
 card_state read_card_state(const std::string& uuid);
 card_settings read_card_settings(const std::string& uuid);
 // With an MPS server's clients. In a container, processes outside it are left out.

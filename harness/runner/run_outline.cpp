@@ -12,7 +12,8 @@ namespace perfcheck {
 namespace {
 
 // The driver's compiler then makes the machine code, so a new driver can change it.
-void note_ptx_compilation(const suite& cases, const device& target, std::vector<std::string>& notes) {
+void note_ptx_compilation(const suite& cases, const device& target,
+                          std::vector<std::string>& notes) {
   if (environment_variable("CUDA_FORCE_PTX_JIT") == "1") {
     notes.emplace_back("CUDA_FORCE_PTX_JIT=1 had every kernel compiled from PTX at load");
   } else if (const auto files = binaries_compiled_at_load(cases.programs, target); !files.empty()) {

@@ -58,7 +58,8 @@ std::vector<std::string> suite::case_names() const {
 
 bool suite::has_unpaced_library() const {
   return std::ranges::any_of(cases, [&](const suite_case& each) {
-    return programs[each.program].kind == program_kind::perfcheck && !programs[each.program].can_pace;
+    return programs[each.program].kind == program_kind::perfcheck &&
+           !programs[each.program].can_pace;
   });
 }
 

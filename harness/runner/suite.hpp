@@ -23,7 +23,7 @@ struct suite_program {
   benchmark_program program;
   program_kind kind = program_kind::perfcheck;
   std::vector<std::filesystem::path> libraries;  // the shared ones that it loads, resolved
-  bool can_pace = false;  // its library paces samples and watches the card
+  bool can_pace = false;                         // its library paces samples and watches the card
 };
 
 struct suite_case {

@@ -7,6 +7,7 @@ The NVBench executables must hold the same workloads as that suite and as the bu
 import argparse
 import json
 import shlex
+import shutil
 import statistics
 import sys
 from collections import Counter
@@ -139,20 +140,33 @@ def strict(options: argparse.Namespace) -> bool:
 
 def upgrade(options: argparse.Namespace) -> bool:
     """The database is written by the release, from cases that are linked to its library."""
-    project = Project(options, "upgrade")
-    use_program(project, options.release / "bin/real_kernels_0")
+    release = options.release / "bin"
+    healthy = Project(options, "upgrade")
+    use_program(healthy, release / "real_kernels_0")
     for night in range(2):
-        project.commit(f"Night {night}")
-        project.output(options.release / "bin/perfcheck", "run")
-    use_program(project, suite(options, 0))
+        healthy.commit(f"Night {night}")
+        healthy.output(release / "perfcheck", "run")
+    slow = Project(options, "upgrade_while_red")
+    shutil.rmtree(slow.path)
+    shutil.copytree(healthy.path, slow.path)
+
+    use_program(healthy, suite(options, 0))
+    healthy.perfcheck("run")
     met = True
-    for night in ("first", "second"):
-        project.perfcheck("run")
-        comparison = project.compare()
-        figure = f"the {night} night: {summary(comparison)}"
+    for flags in ([], ["--confirm", "--budget", "1s"]):
+        comparison = healthy.compare("main", *flags)
+        figure = f"the first night {flags}: {summary(comparison)}"
         met &= target(figure, "not red", comparison["outcome"] != "fail")
-        project.commit("Change nothing")
-    return met
+
+    use_program(slow, release / "real_kernels_5")
+    slow.output(release / "perfcheck", "run")
+    were_open = with_verdict(slow.compare(), "regressed")
+    use_program(slow, suite(options, 5))
+    slow.perfcheck("run")
+    cases = slow.compare()["cases"]
+    are_open = {it["name"] for it in cases if it["verdict"] == "regressed" or it["blocks_pass"]}
+    figure = f"{len(are_open.intersection(were_open))} of {len(were_open)} regressions stay open"
+    return met & target(figure, "all", bool(were_open) and are_open.issuperset(were_open))
 
 
 if __name__ == "__main__":
@@ -161,7 +175,7 @@ if __name__ == "__main__":
         "--programs": "the folder that has real_kernels_0, _2 and _5",
         "--nvbench-real": "NVBench's executable of the real kernels",
         "--nvbench-bundled": "NVBench's executable of the bundled suite",
-        "--release": "an install of release 0.1, with a bin/real_kernels_0 that links its library",
+        "--release": "an install of release 0.1, whose bin/real_kernels_0 and _5 link its library",
     }.items():
         parser.add_argument(flag, type=lambda text: Path(text).resolve(), help=meaning)
     parser.add_argument("--nights", type=int, default=10, help="of unchanged code")

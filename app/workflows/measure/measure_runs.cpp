@@ -108,7 +108,8 @@ void measure_runs(const project& here, const run_request& request,
     const card_lock turn{target};
     mark_if_moved(source, here);
     auto [run, interruption] =
-        measure_rounds(discover_or_refuse(programs, target, selection), target, settings, {limits, here.config.policy, target.model});
+        measure_rounds(discover_or_refuse(programs, target, selection), target, settings,
+                       {limits, here.config.policy, target.model});
     if (run.cases.empty() && !interruption && selection.shard.count == 1) {
       throw user_error("the benchmarks listed cases, but measured none");
     }

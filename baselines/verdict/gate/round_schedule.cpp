@@ -49,7 +49,7 @@ std::vector<std::string> round_schedule::worth_another_round(
   const double budget =
       limits_.budget_seconds.value_or(std::max(usual_budget_seconds, first_seconds_ / 2));
   if (limits_.exact_rounds || rounds_ >= constants::most_rounds ||
-      further_seconds_ + last_further_seconds_ >= budget)
+      further_seconds_ + last_further_seconds_ > budget)
     return {};
   std::vector<std::string> names;
   for (const case_result& each : cases) {

@@ -31,7 +31,8 @@ class running_case {
   static running_case* current();
 
   const case_plan& plan() const { return plan_; }
-  sampling_rule rule_for(const detail::case_definition& definition, const sampling_rule& usual = {}) const;
+  sampling_rule rule_for(const detail::case_definition& definition,
+                         const sampling_rule& usual = {}) const;
 
   // Ends the last phase's range and opens this one's.
   void enter_phase(const std::string& phase);

@@ -97,7 +97,8 @@ void probe_by_leftovers(timed_stream& stream, const stream_work& work,
     stream.time_unheld(work);
     if (!device_was_busy()) return;
   }
-  if (stream.get() != cudaStreamLegacy) report_escape("the device was still busy after the stop event");
+  if (stream.get() != cudaStreamLegacy)
+    report_escape("the device was still busy after the stop event");
   throw std::runtime_error(
       "work escapes the timed stream (it runs on a non-blocking stream, which stream 0 does not "
       "wait for): join that stream, or use driver 555 or later, whose events span all streams");

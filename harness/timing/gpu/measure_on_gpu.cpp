@@ -17,16 +17,16 @@ constexpr double sustained_sample_ns = 50e6;
 // Measured: the power controller has found its level by then.
 constexpr double sustained_lead_in_seconds = 1.5;
 
-[[maybe_unused]] const bool gpu_half_is_registered = register_gpu_half(
-    {.runtime =
-         std::to_string(CUDART_VERSION / 1000) + "." + std::to_string(CUDART_VERSION % 1000 / 10),
-     .enter_case = [] {
-       auto settings = std::make_shared<context_settings>();
-       fill_allocator_gaps();
-       follow_driver_log();
-       forget_missing_code();
-       return settings;
-     }});
+[[maybe_unused]] const bool gpu_half_is_registered =
+    register_gpu_half({.runtime = std::to_string(CUDART_VERSION / 1000) + "." +
+                                  std::to_string(CUDART_VERSION % 1000 / 10),
+                       .enter_case = [] {
+                         auto settings = std::make_shared<context_settings>();
+                         fill_allocator_gaps();
+                         follow_driver_log();
+                         forget_missing_code();
+                         return settings;
+                       }});
 
 // What an empty kernel reads.
 double timer_floor_ns(timed_stream& stream) {
@@ -57,8 +57,8 @@ class gpu_round {
     running_.enter_phase("warm-up");
     bool held = workload_.warm_up();
     // A sustained case is never held, so only its first round learns whether it could be.
-    is_transfer_ = workload_.involves_host() ||
-                   (!held && (running_.plan().verify || !definition_.sustained));
+    is_transfer_ =
+        workload_.involves_host() || (!held && (running_.plan().verify || !definition_.sustained));
     if (is_paced()) {
       running_.enter_phase("settle");
       pacer_.settle();
@@ -72,9 +72,9 @@ class gpu_round {
     const sampling_rule usual = definition_.sustained ? sustained_rule
                                 : is_transfer_        ? transfer_rule
                                                       : sampling_rule{};
-    sample_set taken =
-        collect_samples([this](bool is_held, std::optional<int> index) { return take(is_held, index); },
-                        held, running_.rule_for(definition_, usual), steady_seconds);
+    sample_set taken = collect_samples(
+        [this](bool is_held, std::optional<int> index) { return take(is_held, index); }, held,
+        running_.rule_for(definition_, usual), steady_seconds);
     is_transfer_ = is_transfer_ || taken.held != held;
     check_cuda(cudaDeviceSynchronize(), "the workload failed");
     running_.leave_phase();
@@ -106,7 +106,8 @@ class gpu_round {
     if (!sample) return std::nullopt;
     if (index == 0) samples_.clear();
     samples_.push_back(*sample);
-    if (is_paced()) pacer_.after_sample(sample->elapsed_ns, !is_transfer_ && !definition_.sustained);
+    if (is_paced())
+      pacer_.after_sample(sample->elapsed_ns, !is_transfer_ && !definition_.sustained);
     return sample->elapsed_ns / workload_.calls();
   }
 
@@ -117,7 +118,8 @@ class gpu_round {
     for (const event_sample& sample : samples_) {
       enqueue_ns.push_back(sample.enqueue_ns);
       polls.push_back(sample.polls);
-      if (sample.cycles_span_ns > 0) clocks_mhz.push_back(1e3 * sample.cycles / sample.cycles_span_ns);
+      if (sample.cycles_span_ns > 0)
+        clocks_mhz.push_back(1e3 * sample.cycles / sample.cycles_span_ns);
     }
     std::map<std::string, double> found;
     if (definition_.counts_host_activity)

@@ -32,8 +32,8 @@ void runtime_copies::find_new() {
     // The handle stays open, so that a plug-in cannot be unloaded under its function.
     if (!address || dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD) == nullptr) continue;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): a hidden function has nothing but its address
-    copies_.push_back({reinterpret_cast<cudaError_t (*)()>(base + *address),
-                       path.substr(path.rfind('/') + 1)});
+    copies_.push_back(
+        {reinterpret_cast<cudaError_t (*)()>(base + *address), path.substr(path.rfind('/') + 1)});
   }
 }
 

@@ -1,3 +1,6 @@
+import json
+import tomllib
+
 import pytest
 
 from sandbox import Sandbox
@@ -82,6 +85,35 @@ def test_what_it_refuses_changes_nothing(project, present, arguments, message):
     project.commit(present)
     assert message in project.perfcheck("init", *arguments, expect=2).stderr
     assert project.git("status", "--porcelain") == ""
+
+
+def presets(*values):
+    each = [{"name": "a", "cacheVariables": {"CMAKE_CUDA_ARCHITECTURES": it}} for it in values]
+    return {"CMakePresets.json": json.dumps({"version": 3, "configurePresets": each})}
+
+
+CACHE = {"out/CMakeCache.txt": "//Help\r\nCMAKE_CUDA_ARCHITECTURES:UNINITIALIZED=86;120\r\n"}
+
+
+@pytest.mark.parametrize(
+    ("present", "chosen", "doubt"),
+    [
+        ({}, None, None),
+        (CACHE, "86;120", None),
+        (CACHE | presets("90a", {"type": "STRING", "value": "90a"}), "90a", None),
+        (CACHE | {"CMakeLists.txt": LISTS + "set(CMAKE_CUDA_ARCHITECTURES 80)"}, None, None),
+        (presets("80", "90"), None, "it has 80 and 90"),
+        (presets("$env{ARCHS}'"), None, "it has $env{ARCHS}"),
+        ({"CMakePresets.json": "{"}, None, "CMakePresets.json:1"),
+    ],
+)
+def test_it_follows_the_projects_architectures(project, present, chosen, doubt):
+    project.commit(present)
+    advice = project.perfcheck("init").stdout
+    build = tomllib.loads(files(project)["perfcheck.toml"].decode())["build"]
+    flags = [word for word in build.split() if "ARCHITECTURES" in word]
+    assert flags == ([f"'-DCMAKE_CUDA_ARCHITECTURES={chosen}'"] if chosen else [])
+    assert doubt in advice if doubt else "ARCHITECTURES" not in advice
 
 
 def test_without_cmake_it_says_what_to_write(folder):

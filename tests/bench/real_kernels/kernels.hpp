@@ -9,7 +9,7 @@ namespace real_kernels {
 
 // Seeded, and written by the card: gigabytes from the host would take longer than the samples.
 void fill_with_bits(std::uint32_t* words, std::size_t count);
-void fill_with_floats(float* values, std::size_t count);      // from -1 to 1
+void fill_with_floats(float* values, std::size_t count);        // from -1 to 1
 void fill_with_bf16(std::uint16_t* values, std::size_t count);  // likewise
 
 void multiply_add(float* values, int count, int steps, cudaStream_t stream);

@@ -34,10 +34,8 @@ launcher prepare_radix_sort(int percent) {
 launcher prepare_histogram(int percent) {
   constexpr unsigned bins = 1 << 16;
   const int count = 160'000 * percent;
-  return [=, keys = make_buffer(count, fill_with_bits),
-          totals = make_buffer(bins, fill_with_bits)](cudaStream_t stream) {
-    histogram(keys.get(), count, totals.get(), bins, stream);
-  };
+  return [=, keys = make_buffer(count, fill_with_bits), totals = make_buffer(bins, fill_with_bits)](
+             cudaStream_t stream) { histogram(keys.get(), count, totals.get(), bins, stream); };
 }
 
 launcher prepare_gather(int percent) {

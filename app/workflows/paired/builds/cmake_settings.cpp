@@ -5,9 +5,9 @@
 #include <map>
 #include <set>
 
+#include "app/project/cmake_cache.hpp"
 #include "app/workflows/paired/builds/build_cache.hpp"
 #include "baselines/record/shell_word.hpp"
-#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace perfcheck {
@@ -23,17 +23,6 @@ std::string folder_built_by(const std::string& build_command) {
   const std::string start = words[0] + " " + words[1];
   const bool known = start == "cmake --build" || start == "make -C" || start == "ninja -C";
   return known && std::filesystem::path{words[2]}.is_relative() ? words[2] : "";
-}
-
-// An entry reads NAME:TYPE=VALUE, and its key is NAME:TYPE.
-std::map<std::string, std::string> read_cmake_cache(const std::filesystem::path& file) {
-  std::map<std::string, std::string> entries;
-  for (const std::string& line : split(read_file(file), '\n')) {
-    const std::size_t equals = line.find('=');
-    if (equals == std::string::npos || line.starts_with('#') || line.starts_with("//")) continue;
-    entries[line.substr(0, equals)] = line.substr(equals + 1);
-  }
-  return entries;
 }
 
 // With /src as the folder, -I/src/a holds it, and /usr/src and /src2 do not.

@@ -30,6 +30,7 @@ class nights {
     runs_.push_back({.score = metric_scale{}.score_of(1e5 * time),
                      .round_deviation = rounds_ > 1 ? deviation : 0,
                      .run = static_cast<std::uint32_t>(runs_.size()),
+                     .series = setup,
                      .card = card,
                      .setup = setup,
                      .rounds = rounds_,
@@ -57,12 +58,16 @@ class nights {
     return question_;
   }
 
+  // From now on, each set-up stands for a timing method and not for a driver.
+  void tell_methods_apart() { question_.methods = methods_; }
+
   float deviation = 0.002F;
 
  private:
   case_kind kind_;
   std::uint16_t rounds_;
 
+  std::array<std::uint32_t, 3> methods_{0, 1, 2};
   std::vector<observation> runs_;
   series_question question_;
 };
@@ -300,6 +305,45 @@ TEST(replay_series, is_red_on_the_very_nights_that_compare_was) {
     }
     EXPECT_EQ(replay_series(series.question()).red_runs, red) << seed;
   }
+}
+
+nights before_a_new_method(float deviation) {
+  nights series;
+  series.tell_methods_apart();
+  series.deviation = deviation;
+  series.add_quiet(6);
+  return series;
+}
+
+TEST(series_fit, a_new_method_is_never_red_and_sheds_the_old_ones_noise) {
+  for (const double first : {0.85, 0.97, 1.0, 1.02}) {
+    nights series = before_a_new_method(0.07F);
+    series.deviation = 0.002F;
+    EXPECT_EQ(series.add_all({{first, 0, 1}, {first, 0, 1}, {first * 1.02, 0, 1}}), "ggr") << first;
+  }
+  EXPECT_EQ(before_a_new_method(0.002F).add_all({{1.1, 0, 1}, {1.1, 0, 1}}), "bb");
+}
+
+TEST(series_fit, a_new_methods_gain_does_not_close_a_regression) {
+  nights series = before_a_new_method(0.002F);
+  EXPECT_EQ(series.add_all({1.1, {1, 0, 1}, {1, 0, 1}, {1, 0, 1}}), "rbbb");
+  nights fixed = series;
+  fixed.tell_methods_apart();
+  EXPECT_EQ(fixed.add_all({{1 / 1.1, 0, 1}, {1 / 1.1, 0, 1}, {1, 0, 1}}), "ggr");
+  const series_finding open = series.add(1, 0, 1);
+  EXPECT_NEAR(open.slowdown, std::log(1.1), 0.005);
+  series.accept(std::exp(open.slowdown));
+  EXPECT_EQ(series.add_all({{1, 0, 1}, {1, 0, 1}, {1.03, 0, 1}}), "ggr");
+
+  EXPECT_EQ(before_a_new_method(0.002F).add_all({1.1, {1.07, 0, 1}, {1.07, 0, 1}}), "rrr");
+}
+
+TEST(series_fit, a_new_methods_gain_does_not_explain_a_slower_driver) {
+  nights series;
+  const std::array<std::uint32_t, 3> methods{0, 0, 1};
+  series.question().methods = methods;
+  series.add_quiet(6);
+  EXPECT_EQ(series.add_all({{1.1, 0, 1}, {1, 0, 2}, {1, 0, 2}}), "bbb");
 }
 
 }  // namespace
