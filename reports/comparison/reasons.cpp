@@ -69,6 +69,10 @@ std::string main_reason(const case_verdict& row) {
       return across(row, fmt::format("driver {}, not {}", reason.baseline_driver, row.driver));
     case other_method: return across(row, "another timing method or cache mode");
     case driver_slowdown:
+      if (reason.baseline_driver == row.driver && !reason.is_timed_alike) {
+        return fmt::format("the timing method did it: the same code reads {} worse than before",
+                           tenths_of_percent(row.change.value_or(0)));
+      }
       return fmt::format("the driver did it: the same code is {} worse on driver {} than on {}",
                          tenths_of_percent(row.change.value_or(0)), row.driver,
                          reason.baseline_driver);

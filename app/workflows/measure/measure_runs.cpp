@@ -75,7 +75,10 @@ measured_run measure_rounds(const suite& cases, const device& target, measure_se
   } catch (const interrupted_error&) {
     return {underway.result(false), std::current_exception()};
   }
-  return {underway.result(true), nullptr};
+  run_record run = underway.result(true);
+  // Further rounds are no setting: two runs that differ in them were measured alike.
+  run.details.settings["rounds"] = std::to_string(schedule.first_rounds());
+  return {std::move(run), nullptr};
 }
 
 source_state build_from_known_source(const project& here, const run_request& request) {

@@ -92,7 +92,9 @@ double level_tracker::setup_gain() const {
 
 evidence level_tracker::weigh(case_kind baseline_kind) const {
   const series_rule& rule = question_.rule;
-  const gaussian total = model_.total_excess();
+  gaussian total = model_.total_excess();
+  if (model_.setup_is_new() && meets_new_method() && unexplained_slowdown() > 0)
+    total.mean = std::max(total.mean, unexplained_slowdown());
   gaussian code = model_.excess_over(level::agreed);
   // The first run of a set-up cannot show that the code has changed.
   if (model_.setup_is_new()) code.mean = model_.above_agreed().mean;
@@ -182,13 +184,16 @@ bool level_tracker::enter_setup() {
   return moves_back;
 }
 
+double level_tracker::unexplained_slowdown() const {
+  return std::max(0.0, model_.unexplained_by_setup()) + std::max(0.0, model_.unexplained_by_card());
+}
+
 // Times of a new method say nothing of the code, so what was open or unexplained stays so. Else the
 // level starts afresh, free of the old method's noise, unless the run is plainly slower.
 void level_tracker::enter_method() {
   withholds_gain_ = may_be_fixed_;
   if (may_be_fixed_) return model_.refit_setup(false);
-  const double inherited =
-      std::max(0.0, model_.unexplained_by_setup()) + std::max(0.0, model_.unexplained_by_card());
+  const double inherited = unexplained_slowdown();
   leave_level();
   model_.move(level::current, level::agreed);
   const gaussian surprise = model_.excess_over(level::current);

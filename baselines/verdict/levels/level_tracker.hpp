@@ -50,6 +50,7 @@ class level_tracker {
   std::optional<level> level_returned_to(gaussian surprise, bool is_step) const;
   double setup_gain() const;  // that is not yet agreed to
   bool enter_setup();
+  double unexplained_slowdown() const;
   void enter_method();
   bool meets_new_method() const;
   run_variance first_variance_of(const observation& run);

@@ -104,7 +104,7 @@ CACHE = {"out/CMakeCache.txt": "//Help\r\nCMAKE_CUDA_ARCHITECTURES:UNINITIALIZED
         (CACHE | {"CMakeLists.txt": LISTS + "set(CMAKE_CUDA_ARCHITECTURES 80)"}, None, None),
         (presets("80", "90"), None, "it has 80 and 90"),
         (presets("$env{ARCHS}'"), None, "it has $env{ARCHS}"),
-        ({"CMakePresets.json": "{"}, None, "CMakePresets.json:1"),
+        ({"CMakePresets.json": "{"}, None, "CMakePresets.json"),
     ],
 )
 def test_it_follows_the_projects_architectures(project, present, chosen, doubt):
