@@ -74,7 +74,16 @@ def test_builds_nothing_when_all_is_well(repo, project):
 def test_under_strict_it_measures_what_is_inconclusive(repo, project):
     commit_and_store(project, "a spin 50", card="another host")
     commit_and_store(project, "a spin 50")
-    arguments = ["compare", "--baseline", "main", "--threshold", "5%", "--confirm", "--budget", "1s"]
+    arguments = [
+        "compare",
+        "--baseline",
+        "main",
+        "--threshold",
+        "5%",
+        "--confirm",
+        "--budget",
+        "1s",
+    ]
     assert verdicts(repo.json(*arguments, expect=3)) == {"a": "inconclusive"}
     assert not project.build_log.exists()
     row = case(repo.json(*arguments, "--strict", expect=None), "a")

@@ -18,7 +18,9 @@ def night(repo, *rounds, **case):
         | {"method": "events/2", "held": case.get("held", True)},
         {"type": "end", "cases": 1},
     ]
-    repo.perfcheck("import", repo.write("run.jsonl", "".join(json.dumps(it) + "\n" for it in lines)))
+    repo.perfcheck(
+        "import", repo.write("run.jsonl", "".join(json.dumps(it) + "\n" for it in lines))
+    )
 
 
 def row(repo):

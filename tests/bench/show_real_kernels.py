@@ -105,7 +105,9 @@ def nights(options: argparse.Namespace) -> bool:
     use_program(project, suite(options, 0))
     met = unchanged_nights(project, options.nights)
     runs = project.runs()
-    return all([met, steady_levels(runs), more_work(project, options), alone(project, options, runs)])
+    return all(
+        [met, steady_levels(runs), more_work(project, options), alone(project, options, runs)]
+    )
 
 
 def wall_time(options: argparse.Namespace) -> bool:

@@ -1,5 +1,4 @@
 import json
-import tomllib
 
 import pytest
 
@@ -110,8 +109,8 @@ CACHE = {"out/CMakeCache.txt": "//Help\r\nCMAKE_CUDA_ARCHITECTURES:UNINITIALIZED
 def test_it_follows_the_projects_architectures(project, present, chosen, doubt):
     project.commit(present)
     advice = project.perfcheck("init").stdout
-    build = tomllib.loads(files(project)["perfcheck.toml"].decode())["build"]
-    flags = [word for word in build.split() if "ARCHITECTURES" in word]
+    project.perfcheck("init")  # reads what it wrote
+    flags = [word for word in files(project)["perfcheck.toml"].decode().split() if "ARCHIT" in word]
     assert flags == ([f"'-DCMAKE_CUDA_ARCHITECTURES={chosen}'"] if chosen else [])
     assert doubt in advice if doubt else "ARCHITECTURES" not in advice
 
