@@ -8,43 +8,60 @@
 namespace perfcheck {
 namespace {
 
-constexpr std::string_view architectures_variable = "CMAKE_CUDA_ARCHITECTURES";
+namespace fs = std::filesystem;
 
-std::set<std::string> architectures_of_presets(const std::filesystem::path& file) {
-  std::set<std::string> found;
-  if (!exists(file)) return found;
+constexpr const char* architectures_variable = "CMAKE_CUDA_ARCHITECTURES";
+
+using choices = std::set<std::string>;
+
+void add_presets(const fs::path& file, choices& found, std::set<fs::path>& seen) {
+  if (!exists(file) || !seen.insert(canonical(file)).second) return;
   const std::string text = read_file(file);
   const parsed_json presets{without_byte_order_mark(text), file.string()};
+  for (const json_value& included : presets.root().items_of("include"))
+    add_presets(file.parent_path() / included.text(), found, seen);
   for (const json_value& preset : presets.root().items_of("configurePresets")) {
-    for (const json_value& variable : preset.members_of("cacheVariables")) {
-      if (variable.key() != architectures_variable || variable.is(json_value::type::null)) continue;
-      found.insert(variable.is(json_value::type::object) ? variable.text_or("value")
-                                                         : variable.text());
+    for (const auto& [group, name] :
+         {std::pair{"cacheVariables", architectures_variable}, {"environment", "CUDAARCHS"}}) {
+      const auto variables = preset.find(group);
+      if (const auto chosen = variables ? variables->find(name) : std::nullopt) {
+        found.insert(chosen->is(json_value::type::object) ? chosen->text_or("value")
+                                                          : chosen->text());
+        break;
+      }
     }
   }
-  return found;
 }
 
-std::set<std::string> architectures_of_build_folders(const std::filesystem::path& root) {
-  std::set<std::string> found;
-  for (const auto& folder : std::filesystem::directory_iterator{root}) {
-    const std::filesystem::path cache = folder.path() / "CMakeCache.txt";
-    if (std::error_code unreadable; !exists(cache, unreadable)) continue;
-    for (const auto& [key, value] : read_cmake_cache(cache)) {
-      if (key.substr(0, key.find(':')) == architectures_variable) found.insert(value);
+// An entry without a type came from the command line. One with a type may only repeat the
+// compiler's default or CMakeLists.txt, and a copy would not follow a later change of those.
+void add_build_folders(const fs::path& folder, int depth, bool lists_choose, choices& found) {
+  const choices compiler_defaults{"52", "75"};
+  std::error_code unreadable;
+  if (exists(folder / "CMakeCache.txt", unreadable)) {
+    for (const auto& [key, value] : read_cmake_cache(folder / "CMakeCache.txt")) {
+      if (key.substr(0, key.find(':')) != architectures_variable) continue;
+      if (key.ends_with(":UNINITIALIZED") || !(lists_choose || compiler_defaults.contains(value)))
+        found.insert(value);
     }
+  } else if (depth > 0) {
+    for (const auto& each : fs::directory_iterator{folder, unreadable})
+      add_build_folders(each.path(), depth - 1, lists_choose, found);
   }
-  return found;
 }
 
 }  // namespace
 
-std::set<std::string> architectures_set_outside_lists(const std::filesystem::path& root) {
-  std::set<std::string> found = architectures_of_presets(root / "CMakePresets.json");
-  // A cache only repeats what CMakeLists.txt says, and a copy would not follow a later edit.
-  if (found.empty() &&
-      read_file(root / "CMakeLists.txt").find(architectures_variable) == std::string::npos)
-    found = architectures_of_build_folders(root);
+std::set<std::string> architectures_set_outside_lists(const fs::path& root) {
+  choices found;
+  std::set<fs::path> seen;
+  for (const char* name : {"CMakePresets.json", "CMakeUserPresets.json"}) {
+    if (found.empty()) add_presets(root / name, found, seen);
+  }
+  const bool lists_choose =
+      read_file(root / "CMakeLists.txt").find(architectures_variable) != std::string::npos;
+  constexpr int deepest_build_folder = 3;  // out/build/release
+  if (found.empty()) add_build_folders(root, deepest_build_folder, lists_choose, found);
   found.erase("");
   return found;
 }

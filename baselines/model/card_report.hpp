@@ -17,6 +17,8 @@ struct card_report {
 
   // One interruption may be the driver's own housekeeping.
   bool has_visitor() const { return interruptions > 1; }
+  // A desktop draws a frame now and then. This is more.
+  bool has_busy_visitor() const { return has_visitor() && lost_share > 0.25; }
   bool is_at_top_clock() const { return settled_clock_mhz >= same_clock_share * rated_clock_mhz; }
   bool operator==(const card_report&) const = default;
 };

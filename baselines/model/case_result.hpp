@@ -30,7 +30,7 @@ namespace methods {
 constexpr const char* events = "events/2";
 constexpr const char* graph = "graph/2";
 constexpr const char* sustained = "sustained/1";
-// Back to back, from whatever state the card is in: all that a library of release 0.1 can do.
+// Back to back, from whatever state the card is in: all that an older library can do.
 constexpr const char* unpaced_events = "events/1";
 constexpr const char* unpaced_graph = "graph/1";
 constexpr const char* clock = "clock/1";

@@ -8,8 +8,6 @@ namespace perfcheck {
 namespace {
 
 constexpr const char* another_process = "another process on the card";
-// A desktop draws a frame now and then. Beyond this share of the card's time, it is at work.
-constexpr double share_of_a_desktop = 0.25;
 // Throttling that comes and goes disturbs from this many looks, and this share of all looks.
 constexpr int looks_of_recurring_throttling = 3;
 constexpr double share_of_recurring_throttling = 0.1;
@@ -86,9 +84,8 @@ void card_log::observe(int round, const card_state& state) {
 void card_log::observe(int round, const card_report& report) {
   lacks_driver_log_ = lacks_driver_log_ || !report.has_driver_log;
   was_interrupted_ = was_interrupted_ || report.interruptions > 0;
-  const bool is_desktop =
-      settings_.drives_display == true && report.lost_share <= share_of_a_desktop;
-  if (report.has_visitor() && !is_desktop) disturb(round, another_process);
+  if (settings_.drives_display == true ? report.has_busy_visitor() : report.has_visitor())
+    disturb(round, another_process);
   if (report.settled_clock_mhz <= 0) return;
   best_start_mhz_ = std::max(best_start_mhz_, report.settled_clock_mhz);
   if (!slowest_start_ || report.settled_clock_mhz < slowest_start_->settled_clock_mhz)

@@ -132,8 +132,9 @@ const char* way_to_quiet(noise_source source) {
     case short_case: return "time it with .batched(), as it is very short";
     case samples: return "raise its .time_budget(), as its samples scatter";
     case between_processes:
-      return "raise --budget for more rounds, as it differs from process to process";
-    case between_runs: return "measure it in pairs, as its rounds agree better than its runs";
+      return "give it more rounds with `run --budget` or --rounds, as it differs from process to "
+             "process";
+    case between_runs: return "measure it in pairs, as its rounds agree better than its history";
   }
   return "";
 }

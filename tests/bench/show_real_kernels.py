@@ -96,7 +96,7 @@ def alone(project: Project, options: argparse.Namespace, runs: list[dict[str, An
         usual = statistics.mean(level_ns(run[name]) for run in runs)
         moves[name] = level_ns(project.runs()[-1][name]) / usual - 1
     say("       " + ", ".join(f"{name} {move:+.2%}" for name, move in sorted(moves.items())))
-    worst = max(map(abs, moves.values()))
+    worst = max(abs(move) for move in moves.values())
     return target(f"--filter moves a level by at most {worst:.2%}", "0.5%", worst <= 0.005)
 
 
@@ -155,8 +155,8 @@ def upgrade(options: argparse.Namespace) -> bool:
     use_program(healthy, suite(options, 0))
     healthy.perfcheck("run")
     met = True
-    for flags in ([], ["--confirm", "--budget", "1s"]):
-        comparison = healthy.compare("main", *flags)
+    for flags in ("", "--confirm --budget 1s"):
+        comparison = healthy.compare("main", *flags.split())
         figure = f"the first night {flags}: {summary(comparison)}"
         met &= target(figure, "not red", comparison["outcome"] != "fail")
 
@@ -177,7 +177,7 @@ if __name__ == "__main__":
         "--programs": "the folder that has real_kernels_0, _2 and _5",
         "--nvbench-real": "NVBench's executable of the real kernels",
         "--nvbench-bundled": "NVBench's executable of the bundled suite",
-        "--release": "an install of release 0.1, whose bin/real_kernels_0 and _5 link its library",
+        "--release": "an unpaced install, whose bin/real_kernels_0 and _5 link its library",
     }.items():
         parser.add_argument(flag, type=lambda text: Path(text).resolve(), help=meaning)
     parser.add_argument("--nights", type=int, default=10, help="of unchanged code")

@@ -51,7 +51,8 @@ bool is_held_up_by_noise(const case_verdict& row) {
   const reason_code code = row.reason.code;
   return row.verdict == verdict_kind::inconclusive &&
          (code == noisy || code == one_round || code == short_history || code == paired_too_noisy ||
-          code == paired_looks_slower || row.margin > row.reason.must_see);
+          code == paired_looks_slower ||
+          (row.reason.basis == margin_basis::noise && row.margin > row.reason.must_see));
 }
 
 }  // namespace

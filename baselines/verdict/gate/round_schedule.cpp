@@ -19,11 +19,8 @@ int round_schedule::first_rounds() const {
 }
 
 void round_schedule::count_round(double seconds) {
-  if (++rounds_ <= first_rounds()) {
-    first_seconds_ += seconds;
-  } else {
-    further_seconds_ += last_further_seconds_ = seconds;
-  }
+  (++rounds_ <= first_rounds() ? first_seconds_ : further_seconds_) += seconds;
+  last_seconds_ = seconds;
 }
 
 bool round_schedule::has_settled(const case_result& result, const std::string& metric) const {
@@ -45,18 +42,19 @@ bool round_schedule::has_settled(const case_result& result) const {
 
 std::vector<std::string> round_schedule::worth_another_round(
     const std::vector<case_result>& cases) const {
-  constexpr double usual_budget_seconds = 3;
-  const double budget =
-      limits_.budget_seconds.value_or(std::max(usual_budget_seconds, first_seconds_ / 2));
-  if (limits_.exact_rounds || rounds_ >= constants::most_rounds ||
-      further_seconds_ + last_further_seconds_ > budget)
-    return {};
+  if (limits_.exact_rounds || rounds_ >= constants::most_rounds) return {};
   std::vector<std::string> names;
   for (const case_result& each : cases) {
     if (each.status == case_status::ok && !each.rounds.empty() && !has_settled(each))
       names.push_back(each.name);
   }
-  return names;
+  if (names.empty()) return names;
+  constexpr double usual_budget_seconds = 3;
+  const double budget =
+      limits_.budget_seconds.value_or(std::max(usual_budget_seconds, first_seconds_ / 2));
+  const double share = static_cast<double>(names.size()) / static_cast<double>(cases.size());
+  const double forecast = rounds_ == first_rounds() ? last_seconds_ * share : last_seconds_;
+  return further_seconds_ + forecast <= budget ? names : std::vector<std::string>{};
 }
 
 }  // namespace perfcheck

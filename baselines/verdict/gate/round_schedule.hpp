@@ -38,7 +38,7 @@ class round_schedule {
   int rounds_ = 0;
   double first_seconds_ = 0;
   double further_seconds_ = 0;
-  double last_further_seconds_ = 0;
+  double last_seconds_ = 0;
 };
 
 }  // namespace perfcheck

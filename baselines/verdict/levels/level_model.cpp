@@ -103,21 +103,35 @@ void level_model::forget_card() {
   state_.reset(card_, {0, card_variance_});
 }
 
-void level_model::forget_cards() {
+// A difference between two cards may have been the old method's alone, or may stay.
+void level_model::loosen_other_cards() {
   for (std::size_t i = first_offset; i < offsets_.size(); ++i) {
-    if (offsets_[i].of == offset::of_card && i != card_) offsets_[i] = {};
+    if (offsets_[i].of != offset::of_card || i == card_ || offsets_[i].agreed) continue;
+    const double half = (state_.mean(i) - state_.mean(card_)) / 2;
+    state_.add(i, {-half, squared(half) + squared(constants::kernel_run_deviation)});
   }
-  forget_card();
-  last_card_ = card_;
-  cards_met_ = 1;
+}
+
+double level_model::unexplained_slowdown() const {
+  return std::max(0.0, unexplained(setup_)) + std::max(0.0, unexplained(card_)) +
+         (last_card_ == card_ ? 0 : std::max(0.0, unexplained(last_card_)));
+}
+
+void level_model::move_last_card_to_setup() {
+  if (last_card_ == card_ || unexplained(last_card_) <= 0) return;
+  state_.add(setup_, {unexplained(last_card_)});
+  offsets_[std::exchange(last_card_, card_)] = {};
 }
 
 // Until it is refitted, it is like the newest of the others.
 void level_model::forget_setup() {
   offsets_[setup_] = {offset::of_setup, setup().id};
-  const std::size_t newest = newest_setup();
-  newest == setup_ ? state_.reset(setup_) : state_.assign(setup_, {{newest}});
-  offsets_[setup_].agreed = offsets_[newest].agreed.value_or(0);
+  liken_setup_to(newest_setup());
+}
+
+void level_model::liken_setup_to(std::size_t other) {
+  other == setup_ ? state_.reset(setup_) : state_.assign(setup_, {{other}});
+  offsets_[setup_].agreed = offsets_[other].agreed.value_or(0);
 }
 
 std::size_t level_model::newest_setup() const {

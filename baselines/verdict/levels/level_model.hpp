@@ -61,8 +61,13 @@ class level_model {
   std::vector<double> explain_newer_cards(double most);
   // All of the set-up's offset, but for a part that is to stay unexplained.
   void agree_to_setup(double but_for = 0) { agree_to_offset(setup_, but_for); }
-  // They were learnt with a timing method that is gone.
-  void forget_cards();
+
+  // For the first run of a timing method, which carries on from the run before it.
+  void liken_setup_to_last() { liken_setup_to(last_setup_); }
+  void loosen_other_cards();
+  double unexplained_slowdown() const;  // of this run's set-up and card, and the last run's card
+  void move_last_card_to_setup();       // what it left unexplained
+
   // How much more is unexplained on the last finished run's card and set-up than on this run's.
   double unexplained_elsewhere() const;
   void agree_to_last_offsets();
@@ -90,6 +95,7 @@ class level_model {
   double unexplained(std::size_t unknown) const;
   std::size_t find_or_add(const offset& wanted);
   std::size_t newest_setup() const;
+  void liken_setup_to(std::size_t other);
   void agree_to_offset(std::size_t unknown, double but_for = 0);
   // Whether what was accepted for a newer set-up matches a change of the code that shows only now.
   bool may_be_code(std::size_t newer, std::size_t older, double change) const;

@@ -29,7 +29,7 @@ run_noise level_tracker::noise_of_first_runs(const series_question& question) {
   return first_pass.noise_.with_hindsight();
 }
 
-bool level_tracker::meets_new_method() const {
+bool level_tracker::changes_method() const {
   return last_run_ != nullptr && !question_.are_timed_alike(*run_, *last_run_);
 }
 
@@ -51,12 +51,13 @@ void level_tracker::turn_to(const observation& run, bool may_be_fixed) {
     withholds_gain_ = false;
     if (model_.unexplained_by_setup() < 0) model_.agree_to_setup();
   }
-  method_is_quieter_ = meets_new_method() && noise_.is_far_above(run);
-  if (method_is_quieter_) noise_ = run_noise{question_.rule};
+  if (changes_method() && noise_.is_far_above(run)) noise_ = run_noise{question_.rule};
   variance_ = noise_.has_seen_rounds() ? noise_.variance_of(run) : first_variance_of(run);
   const double card_variance = question_.rule.is_exact ? 0 : cards_.variance(run.kind);
   model_.turn_to(run, variance_.total(), card_variance);
-  if (model_.unexplained_by_card() != 0) {
+  if (begins_method()) {
+    model_.liken_setup_to_last();
+  } else if (model_.unexplained_by_card() != 0) {
     // What the card left unexplained is going, so it was not the card's.
     const gaussian surprise = model_.excess_over(level::current);
     if (surprise.mean * model_.unexplained_by_card() < 0 && is_surprise(surprise))
@@ -93,8 +94,8 @@ double level_tracker::setup_gain() const {
 evidence level_tracker::weigh(case_kind baseline_kind) const {
   const series_rule& rule = question_.rule;
   gaussian total = model_.total_excess();
-  if (model_.setup_is_new() && meets_new_method() && unexplained_slowdown() > 0)
-    total.mean = std::max(total.mean, unexplained_slowdown());
+  if (begins_method() && model_.unexplained_slowdown() > 0)
+    total.mean = std::max(total.mean, model_.unexplained_slowdown());
   gaussian code = model_.excess_over(level::agreed);
   // The first run of a set-up cannot show that the code has changed.
   if (model_.setup_is_new()) code.mean = model_.above_agreed().mean;
@@ -184,23 +185,19 @@ bool level_tracker::enter_setup() {
   return moves_back;
 }
 
-double level_tracker::unexplained_slowdown() const {
-  return std::max(0.0, model_.unexplained_by_setup()) + std::max(0.0, model_.unexplained_by_card());
-}
-
 // Times of a new method say nothing of the code, so what was open or unexplained stays so. Else the
 // level starts afresh, free of the old method's noise, unless the run is plainly slower.
 void level_tracker::enter_method() {
+  if (run_->kind == case_kind::device) model_.loosen_other_cards();
   withholds_gain_ = may_be_fixed_;
   if (may_be_fixed_) return model_.refit_setup(false);
-  const double inherited = unexplained_slowdown();
+  model_.move_last_card_to_setup();
+  const double inherited = std::max(0.0, model_.unexplained_by_setup());
   leave_level();
   model_.move(level::current, level::agreed);
   const gaussian surprise = model_.excess_over(level::current);
-  const bool is_slower = surprise.mean > 0 && is_surprise(surprise);
-  if (method_is_quieter_ && !is_slower) model_.forget_cards();
   model_.refit_setup(false);
-  if (!is_slower) model_.agree_to_setup(inherited);
+  if (surprise.mean < 0 || !is_surprise(surprise)) model_.agree_to_setup(inherited);
 }
 
 bool level_tracker::explain(gaussian surprise, bool expect_step) {
@@ -244,7 +241,7 @@ bool level_tracker::take_in(bool expect_step) {
   bool starts_level = false;
   if (!model_.setup_is_new()) {
     starts_level = explain(model_.excess_over(level::current), expect_step);
-  } else if (meets_new_method()) {
+  } else if (changes_method()) {
     enter_method();
   } else {
     starts_level = enter_setup();

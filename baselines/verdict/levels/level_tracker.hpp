@@ -50,9 +50,9 @@ class level_tracker {
   std::optional<level> level_returned_to(gaussian surprise, bool is_step) const;
   double setup_gain() const;  // that is not yet agreed to
   bool enter_setup();
-  double unexplained_slowdown() const;
   void enter_method();
-  bool meets_new_method() const;
+  bool changes_method() const;  // since the run before
+  bool begins_method() const { return model_.setup_is_new() && changes_method(); }
   run_variance first_variance_of(const observation& run);
   bool explain(gaussian surprise, bool expect_step);
   void leave_level();
@@ -72,7 +72,6 @@ class level_tracker {
   std::size_t runs_at_previous_ = 0;
   double agreed_moves_ = 0;
   bool may_be_fixed_ = false;
-  bool method_is_quieter_ = false;  // than the one before this run
   // A method's gain and a fix look alike, so neither counts while a regression is open.
   bool withholds_gain_ = false;
 };

@@ -34,8 +34,8 @@ idle_reading card_pacer::watch(double duration_ns) {
 
 void card_pacer::settle() {
   double best_mhz = 0;
-  // With a visitor on the card, no wait would help.
-  for (double waited_ns = 0; waited_ns < longest_settling_ns && !report_.has_visitor() &&
+  // With a busy visitor on the card, no wait would help.
+  for (double waited_ns = 0; waited_ns < longest_settling_ns && !report_.has_busy_visitor() &&
                              best_mhz < same_clock_share * top_mhz_;) {
     const idle_reading reading = watch(watch_ns);
     waited_ns += reading.elapsed_ns;

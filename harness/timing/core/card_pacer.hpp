@@ -20,7 +20,7 @@ class card_pacer {
  public:
   using idler = std::function<idle_reading(double duration_ns)>;
 
-  // `reached_mhz` is the best that the card has done after a full wait; 0 if none ran out yet.
+  // `reached_mhz` is the best clock from which a case has started; 0 before the first.
   card_pacer(idler idle, double rated_mhz, double reached_mhz);
 
   // Waits, for a bounded time, until the card runs at its top clock.

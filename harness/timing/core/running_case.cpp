@@ -45,7 +45,7 @@ running_case::running_case(case_plan plan, progress_sink on_progress, card_sink 
   enter_phase("set-up");
   const auto& enter_gpu_case = linked_gpu_half().enter_case;
   if (enter_gpu_case && registration_of(plan_.benchmark_name) == registered_for::gpu)
-    gpu_scope_ = enter_gpu_case();
+    gpu_scope_ = enter_gpu_case(plan_.paced);
 }
 
 running_case::~running_case() { current_case = nullptr; }
@@ -54,8 +54,9 @@ running_case* running_case::current() { return current_case; }
 
 sampling_rule running_case::rule_for(const detail::case_definition& definition,
                                      const sampling_rule& usual) const {
+  // A rule without a precision is meant to use its whole budget.
   const auto or_looser = [&](double precision) {
-    return definition.precision.value_or(std::max(precision, plan_.precision));
+    return definition.precision.value_or(precision > 0 ? std::max(precision, plan_.precision) : 0);
   };
   return {.exact_count = plan_.samples,
           .precision = or_looser(usual.precision),

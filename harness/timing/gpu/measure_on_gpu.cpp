@@ -17,16 +17,18 @@ constexpr double sustained_sample_ns = 50e6;
 // Measured: the power controller has found its level by then.
 constexpr double sustained_lead_in_seconds = 1.5;
 
+std::shared_ptr<void> enter_gpu_case(bool is_paced) {
+  follow_driver_log();
+  forget_missing_code();
+  if (!is_paced) return nullptr;  // it must be timed as the unpaced library would
+  fill_allocator_gaps();
+  return std::make_shared<context_settings>();
+}
+
 [[maybe_unused]] const bool gpu_half_is_registered =
     register_gpu_half({.runtime = std::to_string(CUDART_VERSION / 1000) + "." +
                                   std::to_string(CUDART_VERSION % 1000 / 10),
-                       .enter_case = [] {
-                         auto settings = std::make_shared<context_settings>();
-                         fill_allocator_gaps();
-                         follow_driver_log();
-                         forget_missing_code();
-                         return settings;
-                       }});
+                       .enter_case = enter_gpu_case});
 
 // What an empty kernel reads.
 double timer_floor_ns(timed_stream& stream) {
@@ -112,11 +114,12 @@ class gpu_round {
   }
 
   std::map<std::string, double> counters() const {
+    const int enqueues = workload_.calls() / definition_.batch.value_or(1);
     std::vector<double> enqueue_ns;
     std::vector<double> polls;
     std::vector<double> clocks_mhz;
     for (const event_sample& sample : samples_) {
-      enqueue_ns.push_back(sample.enqueue_ns);
+      enqueue_ns.push_back(sample.enqueue_ns / enqueues);
       polls.push_back(sample.polls);
       if (sample.cycles_span_ns > 0)
         clocks_mhz.push_back(1e3 * sample.cycles / sample.cycles_span_ns);

@@ -91,6 +91,12 @@ def presets(*values):
     return {"CMakePresets.json": json.dumps({"version": 3, "configurePresets": each})}
 
 
+CHOOSING_LISTS = {"CMakeLists.txt": LISTS + "set(CMAKE_CUDA_ARCHITECTURES 80 CACHE STRING gpus)"}
+INCLUDED_PRESET = {
+    "CMakeUserPresets.json": '{"include": ["cmake/a.json"]}',
+    "cmake/a.json": '{"include": ["a.json"], "configurePresets": [{"environment": '
+    '{"CUDAARCHS": "89"}}]}',
+}
 CACHE = {"out/CMakeCache.txt": "//Help\r\nCMAKE_CUDA_ARCHITECTURES:UNINITIALIZED=86;120\r\n"}
 
 
@@ -100,7 +106,11 @@ CACHE = {"out/CMakeCache.txt": "//Help\r\nCMAKE_CUDA_ARCHITECTURES:UNINITIALIZED
         ({}, None, None),
         (CACHE, "86;120", None),
         (CACHE | presets("90a", {"type": "STRING", "value": "90a"}), "90a", None),
-        (CACHE | {"CMakeLists.txt": LISTS + "set(CMAKE_CUDA_ARCHITECTURES 80)"}, None, None),
+        (CACHE | CHOOSING_LISTS, "86;120", None),
+        ({"out/build/a/CMakeCache.txt": "CMAKE_CUDA_ARCHITECTURES:STRING=80"}, "80", None),
+        ({"b/CMakeCache.txt": "CMAKE_CUDA_ARCHITECTURES:STRING=80"} | CHOOSING_LISTS, None, None),
+        ({"b/CMakeCache.txt": "CMAKE_CUDA_ARCHITECTURES:STRING=52"}, None, None),
+        (INCLUDED_PRESET, "89", None),
         (presets("80", "90"), None, "it has 80 and 90"),
         (presets("$env{ARCHS}'"), None, "it has $env{ARCHS}"),
         ({"CMakePresets.json": "{"}, None, "CMakePresets.json"),

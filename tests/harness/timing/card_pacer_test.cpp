@@ -17,6 +17,7 @@ struct scripted_idling {
     const auto idle = [this](double duration_ns) {
       const idle_reading reading{.cycles = duration_ns * clock_mhz(idle_ms) / 1e3,
                                  .elapsed_ns = duration_ns,
+                                 .lost_ns = duration_ns * interruptions(idle_ms) / 2,
                                  .interruptions = interruptions(idle_ms)};
       idle_ms += duration_ns / 1e6;
       return reading;

@@ -338,6 +338,33 @@ TEST(series_fit, a_new_methods_gain_does_not_close_a_regression) {
   EXPECT_EQ(before_a_new_method(0.002F).add_all({1.1, {1.07, 0, 1}, {1.07, 0, 1}}), "rrr");
 }
 
+TEST(series_fit, a_new_method_may_keep_or_remove_a_difference_between_cards) {
+  for (const double other : {1.0, 1.04}) {
+    nights series = before_a_new_method(0.002F);
+    for (int night = 0; night < 4; ++night) series.add_all({{1.04, 1}, 1});
+    EXPECT_EQ(series.add_all({{other, 1, 1}, {1, 0, 1}, {other, 1, 1}, {1, 0, 1}}), "gggg");
+  }
+}
+
+TEST(series_fit, what_a_card_left_unexplained_carries_over_to_a_new_method_once) {
+  for (const std::uint32_t card : {0U, 1U}) {
+    for (const double time : {0.86, 1.08}) {
+      nights series = before_a_new_method(0.002F);
+      EXPECT_EQ(series.add_all({{1.08, 1}, {time, card, 1}, {time, card, 1}}), "bbb");
+      EXPECT_NEAR(series.add(time, card, 1).slowdown, std::log(1.08), 0.01) << card << time;
+      EXPECT_EQ(series.add_all({{time / 1.08, card, 1}}), "g") << card << time;
+    }
+  }
+}
+
+TEST(series_fit, a_new_method_inherits_nothing_from_a_driver_that_was_rolled_back) {
+  nights series;
+  const std::array<std::uint32_t, 3> methods{0, 0, 1};
+  series.question().methods = methods;
+  series.add_quiet(6);
+  EXPECT_EQ(series.add_all({{1.12, 0, 1}, 1, 1, {1, 0, 2}, {1, 0, 2}}), "bgggg");
+}
+
 TEST(series_fit, a_new_methods_gain_does_not_explain_a_slower_driver) {
   nights series;
   const std::array<std::uint32_t, 3> methods{0, 0, 1};
