@@ -33,6 +33,7 @@ void runtime_copies::find_new() {
     if (!address || dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD) == nullptr) continue;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): a hidden function has nothing but its address
     copies_.push_back(
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as integers
         {reinterpret_cast<cudaError_t (*)()>(base + *address), path.substr(path.rfind('/') + 1)});
   }
 }

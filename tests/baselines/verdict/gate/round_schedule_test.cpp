@@ -15,6 +15,7 @@ std::map<std::string, std::size_t> rounds_given(const std::map<std::string, doub
                                                 const gate_policy& policy = {}) {
   std::vector<case_result> cases;
   std::vector<std::string> names;
+  cases.reserve(swings.size());
   for (const auto& [name, swing] : swings) cases.push_back({.name = names.emplace_back(name)});
   for (round_schedule schedule{limits, policy, "GPU"}; !names.empty();) {
     for (case_result& each : cases) {
