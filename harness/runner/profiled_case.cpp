@@ -25,7 +25,8 @@ process_request profiled_case_command(const suite& cases, const suite_case& chos
   write_file(plan_file, plan_line({.benchmark_name = chosen.selector.front(),
                                    .capture = false,
                                    .hold = settings.hold,
-                                   .samples = settings.samples}));
+                                   .samples = settings.samples,
+                                   .paced = settings.paced}));
   process_request request = benchmark_command(owner.program, target);
   request.environment[plan_variable] = plan_file;
   request.environment[records_variable] = settings.results_file;

@@ -35,7 +35,7 @@ def kernel_durations_ns(project: Project, names: Sequence[str]) -> dict[str, lis
     flags += ["--nvtx", "--nvtx-include", "perfcheck@sample/", "--csv", "--print-units", "base"]
     flags += ["--metrics", "gpu__time_duration.sum"]
     printed = project.output(
-        "ncu", *flags, *project.steered_suite(names, "verify=0 hold=0 samples=9")
+        "ncu", *flags, *project.steered_suite(names, "verify=0 hold=0 samples=9 paced=0")
     )
     durations: dict[str, dict[str, list[float]]] = {name: defaultdict(list) for name in names}
     for row in csv.DictReader(line for line in printed.splitlines() if line.startswith('"')):

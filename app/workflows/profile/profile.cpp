@@ -51,12 +51,16 @@ class case_profiler {
     }
   }
 
-  case_profile profile(const built_side& side, const char* role,
+  case_profile profile(const built_side& side, const char* role, bool can_pace,
                        std::vector<std::string>& notes) const {
     print_note(fmt::format("profiling the {} under {}", role, request_.tool));
     const temporary_folder scratch;
-    const profiled_case_settings settings{request_.samples.value_or(tool_.is_systems() ? 20 : 1),
-                                          tool_.is_systems(), scratch.path() / "results.jsonl"};
+    // Nsight Compute would replay the kernels that read the clock, too.
+    const profiled_case_settings settings{
+        .samples = request_.samples.value_or(tool_.is_systems() ? 20 : 1),
+        .hold = tool_.is_systems(),
+        .paced = can_pace && tool_.is_systems(),
+        .results_file = scratch.path() / "results.jsonl"};
     process_request command =
         profiled_case_command(side.cases, side.cases.cases.front(), target_, settings);
     command.timeout =
@@ -175,11 +179,14 @@ profile_result profile_case(const project& here, const profile_request& request)
     refuse_shared_library(here, *baseline, candidate, request.common_libraries);
   }
 
+  // Both sides must be timed alike.
+  const bool can_pace = !candidate.cases.has_unpaced_library() &&
+                        !(baseline && baseline->cases.has_unpaced_library());
   const card_lock turn{target};
   profile_result result{request.case_name, target.model, request.tool};
-  result.candidate = profiler.profile(candidate, "candidate", result.notes);
+  result.candidate = profiler.profile(candidate, "candidate", can_pace, result.notes);
   if (baseline) {
-    result.baseline = profiler.profile(*baseline, "baseline", result.notes);
+    result.baseline = profiler.profile(*baseline, "baseline", can_pace, result.notes);
     result.changes = changed_operations(*result.baseline, result.candidate);
     result.gaps_changed = gaps_differ(*result.baseline, result.candidate);
   }

@@ -26,6 +26,7 @@ gpu_workload::gpu_workload(const detail::case_definition& definition, running_ca
     throw std::invalid_argument(
         "batched() needs a workload that takes a stream, as no graph can capture stream 0");
   }
+  stream_.set_reads_clock(running.plan().paced);
   if (!definition.uses_stream_0) clear_access_window(stream_.get());
 }
 

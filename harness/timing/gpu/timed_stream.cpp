@@ -93,7 +93,7 @@ double timed_stream::enqueue_between_events(const stream_work& work) {
   check_cuda(cudaEventRecord(stop_.get(), get()), "the workload failed");
   // A launch that was refused would otherwise read as a very fast kernel.
   check_refusals("the workload failed");
-  launch_stamp(flags_.get(), processors_, get());
+  if (reads_clock_) launch_stamp(flags_.get(), processors_, get());
   return enqueue_ns;
 }
 
@@ -127,7 +127,7 @@ std::optional<event_sample> timed_stream::time_held(const stream_work& work,
 
 event_sample timed_stream::time_unheld(const stream_work& work) {
   flags_->released = 1;
-  launch_hold(flags_.get(), 0, get());  // for its stamp
+  if (reads_clock_) launch_hold(flags_.get(), 0, get());  // for its stamp
   // A running eviction would hide part of the host's time, which here belongs to the sample.
   synchronize();
   return await_stop(enqueue_between_events(work));

@@ -31,6 +31,8 @@ class timed_stream {
 
   cudaStream_t get() const { return stream_; }
   bool spans_context() const { return context_ != nullptr; }
+  // Whether samples read the SM clock, which takes a kernel on either side of the events.
+  void set_reads_clock(bool reads_clock) { reads_clock_ = reads_clock; }
 
   // Evicts by reading. Writing would leave dirty lines, whose write-back the workload would pay.
   void evict_cache();
@@ -52,6 +54,7 @@ class timed_stream {
 
   cudaStream_t stream_;
   void* context_ = nullptr;
+  bool reads_clock_ = false;
   int processors_ = device_attribute(cudaDevAttrMultiProcessorCount);
   unique_event start_ = make_event();
   unique_event stop_ = make_event();
