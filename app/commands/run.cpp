@@ -14,10 +14,11 @@ void add_run_command(command& program) {
   add_executable_arguments(run, request.measuring);
   add_filter_flag(run, request.measuring);
   add_measure_flags(run, request.measuring);
-  run.add({"--budget", &request.measuring.budget,
-           "Without --rounds, noisy cases get more rounds for this long (default: 3s, or half of "
-           "what the first rounds took)",
-           "DURATION"});
+  run.add(
+      {"--budget", &request.measuring.budget,
+       "Without --rounds, noisy cases get more rounds for this long (default: 2s, or a third of "
+       "what the first rounds took)",
+       "DURATION"});
   run.add({"--shard", &request.shard, "Measure share I of N, from 1; a case stays in its share",
            "I/N"});
   run.add({"--output", &request.output, "Write a file for `import`, and leave the database alone",

@@ -2,9 +2,9 @@
 
 namespace perfcheck {
 
-// A clock that has this share of another counts as the same. Measured: a warm card idles one step
-// of 15 MHz below its top, and the cycle counter reads 0.4% less than the nominal clock.
-constexpr double same_clock_share = 0.985;
+// A clock that has this share of another counts as the same. Measured: a warm card idles up to
+// 1.7% below its top, for seconds on end.
+constexpr double same_clock_share = 0.98;
 
 // What a benchmark saw of its card while it measured one case.
 struct card_report {

@@ -55,7 +55,7 @@ def unchanged_nights(project: Project, count: int) -> bool:
             unchanged = len(with_verdict(comparison, "unchanged"))
             good += comparison["outcome"] == "pass" and unchanged >= 10
             say(f"       night {night + 1}: {summary(comparison)}")
-    say(f"       a run took {min(seconds):.1f} to {max(seconds):.1f} s")
+    say("       the runs took " + ", ".join(f"{each:.1f}" for each in seconds) + " s")
     return target(f"{good} of {count} nights pass with 10 unchanged", "all", good == count)
 
 
@@ -132,6 +132,7 @@ def strict(options: argparse.Namespace) -> bool:
     project.perfcheck("run")
     project.commit("Change nothing")
     project.perfcheck("run")
+    say(f"       a run took {project.seconds:.1f} s")
     say(f"       without --confirm: {summary(project.compare())}")
     comparison = project.compare("main", "--confirm", "--strict")
     say_rows(comparison, but="unchanged")

@@ -49,9 +49,9 @@ std::vector<std::string> round_schedule::worth_another_round(
       names.push_back(each.name);
   }
   if (names.empty()) return names;
-  constexpr double usual_budget_seconds = 3;
+  constexpr double usual_budget_seconds = 2;
   const double budget =
-      limits_.budget_seconds.value_or(std::max(usual_budget_seconds, first_seconds_ / 2));
+      limits_.budget_seconds.value_or(std::max(usual_budget_seconds, first_seconds_ / 3));
   const double share = static_cast<double>(names.size()) / static_cast<double>(cases.size());
   const double forecast = rounds_ == first_rounds() ? last_seconds_ * share : last_seconds_;
   return further_seconds_ + forecast <= budget ? names : std::vector<std::string>{};

@@ -11,7 +11,7 @@ namespace perfcheck {
 
 struct round_limits {
   std::optional<int> exact_rounds;
-  // For the rounds after the first few. By default 3 s, or half of what those took if that is more.
+  // For the rounds after the first few. By default 2 s, or a third of what those took if more.
   std::optional<double> budget_seconds;
 };
 

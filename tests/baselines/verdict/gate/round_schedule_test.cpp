@@ -41,8 +41,8 @@ TEST(round_schedule, a_case_gets_rounds_until_it_has_settled) {
 }
 
 TEST(round_schedule, further_rounds_stay_within_the_budget) {
-  EXPECT_EQ(rounds_given({{"a", 0.05}}, 0.7)["a"], 10U);
-  EXPECT_EQ(rounds_given({{"a", 0.05}}, 100)["a"], 9U);
+  EXPECT_EQ(rounds_given({{"a", 0.05}}, 0.45)["a"], 10U);
+  EXPECT_EQ(rounds_given({{"a", 0.05}}, 100)["a"], 8U);
   EXPECT_EQ(rounds_given({{"a", 0.05}}, 1, {.budget_seconds = 20})["a"], 26U);
   EXPECT_EQ(rounds_given({{"a", 0.05}}, 1, {.budget_seconds = 0.5})["a"], 6U);
 }
