@@ -14,6 +14,9 @@ endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(GNUInstallDirs)
+# Where the installed programs keep their shared libraries.
+set(bundle_folder ${CMAKE_INSTALL_LIBDIR}/perfcheck)
+file(RELATIVE_PATH bundle_from_bin /${CMAKE_INSTALL_BINDIR} /${bundle_folder})
 include(cmake/layers.cmake)
 include(cmake/cuda.cmake)
 
@@ -31,6 +34,7 @@ if(PERFCHECK_BUILD_PROGRAM)
   add_subdirectory(baselines/store)
   add_subdirectory(baselines/verdict)
   add_subdirectory(baselines/history)
+  add_subdirectory(harness/tracer)
   add_subdirectory(harness/runner)
   add_subdirectory(reports)
   add_subdirectory(app)

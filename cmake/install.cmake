@@ -36,8 +36,9 @@ endif()
 
 # The programs bring their shared libraries, all but the C and C++ runtimes, so that the tree can be
 # moved to a node that has only the driver.
-set(bundle_folder ${CMAKE_INSTALL_LIBDIR}/perfcheck)
-file(RELATIVE_PATH bundle_from_bin /${CMAKE_INSTALL_BINDIR} /${bundle_folder})
+if(TARGET perfcheck_tracer)
+  install(TARGETS perfcheck_tracer LIBRARY DESTINATION ${bundle_folder})
+endif()
 foreach(program perfcheck_program perfcheck_suite)
   if(TARGET ${program})
     set_target_properties(${program} PROPERTIES INSTALL_RPATH $ORIGIN/${bundle_from_bin})

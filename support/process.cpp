@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include <cstring>
@@ -113,6 +114,11 @@ class child_process {
     return waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
   }
 
+  // Becomes readable when it ends. Kernels before 5.3 give none.
+  descriptor end_signal() const {
+    return descriptor{static_cast<int>(syscall(SYS_pidfd_open, pid_, 0))};
+  }
+
   int reap() {
     kill(-pid_, SIGKILL);
     int status = 0;
@@ -158,6 +164,7 @@ process_result run_process(const process_request& request) {
   const bool shown = request.output == process_output::show;
   std::optional<daemon_reaper> daemons;
   if (request.ends_daemons) daemons.emplace();
+  const auto start = steady::now();
   child_process child(request, shown ? STDERR_FILENO : out.write.get(),
                       shown ? STDERR_FILENO : err.write.get());
   out.write = descriptor{};
@@ -171,7 +178,7 @@ process_result run_process(const process_request& request) {
   const auto has_flooded = [&] {
     return result.out.size() + result.err.size() > request.output_limit_bytes.value_or(SIZE_MAX);
   };
-  const auto start = steady::now();
+  const descriptor end_signal = child.end_signal();
   while (!child.has_ended()) {
     throw_if_interrupted();
     if ((request.timeout && steady::now() - start > *request.timeout) ||
@@ -180,11 +187,13 @@ process_result run_process(const process_request& request) {
       break;
     }
     if (has_flooded()) break;
-    pollfd pipes[]{{out.read.get(), POLLIN, 0}, {err.read.get(), POLLIN, 0}};
+    pollfd pipes[]{
+        {out.read.get(), POLLIN, 0}, {err.read.get(), POLLIN, 0}, {end_signal.get(), POLLIN, 0}};
     // Closed pipes mean that the end is near, unless they were never in use.
-    poll(pipes, 2, shown || out.read || err.read ? 20 : 1);
+    poll(pipes, 3, shown || out.read || err.read ? 20 : 1);
     drain_both();
   }
+  result.seconds = std::chrono::duration<double>(steady::now() - start).count();
   const int status = child.reap();
   daemons.reset();
   while (drain_both() && !has_flooded()) {

@@ -39,6 +39,7 @@ struct process_result {
   int code = 0;  // exit status or signal number
   std::string out;
   std::string err;
+  double seconds = 0;  // from its start to its end
 
   bool succeeded() const { return ending == process_ending::exited && code == 0; }
   // "exited with status 3", "was killed by signal 11 (Segmentation fault)" or "timed out"

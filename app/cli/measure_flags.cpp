@@ -8,13 +8,17 @@ void add_measure_flags(command& target, measure_request& request) {
   target.add({"--rounds", &request.rounds,
               "Fresh processes for each case (default: 6, and more for a noisy case; in pairs, 3)",
               "N"});
+  target.add({"--seed", &request.seed, "Decides the order of the cases (default: 1)", "N"});
+  add_process_flags(target, request);
+}
+
+void add_process_flags(command& target, measure_request& request) {
   target.add(
       {"--device", &request.device,
        "A GPU's ordinal or UUID, `host`, or for `run` `all` (default: PERFCHECK_DEVICE, or 0)",
        "DEVICE"});
   target.add({"--timeout", &request.timeout,
               "A case fails if one round of it takes longer (default: 60s)", "DURATION"});
-  target.add({"--seed", &request.seed, "Decides the order of the cases (default: 1)", "N"});
   target.add(
       {"--no-build", &request.skip_build, "Do not run perfcheck.toml's build command first"});
 }
@@ -23,6 +27,11 @@ void add_executable_arguments(command& target, measure_request& request) {
   target.add({"EXE", &request.executables,
               "Benchmark executables (default: those of perfcheck.toml, else the bundled suite). "
               "They get the arguments after `--`"});
+  target.add({"--read",
+              &request.read,
+              "For any program as EXE: measure its wall time, or trace its kernels and NVTX ranges",
+              "HOW",
+              {"time", "trace"}});
   target.pass_through(request.arguments);
 }
 

@@ -7,6 +7,8 @@ namespace perfcheck {
 
 // --rounds, --device, --timeout, --seed and --no-build.
 void add_measure_flags(command& target, measure_request& request);
+// Those of them that matter for a single process: --device, --timeout and --no-build.
+void add_process_flags(command& target, measure_request& request);
 // EXE... and the arguments after `--`. Declare other positional arguments first.
 void add_executable_arguments(command& target, measure_request& request);
 // The first positional argument or, for a name that starts with a dash, `--case`. Call the result

@@ -25,6 +25,7 @@ int run_compare(const project& here, compare_flags& flags) {
   typed.threshold = flags.policy.threshold;
   typed.executables = flags.pairs.measure.executables;
   typed.arguments = flags.pairs.measure.arguments;
+  typed.read = flags.pairs.measure.read;
   comparison result =
       compare_stored(here, database::open_for_reading(here.database_path), flags.request);
   if (flags.confirm) {

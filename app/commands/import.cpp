@@ -7,7 +7,7 @@ namespace perfcheck {
 
 void add_import_command(command& program) {
   command& self = program.subcommand(
-      "import", "Store Google Benchmark or NVBench results, or perfcheck's exports and databases");
+      "import", "Store other tools' results, or perfcheck's exports and databases");
   auto& request = self.state<import_request>();
   self.add({.name = "FILE",
             .variable = &request.files,
@@ -20,6 +20,7 @@ void add_import_command(command& program) {
   self.add({"--card", &request.card, "The physical GPU, such as its UUID", "ID"});
   self.add({"--date", &request.date,
             "When it was measured, in ISO 8601 (default: what the file says, else now)", "DATE"});
+  self.add({"--prefix", &request.prefix, "Put before each case's name", "TEXT"});
   self.example("perfcheck import round-*.json --gpu 'NVIDIA H100 80GB HBM3' --driver 580.178.04");
   self.example("perfcheck import shards/*.jsonl");
   self.on_run([&request](const project& here) {

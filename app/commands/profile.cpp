@@ -39,6 +39,7 @@ void add_profile_command(command& program) {
   profile.example("perfcheck profile add/textbook/2097152 --baseline main");
   profile.on_run([&, settle_case](const project& here) {
     settle_case();
+    request.measure.only_case = request.case_name;
     const profile_result result = profile_case(here, request);
     print_result(format == "json" ? render_profile_json(result)
                                   : render_profile_table(result, stdout_style()));

@@ -26,6 +26,7 @@ void add_run_command(command& program) {
   run.add({"--branch", &request.branch, "The branch to record, where HEAD is detached", "NAME"});
   run.example("perfcheck run --filter '^sum/' --rounds 20");
   run.example("perfcheck run build/bench -- --benchmark_repetitions=5");
+  run.example("perfcheck run --read trace python3 -- train.py");
 
   run.on_run([&request](const project& here) {
     bool any_failed = false;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/project/command_config.hpp"
 #include "app/project/config_table.hpp"
 #include "support/text.hpp"
 
@@ -44,6 +45,7 @@ std::vector<configured_benchmark> read_benchmarks(const config_table& top,
       throw top.wrong("benchmarks", "a list of paths in quotes, or of tables with a `path`");
     }
   }
+  std::ranges::move(read_commands(top), std::back_inserter(benchmarks));
   return benchmarks;
 }
 
@@ -104,7 +106,7 @@ project_config parse_config(std::string_view text, const std::string& source) {
                          source,
                          {"build", "benchmarks", "common_libraries", "db", "rounds", "budget",
                           "timeout", "threshold", "max_age", "strict", "expected_gpus",
-                          "thresholds", "accept", "rename", "remove", "counter"}};
+                          "thresholds", "accept", "rename", "remove", "counter", "command"}};
   project_config config{.build = top.text("build").value_or(""),
                         .benchmarks = read_benchmarks(top, source),
                         .common_libraries = top.texts("common_libraries"),

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "baselines/model/command_reading.hpp"
 #include "baselines/model/policy.hpp"
 
 namespace perfcheck {
@@ -18,13 +20,19 @@ struct configured_benchmark {
   std::string prefix;          // put before each of its cases' names
   std::vector<std::string> arguments;
 
+  // Of a `[[command]]`.
+  std::optional<command_reading> reading;
+  std::filesystem::path directory;
+  std::map<std::string, std::string> environment;
+  std::optional<double> timeout_seconds;
+
   bool operator==(const configured_benchmark&) const = default;
 };
 
 struct project_config {
-  std::string build;  // a shell command, run at the root
-  std::vector<configured_benchmark> benchmarks;
-  std::vector<std::string> common_libraries;  // patterns of file names that both sides may load
+  std::string build;                             // a shell command, run at the root
+  std::vector<configured_benchmark> benchmarks;  // and then the commands
+  std::vector<std::string> common_libraries;     // patterns of file names that both sides may load
   std::optional<std::filesystem::path> db;
   std::optional<int> rounds;
   std::optional<double> budget_seconds;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <map>
 
 #include "app/project/quantities.hpp"
 
@@ -115,6 +116,27 @@ std::vector<config_table> config_table::tables(std::string_view key, key_list kn
     found.emplace_back(*item->as_table(), source_, known);
   }
   return found;
+}
+
+std::vector<std::pair<std::string, std::vector<std::string>>> config_table::words_by_key(
+    std::string_view key) const {
+  if (!has(key)) return {};
+  const toml::table* inner = table_->get_as<toml::table>(key);
+  if (inner == nullptr) throw wrong(key, "a table, as in { name = ... }");
+  std::map<toml::source_position, std::string> names;
+  for (const auto& [name, value] : *inner) names.emplace(name.source().begin, name.str());
+  std::vector<std::pair<std::string, std::vector<std::string>>> entries;
+  const config_table table{*inner, source_};
+  for (const auto& [position, name] : names) {
+    std::vector<std::string>& words = entries.emplace_back(name, 0).second;
+    for (const toml::node* item : table.items(name)) {
+      if (!item->is_string() && !item->is_integer())
+        throw table.wrong(name, "text in quotes or a whole number");
+      words.push_back(item->is_string() ? item->as_string()->get()
+                                        : std::to_string(item->as_integer()->get()));
+    }
+  }
+  return entries;
 }
 
 }  // namespace perfcheck

@@ -21,6 +21,9 @@ class config_table {
   // Throws if the table has a key that is not `known`.
   config_table(const toml::table& table, std::string source, key_list known);
 
+  bool has(std::string_view key) const { return table_->contains(key); }
+  bool is_list(std::string_view key) const { return table_->get_as<toml::array>(key) != nullptr; }
+
   std::optional<std::string> text(std::string_view key) const;
   std::string required_text(std::string_view key) const;
   std::vector<std::string> texts(std::string_view key) const;
@@ -35,9 +38,16 @@ class config_table {
   std::vector<const toml::node*> items(std::string_view key) const;
   std::vector<config_table> tables(std::string_view key, key_list known) const;
 
+  // A table of texts, whole numbers or lists of them, in the file's order.
+  std::vector<std::pair<std::string, std::vector<std::string>>> words_by_key(
+      std::string_view key) const;
+
   user_error wrong(std::string_view key, std::string_view expected) const;
 
  private:
+  config_table(const toml::table& table, std::string source)
+      : table_(&table), source_(std::move(source)) {}
+
   std::string place_of(std::string_view key) const;
 
   const toml::table* table_;

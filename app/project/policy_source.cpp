@@ -72,7 +72,7 @@ std::optional<std::vector<acceptance>> acceptances_in(std::string_view text) {
 
 bool changes_only_policy(const project& here, const std::string& older, const std::string& newer) {
   if (here.git->output({"diff", "--name-only", "--ignore-submodules=none", "-z", older, newer,
-                        "--"}) != config_file_name + std::string{'\0'})
+                        "--"}) != here.git->project_prefix() + config_file_name + std::string{'\0'})
     return false;
   const auto without_policy = [&](const std::string& commit) {
     project_config config =

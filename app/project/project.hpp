@@ -11,7 +11,9 @@ namespace perfcheck {
 
 // Where a command runs.
 struct project {
-  std::filesystem::path root;  // the repository's; outside one, the current folder
+  // The nearest folder of the repository that has a perfcheck.toml, else its root. Outside a
+  // repository, the current folder.
+  std::filesystem::path root;
   std::optional<repository> git;
   project_config config;
   std::filesystem::path database_path;

@@ -188,6 +188,12 @@ starter_plan plan_starter(const project& here, const starter_request& request) {
     planner.add_config();
   }
   const std::string ci = request.ci.value_or(ci_in_use(here));
+  if (here.git && !here.git->project_prefix().empty() && ci != "none") {
+    throw user_error(fmt::format(
+        "the ready-made CI jobs start at the repository's root; in a job of your own, call "
+        "perfcheck-nightly or perfcheck-pull-request from {}",
+        here.git->project_prefix()));
+  }
   if (ci == "github") planner.add_github_jobs();
   if (ci == "gitlab") planner.add_gitlab_jobs();
   return planner.plan();

@@ -8,6 +8,7 @@
 #include "baselines/formats/nvbench.hpp"
 #include "baselines/formats/parsed_json.hpp"
 #include "baselines/formats/plain_text.hpp"
+#include "baselines/formats/pytest_benchmark.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -17,7 +18,8 @@ namespace {
 user_error not_results(const std::string& source) {
   return user_error{place_of(source, 1) +
                     ": not a result file; perfcheck reads Google Benchmark JSON or CSV "
-                    "(--benchmark_out=FILE), NVBench JSON, and its own exports and databases"};
+                    "(--benchmark_out=FILE), NVBench and pytest-benchmark JSON, and its own "
+                    "exports and databases"};
 }
 
 std::vector<foreign_round> parse_foreign_json(std::string_view text,
@@ -31,6 +33,7 @@ std::vector<foreign_round> parse_foreign_json(std::string_view text,
   if (entries.empty()) {
     throw benchmarks->error("the file holds no results; did the benchmark's filter match nothing?");
   }
+  if (entries.front().find("stats")) return {read_pytest_benchmark(root)};
   if (root.find("devices") || entries.front().find("states")) return read_nvbench(root, file);
   return {read_google_benchmark_json(root)};
 }

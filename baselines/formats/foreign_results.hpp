@@ -17,6 +17,7 @@ struct foreign_round {
   std::string gpu;
   std::string driver;
   std::string card;
+  std::string executable;
   std::optional<timestamp_us> date;
   std::map<std::string, std::string> environment;
   double peak_bytes_per_second = 0;
@@ -26,7 +27,7 @@ struct foreign_round {
 
 constexpr std::size_t foreign_file_limit_bytes = std::size_t{256} << 20;
 
-// Reads Google Benchmark JSON or CSV, or NVBench JSON with its sample files.
+// Reads Google Benchmark JSON or CSV, NVBench JSON with its sample files, or pytest-benchmark JSON.
 std::vector<foreign_round> read_foreign_results(const std::filesystem::path& file);
 // The same for a file that was read already. `file` names it in errors, and locates sample files.
 std::vector<foreign_round> parse_foreign_results(std::string_view text,

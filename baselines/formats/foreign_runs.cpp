@@ -77,6 +77,30 @@ void refuse_mixed_methods(const std::vector<case_result>& cases, const case_resu
       added.name));
 }
 
+// Which executable each case came from. Namesakes of two executables are no rounds of one case.
+class case_origins {
+ public:
+  void add(const foreign_round& round, std::vector<std::string>& warnings) {
+    if (round.executable.empty()) return;
+    const auto own = std::filesystem::path{round.executable}.lexically_normal();
+    for (const case_result& result : round.cases) {
+      const std::filesystem::path& first = origins_.try_emplace(result.name, own).first->second;
+      if (first == own) continue;
+      const std::string clash = fmt::format("{} and {} both have a case named {}", first.string(),
+                                            own.string(), result.name);
+      constexpr const char* advice = "import each one's files with a --prefix of its own";
+      if (first.filename() != own.filename()) throw user_error(clash + "; " + advice);
+      // A copy in each job's workspace is the same program.
+      if (!std::exchange(has_warned_, true))
+        warnings.push_back(clash + ", taken as one; if they are two programs, " + advice);
+    }
+  }
+
+ private:
+  std::map<std::string, std::filesystem::path> origins_;
+  bool has_warned_ = false;
+};
+
 // Takes the results out of `rounds`.
 run_record run_of_rounds(const platform_and_card& where, ordered_rounds& rounds,
                          const import_keys& keys, timestamp_us now) {
@@ -115,15 +139,19 @@ foreign_runs runs_of_files(std::vector<foreign_file> files, const import_keys& k
                            timestamp_us now) {
   foreign_runs made;
   std::map<platform_and_card, ordered_rounds> groups;
+  std::map<platform_and_card, case_origins> origins;
   for (foreign_file& file : files) {
     if (keys.gpu) refuse_to_pool_models(file);
     for (foreign_round& round : std::exchange(file.rounds, {})) {
       for (const std::string& warning : round.warnings) {
         made.warnings.push_back(file.name + ": " + warning);
       }
-      ordered_rounds& rounds =
-          groups[{chosen_key(keys.gpu, round.gpu), chosen_key(keys.driver, round.driver),
-                  chosen_key(keys.card, round.card)}];
+      for (case_result& result : round.cases) result.name.insert(0, keys.prefix);
+      const platform_and_card where{chosen_key(keys.gpu, round.gpu),
+                                    chosen_key(keys.driver, round.driver),
+                                    chosen_key(keys.card, round.card)};
+      origins[where].add(round, made.warnings);
+      ordered_rounds& rounds = groups[where];
       round_order order{round.date, fingerprint(round)};
       // A copy is no new evidence, and would make the rounds look free of noise.
       if (rounds.try_emplace(std::move(order), std::move(round)).second) continue;

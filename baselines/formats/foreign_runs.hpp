@@ -16,6 +16,7 @@ struct import_keys {
   std::optional<std::string> driver;
   std::optional<std::string> card;
   std::optional<timestamp_us> date;
+  std::string prefix;  // for the cases' names
 };
 
 struct foreign_file {

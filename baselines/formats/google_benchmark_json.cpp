@@ -72,6 +72,7 @@ void read_json_context(const json_value& root, foreign_round& round) {
       if (round.date) continue;
       round.warnings.push_back("its date, " + member.text() + ", is not ISO 8601; give --date");
     }
+    if (key == "executable") round.executable = member.text();
     if (!set_key_from_context(round, key, member.text())) {
       round.environment.emplace(key == "host_name" ? "host" : key, member.text());
     }

@@ -65,10 +65,18 @@ row_list set_time(case_result& result, const row_list& rows) {
   for (const char* statistic : {"median", "mean"}) {
     const row_list centre = timed_rows(rows, statistic);
     if (centre.empty()) continue;
+    // An aggregate counts the repetitions that it is made of, and those leave out any that failed.
+    const benchmark_row& row = *centre.front();
+    if (row.iterations > 0 && row.iterations < row.repetitions) {
+      set_failure(result, fmt::format("only {} of its {} repetitions gave a time; have it report "
+                                      "each of them to see why",
+                                      row.iterations, row.repetitions));
+      return {};
+    }
     const row_list deviation = timed_rows(rows, "stddev");
-    set_summary(result, centre.front()->repetitions, *centre.front()->real_ns,
+    set_summary(result, row.repetitions, *row.real_ns,
                 deviation.empty() ? 0 : *deviation.front()->real_ns);
-    return {centre.front()};
+    return {&row};
   }
   set_failure(result, "no usable time: the file has no repetition, median or mean of it");
   return {};
@@ -99,14 +107,6 @@ case_result case_of_rows(std::string stored_name, const std::string& name, const
 }
 
 }  // namespace
-
-std::optional<double> nanoseconds_per(std::string_view unit) {
-  if (unit == "ns") return 1;
-  if (unit == "us") return 1e3;
-  if (unit == "ms") return 1e6;
-  if (unit == "s") return 1e9;
-  return std::nullopt;
-}
 
 std::string unknown_unit_message(std::string_view unit) {
   return fmt::format("`time_unit` is \"{}\", but must be ns, us, ms or s", unit);

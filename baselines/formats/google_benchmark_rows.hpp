@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "baselines/formats/foreign_results.hpp"
+#include "baselines/formats/plain_text.hpp"
 
 namespace perfcheck {
 
@@ -26,7 +27,6 @@ struct benchmark_row {
   std::size_t line = 0;  // in a CSV file
 };
 
-std::optional<double> nanoseconds_per(std::string_view unit);
 std::string unknown_unit_message(std::string_view unit);
 
 // Users name the GPU, driver or card with `--benchmark_context`. False for any other entry.

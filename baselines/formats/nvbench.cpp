@@ -36,6 +36,7 @@ struct device_results {
 
 std::map<int, device_results> read_devices(const json_value& root) {
   const auto release = root.at("meta").at("version").find("nvbench");
+  const std::vector<json_value> command = root.at("meta").items_of("argv");
   std::map<int, device_results> devices;
   for (const json_value& device : root.items_of("devices")) {
     foreign_round& round = devices[device.at("id").count()].round;
@@ -43,6 +44,7 @@ std::map<int, device_results> read_devices(const json_value& root) {
     if (const auto peak = device.find("global_memory_bus_bandwidth")) {
       round.peak_bytes_per_second = amount_per_call(peak->number(), 1e9);
     }
+    if (!command.empty()) round.executable = command.front().text();
     if (release) round.environment["nvbench"] = release->text_or("git_sha");
   }
   return devices;

@@ -8,6 +8,7 @@
 #include "baselines/formats/nvbench.hpp"
 #include "baselines/formats/parsed_json.hpp"
 #include "baselines/formats/plain_text.hpp"
+#include "baselines/formats/program_output.hpp"
 #include "support/text.hpp"
 
 namespace perfcheck {
@@ -91,7 +92,7 @@ std::vector<listed_state> states_of_benchmark(const json_value& benchmark, std::
 std::vector<listed_state> parse_nvbench_listing(std::string_view text, const std::string& source,
                                                 const nvbench_arguments& chosen) {
   if (trim(text).empty()) return {};  // an executable without benchmarks prints nothing
-  const parsed_json document{text, source};
+  const parsed_json document{embedded_json_with(text, "benchmarks").value_or(text), source};
   const std::vector<json_value> benchmarks = document.root().at("benchmarks").items();
   distinct_names names;
   std::vector<listed_state> states;

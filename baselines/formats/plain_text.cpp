@@ -21,6 +21,14 @@ std::string place_of(std::string_view source, std::size_t line) {
   return fmt::format("{}, line {}", source, line);
 }
 
+std::optional<double> nanoseconds_per(std::string_view unit) {
+  if (unit == "ns") return 1;
+  if (unit == "us" || unit == "\u00b5s" || unit == "\u03bcs") return 1e3;
+  if (unit == "ms") return 1e6;
+  if (unit == "s") return 1e9;
+  return std::nullopt;
+}
+
 std::optional<double> parse_number(std::string_view text) {
   double number = 0;
   const char* end = text.data() + text.size();

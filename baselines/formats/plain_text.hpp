@@ -17,6 +17,8 @@ std::string_view without_byte_order_mark(std::string_view text);
 std::size_t line_at(std::string_view text, std::size_t offset);  // from 1
 std::string place_of(std::string_view source, std::size_t line);
 
+std::optional<double> nanoseconds_per(std::string_view unit);
+
 // The whole of `text` as a number, in any locale. NaN and infinity are numbers.
 std::optional<double> parse_number(std::string_view text);
 

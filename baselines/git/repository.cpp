@@ -27,6 +27,12 @@ std::optional<repository> repository::containing(const std::filesystem::path& fo
   throw user_error("git cannot read this repository: " + std::string{trim(result.err)});
 }
 
+repository repository::with_project_at(const std::filesystem::path& folder) const {
+  repository same{root_};
+  if (folder != root_) same.project_prefix_ = folder.lexically_relative(root_) / "";
+  return same;
+}
+
 process_result repository::run(std::vector<std::string> arguments, std::string input) const {
   arguments.insert(arguments.begin(), "git");
   return run_process({.arguments = std::move(arguments),
@@ -89,7 +95,7 @@ std::vector<std::string> repository::ancestors(const std::string& commit) const 
 
 std::optional<std::string> repository::file_at(const std::string& commit,
                                                const std::string& path) const {
-  process_result result = run({"cat-file", "blob", commit + ":" + path});
+  process_result result = run({"cat-file", "blob", commit + ":" + project_prefix_ + path});
   if (!result.succeeded()) return std::nullopt;
   return std::move(result.out);
 }
@@ -99,7 +105,7 @@ std::vector<file_version> repository::versions_at(const std::vector<std::string>
   std::string asked;
   for (const std::string& commit : commits) {
     const std::string name = is_full_hash(commit) ? commit : std::string(40, '0');
-    asked += name + "\n" + name + ":" + path + "\n";
+    asked += name + "\n" + name + ":" + project_prefix_ + path + "\n";
   }
   // Two lines a commit, each of them an object's id or a name and "missing".
   const std::vector<std::string> ids =

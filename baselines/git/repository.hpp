@@ -23,6 +23,10 @@ class repository {
   static std::optional<repository> containing(const std::filesystem::path& folder);
 
   const std::filesystem::path& root() const { return root_; }
+  // The same work tree, for a project in one of its folders.
+  repository with_project_at(const std::filesystem::path& folder) const;
+  // From the root to the project's folder, with a closing slash; empty if they are the same.
+  const std::string& project_prefix() const { return project_prefix_; }
 
   // The full hash of the commit that `ref` names, trying `origin/REF` where there is no `REF`.
   std::optional<std::string> resolve(const std::string& ref) const;
@@ -34,7 +38,7 @@ class repository {
   std::optional<std::string> merge_base(const std::string& one, const std::string& other) const;
   std::vector<std::string> first_parents(const std::string& commit) const;  // itself first
   std::vector<std::string> ancestors(const std::string& commit) const;  // likewise, by all parents
-  // The content of a file at a commit, if it is there. `path` is relative to the root.
+  // The content of a file at a commit, if it is there. `path` is relative to the project's folder.
   std::optional<std::string> file_at(const std::string& commit, const std::string& path) const;
   std::vector<file_version> versions_at(const std::vector<std::string>& commits,
                                         const std::string& path) const;
@@ -46,6 +50,7 @@ class repository {
  private:
   explicit repository(std::filesystem::path root) : root_(std::move(root)) {}
   std::filesystem::path root_;
+  std::string project_prefix_;
 };
 
 }  // namespace perfcheck

@@ -10,8 +10,12 @@ bool measured_the_same_code(const database& results, const stored_run& pairs,
   const bool commit_tells =
       !pairs.header.dirty && !run.header.dirty && run.header.commit != unspecified_key;
   if (commit_tells && pairs.header.date >= run.header.date) return true;
-  const auto binaries = results.details(run).binaries;
-  return binaries.empty() ? commit_tells : binaries == results.details(pairs).binaries;
+  const run_details details = results.details(run);
+  if (details.binaries.empty()) return commit_tells;
+  // A script may have been edited since the pairs.
+  const bool can_tell =
+      binaries_hold_all_code(details) || commit_tells || pairs.header.date >= run.header.date;
+  return can_tell && details.binaries == results.details(pairs).binaries;
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "baselines/model/enum_names.hpp"
+#include "baselines/model/methods.hpp"
 #include "baselines/model/sample_summary.hpp"
 
 namespace perfcheck {
@@ -24,25 +25,6 @@ constexpr auto names_of(case_status) { return std::array{"ok", "failed", "skippe
 
 enum class cache_mode { unspecified, cold, warm };
 constexpr auto names_of(cache_mode) { return std::array{"unspecified", "cold", "warm"}; }
-
-// How a time was taken. Times of two methods are not comparable, so each has its own series.
-namespace methods {
-constexpr const char* events = "events/2";
-constexpr const char* graph = "graph/2";
-constexpr const char* sustained = "sustained/1";
-// Back to back, from whatever state the card is in: all that an older library can do.
-constexpr const char* unpaced_events = "events/1";
-constexpr const char* unpaced_graph = "graph/1";
-constexpr const char* clock = "clock/1";
-constexpr const char* google_benchmark = "gbench";
-constexpr const char* nvbench = "nvbench";
-
-// Whether perfcheck's own library timed it on a GPU.
-inline bool is_event_timing(const std::string& method) {
-  return method == events || method == graph || method == sustained || method == unpaced_events ||
-         method == unpaced_graph;
-}
-}  // namespace methods
 
 // A case's samples from one process.
 struct round_result {

@@ -113,6 +113,7 @@ struct invocation {
   std::vector<std::string> executables;
   std::vector<std::string> arguments;
   std::vector<std::string> baseline_executables;
+  std::optional<std::string> read;
 };
 
 struct comparison {

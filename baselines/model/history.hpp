@@ -28,6 +28,7 @@ struct case_history {
   std::string name;
   std::string gpu;
   case_kind kind = case_kind::device;
+  std::string method;                 // of the newest time
   std::vector<history_point> points;  // oldest first
   std::vector<change_point> changes;
   std::optional<double> noise;  // the fraction of the level within which 95% of quiet runs fall

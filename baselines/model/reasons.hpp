@@ -44,17 +44,19 @@ enum class reason_code {
   method_changed,
   baseline_failed,
   failed_on_both_sides,
+  kernel_gone,
+  command_failed,
 };
 constexpr auto names_of(reason_code) {
-  return std::array{
-      "within_margin",    "kind_changed",   "faster",          "slower",
-      "open_regression",  "creep",          "accepted",        "other_card",
-      "other_driver",     "other_method",   "driver_slowdown", "lucky_baseline",
-      "one_round",        "short_history",  "noisy",           "disturbed",
-      "new_case",         "case_failed",    "absent",          "counter_absent",
-      "newly_skipped",    "skipped",        "removed",         "not_measured",
-      "paired_same",      "paired_faster",  "paired_slower",   "paired_looks_slower",
-      "paired_too_noisy", "method_changed", "baseline_failed", "failed_on_both_sides"};
+  return std::array{"within_margin",    "kind_changed",   "faster",          "slower",
+                    "open_regression",  "creep",          "accepted",        "other_card",
+                    "other_driver",     "other_method",   "driver_slowdown", "lucky_baseline",
+                    "one_round",        "short_history",  "noisy",           "disturbed",
+                    "new_case",         "case_failed",    "absent",          "counter_absent",
+                    "newly_skipped",    "skipped",        "removed",         "not_measured",
+                    "paired_same",      "paired_faster",  "paired_slower",   "paired_looks_slower",
+                    "paired_too_noisy", "method_changed", "baseline_failed", "failed_on_both_sides",
+                    "kernel_gone",      "command_failed"};
 }
 
 // What decided the width of a margin.

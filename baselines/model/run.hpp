@@ -86,6 +86,14 @@ struct run_details {
   bool operator==(const run_details&) const = default;
 };
 
+// The setting that names the programs whose hashes do not cover their code, such as interpreters.
+constexpr const char* unhashed_code_setting = "code_not_hashed";
+
+// Whether another run with the same `binaries` ran the very same code.
+inline bool binaries_hold_all_code(const run_details& run) {
+  return !run.binaries.empty() && !run.settings.contains(unhashed_code_setting);
+}
+
 struct run_record {
   run_header header;
   run_details details;

@@ -21,4 +21,8 @@ bool has_name_part(std::string_view benchmark_name, std::string_view part) {
          std::string::npos;
 }
 
+bool is_at_or_below(std::string_view name, std::string_view family) {
+  return name.starts_with(family) && (name.size() == family.size() || name[family.size()] == '/');
+}
+
 }  // namespace perfcheck

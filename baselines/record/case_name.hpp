@@ -12,4 +12,7 @@ std::string stored_case_name(std::string_view benchmark_name);
 // Whether `part` is one of the pieces between the name's slashes, other than the first.
 bool has_name_part(std::string_view benchmark_name, std::string_view part);
 
+// Whether `name` is `family` or starts with it and a slash, as a command's cases do.
+bool is_at_or_below(std::string_view name, std::string_view family);
+
 }  // namespace perfcheck

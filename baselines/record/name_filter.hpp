@@ -6,6 +6,9 @@
 
 namespace perfcheck {
 
+// As in perfcheck.toml: `*` stands for any text, and `?` for one character.
+bool matches_pattern(const std::string& pattern, const std::string& name);
+
 // A run's `--filter`: a POSIX extended regular expression, searched for in a case's name. As in
 // Google Benchmark, a leading minus keeps the names that do not match.
 class name_filter {

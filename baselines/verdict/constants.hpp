@@ -84,6 +84,9 @@ constexpr double most_generous_acceptance = 3;
 // A case whose processes fall into a fast and a slow mode stays in one of them once in 32 such
 // runs.
 constexpr int fewest_rounds = 6;
+// A program gets as many of those as it can start in this time, but enough to show their scatter.
+constexpr double seconds_for_starting = 10;
+constexpr int fewest_rounds_of_a_slow_starter = 3;
 constexpr int most_rounds = 60;
 // Of the least change that counts: a standard error that is lost in the noise between runs.
 constexpr double settled_share = 0.1;

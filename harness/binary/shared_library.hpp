@@ -18,11 +18,14 @@ class shared_library {
   // Why it could not be opened; empty if it was.
   const std::string& failure() const { return failure_; }
 
+  // Null if it lacks the symbol.
+  void* find(const char* name) const { return handle_ == nullptr ? nullptr : dlsym(handle_, name); }
+
   // The status that the function returns, or nothing if this driver lacks it. The arguments must
   // have exactly the parameters' types.
   template <class... Arguments>
   std::optional<int> call(const char* name, Arguments... arguments) const {
-    void* symbol = handle_ == nullptr ? nullptr : dlsym(handle_, name);
+    void* symbol = find(name);
     if (symbol == nullptr) return std::nullopt;
     return reinterpret_cast<int (*)(Arguments...)>(symbol)(arguments...);
   }

@@ -1,27 +1,56 @@
 #include "harness/runner/benchmark_process.hpp"
 
+#include <fmt/format.h>
+
+#include "baselines/formats/program_output.hpp"
+#include "baselines/record/valid_utf8.hpp"
 #include "support/text.hpp"
 
 namespace perfcheck {
+namespace {
 
-process_request benchmark_command(const benchmark_program& program, const device& target,
-                                  const std::vector<std::string>& our_arguments) {
-  process_request request{.arguments = {program.path},
+std::vector<std::string> last_lines_in(std::string_view output, std::size_t count) {
+  constexpr std::size_t longest_quote = 300;
+  constexpr std::size_t tail_bytes = 1 << 16;
+  const std::string text =
+      without_terminal_codes(output.substr(output.size() - std::min(output.size(), tail_bytes)));
+  std::vector<std::string> lines;
+  for (const std::string_view line : lines_of(text)) {
+    if (!trim(line).empty()) lines.push_back(valid_utf8(trim(line).substr(0, longest_quote)));
+    if (lines.size() > count) lines.erase(lines.begin());
+  }
+  return lines;
+}
+
+}  // namespace
+
+process_request benchmark_command(const benchmark_program& program, const device& target) {
+  process_request request{.arguments = program.arguments,
                           .directory = program.directory,
+                          .environment = program.environment,
                           .output = process_output::capture_tail,
                           .ends_daemons = true};
-  for (const auto* words : {&program.arguments, &our_arguments}) {
-    request.arguments.insert(request.arguments.end(), words->begin(), words->end());
-  }
+  request.arguments.insert(request.arguments.begin(), program.path);
   if (!target.is_host) request.environment["CUDA_VISIBLE_DEVICES"] = target.id;
   return request;
 }
 
 std::string describe_ending(const process_result& ended) {
-  constexpr std::size_t longest_quote = 300;
-  const std::vector<std::string> lines = split(trim(ended.err), '\n');
-  if (lines.empty()) return ended.describe();
-  return ended.describe() + ": " + std::string{trim(lines.back()).substr(0, longest_quote)};
+  const std::vector<std::string> lines = last_lines_in(ended.err, 1);
+  return ended.describe() + (lines.empty() ? "" : ": " + lines.front());
+}
+
+std::string last_lines_of(const process_result& ended) {
+  constexpr std::size_t lines_of_each = 4;
+  std::vector<std::string> lines = last_lines_in(ended.out, lines_of_each);
+  for (std::string& line : last_lines_in(ended.err, lines_of_each))
+    lines.push_back(std::move(line));
+  return fmt::to_string(fmt::join(lines, " | "));
+}
+
+std::string timeout_message(double seconds, const std::string& when) {
+  return fmt::format("timed out after {:g} s{}{}; --timeout allows longer", seconds,
+                     when.empty() ? "" : " ", when);
 }
 
 }  // namespace perfcheck

@@ -3,16 +3,21 @@
 #include <string>
 #include <vector>
 
-#include "harness/runner/suite.hpp"
+#include "harness/runner/benchmark_program.hpp"
+#include "harness/runner/device.hpp"
 #include "support/process.hpp"
 
 namespace perfcheck {
 
-// Starts the program with the user's arguments and then ours. The card is its only visible GPU.
-process_request benchmark_command(const benchmark_program& program, const device& target,
-                                  const std::vector<std::string>& our_arguments = {});
+// Starts the program with the user's arguments. The card is its only visible GPU.
+process_request benchmark_command(const benchmark_program& program, const device& target);
 
 // How the process ended, and the last thing it said.
 std::string describe_ending(const process_result& ended);
+
+// The last few lines of each of its outputs, on one line.
+std::string last_lines_of(const process_result& ended);
+
+std::string timeout_message(double seconds, const std::string& when = "");
 
 }  // namespace perfcheck

@@ -48,12 +48,14 @@ void card_watch::look_before_run(bool is_watched) {
   log_.observe_before_run({processes, needs_look ? stays_busy(target_.id) : std::nullopt});
 }
 
-void card_watch::look_during_round(int round) {
+void card_watch::look_during_round(int round, bool is_one_process) {
   const auto now = std::chrono::steady_clock::now();
   if (target_.is_host || (last_round_ == round && now - last_look_ < time_between_looks)) return;
   last_round_ = round;
   last_look_ = now;
-  log_.observe(round, read_card_state(target_.id));
+  card_state state = read_card_state(target_.id);
+  if (!is_one_process) state.processes.reset();
+  log_.observe(round, state);
 }
 
 void card_watch::look_after_round(int round) {

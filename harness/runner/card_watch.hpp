@@ -20,7 +20,8 @@ class card_watch {
   // `is_watched` if every benchmark will watch the card by itself.
   void look_before_run(bool is_watched);
   // While one runs, as clocks and throttling relax once it ends. Call it as often as you like.
-  void look_during_round(int round);
+  // `is_one_process` if any further process on the card is a stranger.
+  void look_during_round(int round, bool is_one_process);
   void look_after_round(int round);
 
   card_log& log() { return log_; }

@@ -9,8 +9,6 @@
 #include "baselines/record/summaries.hpp"
 #include "harness/runner/card_watch.hpp"
 #include "harness/runner/linked_binaries.hpp"
-#include "harness/runner/program_round.hpp"
-#include "harness/runner/round_planning.hpp"
 #include "harness/runner/run_outline.hpp"
 
 namespace perfcheck {
@@ -41,7 +39,7 @@ struct measurement::state {
     return due;
   }
 
-  // A line of a program's listing that never runs was a banner, not a case.
+  // What got no result was no case.
   void forget_unreported(const std::vector<suite_case>& tried) {
     for (const suite_case& entry : tried) {
       if (result_of(entry.name) != nullptr) continue;
@@ -51,7 +49,7 @@ struct measurement::state {
   }
 
   bool watches_card(const suite_program& program) const {
-    return program.can_pace && settings.paced;
+    return program.traits.can_pace && settings.paced;
   }
 
   bool is_watched_throughout() const {
@@ -60,36 +58,29 @@ struct measurement::state {
     });
   }
 
-  void run_program(const suite_program& program, std::vector<suite_case> due, int index) {
+  void run_program(const suite_program& program, const std::vector<suite_case>& due, int index) {
     if (due.empty()) return;
     if (!watches_card(program)) watch.log().observe_unwatched(program.program.path.filename());
-    const program_round round{
-        .program = program,
-        .target = target,
-        .timeout_seconds = settings.timeout_seconds,
-        .details = run.details,
-        .on_start = settings.on_case ? settings.on_case : [](const std::string&) {},
-        .on_tick = [&] { watch.look_during_round(index); },
-        .on_card = [&](const card_report& report) { watch.log().observe(index, report); },
-        .on_result =
-            [&](case_result result) {
-              watch.look_during_round(index);
-              merge_round(run.cases, std::move(result), index);
-            }};
-    if (program.kind != program_kind::perfcheck) {
-      run_foreign_round(round, due);
-      return forget_unreported(due);
-    }
-    shuffle_cases(due, settings.seed, index);
-    std::vector<planned_case> plan;
-    plan.reserve(due.size());
-    for (const suite_case& entry : due) {
-      case_plan next = plan_next_round(entry, result_of(entry.name));
-      next.paced = settings.paced;
-      next.reached_mhz = watch.log().reached_mhz();
-      plan.push_back({entry.name, std::move(next)});
-    }
-    run_own_round(round, std::move(plan));
+    const auto look = [&] { watch.look_during_round(index, !program.traits.runs_whole); };
+    program.adapter->run_round(
+        {.target = target,
+         .index = index,
+         .seed = settings.seed,
+         .timeout_seconds = settings.timeout_seconds,
+         .paced = settings.paced,
+         .reached_mhz = watch.log().reached_mhz(),
+         .details = run.details,
+         .result_so_far = [&](const std::string& name) { return result_of(name); },
+         .on_start = settings.on_case ? settings.on_case : [](const std::string&) {},
+         .on_tick = look,
+         .on_card = [&](const card_report& report) { watch.log().observe(index, report); },
+         .on_result =
+             [&](case_result result) {
+               look();
+               merge_round(run.cases, std::move(result), index);
+             }},
+        due);
+    forget_unreported(due);
   }
 };
 

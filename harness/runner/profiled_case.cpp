@@ -16,9 +16,10 @@ process_request profiled_case_command(const suite& cases, const suite_case& chos
                                       const device& target,
                                       const profiled_case_settings& settings) {
   const suite_program& owner = cases.programs[chosen.program];
-  if (owner.kind != program_kind::perfcheck) {
+  if (!owner.traits.links_perfcheck) {
     throw user_error(
-        fmt::format("cannot profile {}: {} does not link perfcheck, so it has no ranges",
+        fmt::format("cannot profile {}: {} does not link perfcheck, so it has no ranges; with "
+                    "--read trace, it has the cases of its own ranges and kernels",
                     chosen.name, owner.program.path.string()));
   }
   const std::string plan_file = settings.results_file.string() + ".plan";

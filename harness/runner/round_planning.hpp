@@ -5,7 +5,7 @@
 
 #include "baselines/model/case_result.hpp"
 #include "baselines/record/case_plan.hpp"
-#include "harness/runner/suite.hpp"
+#include "harness/runner/adapters/program_adapter.hpp"
 
 namespace perfcheck {
 

@@ -49,11 +49,19 @@ run_record outline_run(const suite& cases, const device& target) {
   }
   if (!target.is_host) note_ptx_compilation(cases, target, run.details.notes);
   for (const suite_program& entry : cases.programs) {
-    for (const std::string& argument : entry.program.arguments) {
-      std::string& words =
-          run.details.settings["arguments of " + entry.program.path.filename().string()];
-      words += (words.empty() ? "" : " ") + shell_word(argument);
-    }
+    const benchmark_program& program = entry.program;
+    const std::string name =
+        program.reading ? program.reading->name : program.path.filename().string();
+    const auto add_word = [&](const std::string& setting, const std::string& word) {
+      std::string& words = run.details.settings[setting];
+      words += (words.empty() ? "" : " ") + shell_word(word);
+    };
+    for (const std::string& argument : program.arguments)
+      add_word("arguments of " + name, argument);
+    for (const auto& [variable, value] : program.environment)
+      add_word("environment of " + name, variable + "=" + value);
+    if (!holds_its_own_code(program)) add_word(unhashed_code_setting, name);
+    run.details.notes.insert(run.details.notes.end(), entry.notes.begin(), entry.notes.end());
   }
   return run;
 }

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "baselines/record/name_filter.hpp"
-#include "harness/runner/case_listing.hpp"
 #include "harness/runner/linked_binaries.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
@@ -15,17 +14,11 @@ namespace perfcheck {
 namespace {
 
 // The cases that a filter among the program's own arguments hides. They are not missing.
-std::vector<std::string> hidden_by_arguments(benchmark_program program, const device& target,
-                                             const case_listing& listed) {
-  const auto removed = std::erase_if(program.arguments, [&](const std::string& argument) {
-    return listed.kind == program_kind::nvbench || argument.starts_with("--benchmark_filter");
-  });
-  if (removed == 0) return {};
+std::set<std::string> hidden_by_arguments(const case_listing& listed, const std::string& prefix) {
   std::set<std::string> names;
-  for (const suite_case& any : list_cases(program, target).cases)
-    names.insert(program.prefix + any.name);
-  for (const suite_case& shown : listed.cases) names.erase(program.prefix + shown.name);
-  return {names.begin(), names.end()};
+  for (const suite_case& any : listed.unfiltered_cases) names.insert(prefix + any.name);
+  for (const suite_case& shown : listed.cases) names.erase(prefix + shown.name);
+  return names;
 }
 
 void refuse_shared_names(const std::vector<suite_case>& sorted,
@@ -36,6 +29,11 @@ void refuse_shared_names(const std::vector<suite_case>& sorted,
   const std::string one = programs[first->program].program.path;
   if (first->program == std::next(first)->program) {
     throw user_error(fmt::format("{} has two cases named {}; rename one", one, first->name));
+  }
+  if (programs[first->program].program.reading ||
+      programs[std::next(first)->program].program.reading) {
+    throw user_error(fmt::format(
+        "two programs have a case named {}; give a [[command]] another `name`", first->name));
   }
   throw user_error(
       fmt::format("{} and {} both have a case named {}; give one a prefix in perfcheck.toml, as in "
@@ -58,13 +56,12 @@ std::vector<std::string> suite::case_names() const {
 
 bool suite::has_unpaced_library() const {
   return std::ranges::any_of(cases, [&](const suite_case& each) {
-    return programs[each.program].kind == program_kind::perfcheck &&
-           !programs[each.program].can_pace;
+    return programs[each.program].traits.links_perfcheck && !programs[each.program].traits.can_pace;
   });
 }
 
 suite discover_suite(const std::vector<benchmark_program>& programs, const device& target,
-                     const case_selection& selection) {
+                     const case_selection& selection, double timeout_seconds) {
   const name_filter filter{selection.filter};
   if (!filter.fault().empty()) {
     throw user_error(
@@ -73,26 +70,33 @@ suite discover_suite(const std::vector<benchmark_program>& programs, const devic
   suite found{.selection = selection};
   std::vector<suite_case> offered;
   for (const benchmark_program& program : programs) {
-    const case_listing listed = list_cases(program, target);
-    if (listed.cases.empty() && listed.kind != program_kind::perfcheck) {
-      throw user_error(fmt::format("{} lists no cases; is it a benchmark?", program.path.string()));
+    const case_listing listed = list_cases(program, target, timeout_seconds);
+    if (listed.cases.empty() && !listed.traits.links_perfcheck && !listed.traits.runs_whole) {
+      throw user_error(
+          fmt::format("{} lists no cases; is it a benchmark? Any other program takes "
+                      "--read, or a [[command]] in perfcheck.toml",
+                      program.path.string()));
     }
-    for (const suite_case& entry : listed.cases) {
-      offered.push_back({program.prefix + entry.name, found.programs.size(), entry.selector});
+    for (suite_case entry : listed.cases) {
+      entry.name.insert(0, program.prefix);
+      entry.program = found.programs.size();
+      offered.push_back(std::move(entry));
     }
-    for (std::string& name : hidden_by_arguments(program, target, listed)) {
-      found.unselected.push_back(std::move(name));
-    }
-    found.programs.push_back({program, listed.kind, linked_libraries(program), listed.can_pace});
+    std::ranges::copy(hidden_by_arguments(listed, program.prefix),
+                      std::back_inserter(found.unselected));
+    found.programs.push_back(
+        {program, listed.adapter, listed.traits, linked_libraries(program), listed.trial.notes});
   }
   std::stable_sort(offered.begin(), offered.end(),
                    [](auto& one, auto& other) { return one.name < other.name; });
   refuse_shared_names(offered, found.programs);
 
   for (suite_case& entry : offered) {
-    const bool kept = filter.keeps(entry.name);
+    const bool kept = filter.keeps(entry.name) || !entry.listing_failure.empty();
+    // A command runs whole, so its cases share a shard.
+    const auto& reading = programs[entry.program].reading;
     found.filter_matched = found.filter_matched || kept;
-    if (kept && is_in_shard(entry.name, selection.shard)) {
+    if (kept && is_in_shard(reading ? reading->name : entry.name, selection.shard)) {
       found.cases.push_back(std::move(entry));
     } else {
       found.unselected.push_back(std::move(entry.name));

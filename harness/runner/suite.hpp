@@ -6,31 +6,16 @@
 #include <vector>
 
 #include "baselines/model/run.hpp"
-#include "harness/runner/device.hpp"
+#include "harness/runner/adapters/program_adapter.hpp"
 
 namespace perfcheck {
 
-struct benchmark_program {
-  std::filesystem::path path;       // absolute
-  std::filesystem::path directory;  // where it is started
-  std::string prefix;
-  std::vector<std::string> arguments;
-};
-
-enum class program_kind { perfcheck, google_benchmark, nvbench };
-
 struct suite_program {
   benchmark_program program;
-  program_kind kind = program_kind::perfcheck;
+  std::shared_ptr<const program_adapter> adapter;
+  program_traits traits;
   std::vector<std::filesystem::path> libraries;  // the shared ones that it loads, resolved
-  bool can_pace = false;                         // its library paces samples and watches the card
-};
-
-struct suite_case {
-  std::string name;         // as stored, with the program's prefix
-  std::size_t program = 0;  // position in `suite::programs`
-  // The arguments or the name by which the program knows it.
-  std::vector<std::string> selector;
+  std::vector<std::string> notes;
 };
 
 struct case_selection {
@@ -55,8 +40,9 @@ struct suite {
 // By name alone, so that a case stays in its shard when others come and go.
 bool is_in_shard(const std::string& name, shard_id shard);
 
-// Asks each executable for its cases. Throws if one is no benchmark or two share a case's name.
+// Asks each executable for its cases, and runs each command once, for which the caller holds the
+// `card_lock`. Throws if one is no benchmark or two share a case's name.
 suite discover_suite(const std::vector<benchmark_program>& programs, const device& target,
-                     const case_selection& selection);
+                     const case_selection& selection, double timeout_seconds);
 
 }  // namespace perfcheck

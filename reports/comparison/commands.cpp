@@ -55,6 +55,7 @@ class command_words {
   }
   std::string end_measuring(const next_step& step) {
     flag("--device", step.on_host ? "host" : "");
+    flag("--read", typed_.read.value_or(""));
     for (const std::string& path : typed_.executables) word(path);
     end();
     if (!typed_.arguments.empty()) word("--");

@@ -81,7 +81,8 @@ void describe_environments(platform_comparison& platform, const run_details& bas
   add_differing_entries(found, baseline.settings, candidate.settings);
   add_differing_entries(found, abbreviated(baseline.binaries), abbreviated(candidate.binaries));
   platform.differences = std::move(found);
-  platform.same_binaries = !baseline.binaries.empty() && baseline.binaries == candidate.binaries;
+  platform.same_binaries = binaries_hold_all_code(baseline) && binaries_hold_all_code(candidate) &&
+                           baseline.binaries == candidate.binaries;
 }
 
 }  // namespace perfcheck

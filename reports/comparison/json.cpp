@@ -42,6 +42,17 @@ void write_beginning(json_writer& json, const std::optional<commit_range>& began
   });
 }
 
+void write_rates(json_writer& json, const case_verdict& row) {
+  const std::string unit = methods::rate_unit(row.method);
+  if (unit.empty()) return;
+  const auto rate_of = [](const std::optional<double>& time_ns) {
+    return time_ns ? std::optional{methods::inverse_of(*time_ns)} : std::nullopt;
+  };
+  json.field("unit", unit);
+  json.field("baseline_value", rate_of(row.baseline_value));
+  json.field("candidate_value", rate_of(row.candidate_value));
+}
+
 void write_verdict(json_writer& json, const comparison& result, const case_verdict& row) {
   const std::string unit = row.metric == time_metric ? "_ns" : "_value";
   json.field("name", row.name);
@@ -53,6 +64,7 @@ void write_verdict(json_writer& json, const comparison& result, const case_verdi
   optional_text_field(json, "baseline_commit", row.baseline_commit);
   json.field("baseline" + unit, row.baseline_value);
   json.field("candidate" + unit, row.candidate_value);
+  write_rates(json, row);
   json.field("change", row.change);
   json.key("interval");
   row.interval ? json.value(std::vector{row.interval->low, row.interval->high}) : json.null();

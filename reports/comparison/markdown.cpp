@@ -6,7 +6,6 @@
 
 #include "reports/comparison/wording.hpp"
 #include "reports/text/markdown.hpp"
-#include "reports/text/sparkline.hpp"
 #include "support/text.hpp"
 
 namespace perfcheck {
@@ -32,8 +31,7 @@ std::string markdown_row(const comparison& result, const case_verdict& row) {
   return fmt::format("| {} | {}{}{} | {} | {} | {} | {} | {} | {} |\n",
                      markdown_code(case_title(row)), bold, name_of(row.verdict), bold,
                      value_text(row, row.baseline_value), value_text(row, row.candidate_value),
-                     change_text(row), interval_text(row),
-                     row.trend.size() > 2 ? sparkline(row.trend, 10) : "", why);
+                     change_text(row), interval_text(row), trend_text(row, 10), why);
 }
 
 // How many items a list may show. Rows that need no action give way first.

@@ -85,6 +85,8 @@ std::string main_reason(const case_verdict& row) {
     case new_case: return "the baseline has no result for it";
     case case_failed: return quoted_or("it failed");
     case absent: return "the baseline has it, and the candidate does not";
+    case kernel_gone: return "the program no longer launches this kernel in this shape";
+    case command_failed: return fmt::format("its command, {}, failed", reason.quoted);
     case counter_absent: return "the case no longer reports this gated counter";
     case newly_skipped: return "it is now skipped: " + quoted_or("no reason given");
     case skipped: return quoted_or("it was skipped");

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "reports/comparison/wording.hpp"
-#include "reports/text/sparkline.hpp"
 #include "reports/text/text_table.hpp"
 #include "reports/text/units.hpp"
 #include "support/text.hpp"
@@ -103,7 +102,7 @@ class comparison_printer {
                      value_text(row, row.candidate_value),
                      {change_text(row), tone_of(row.verdict)},
                      interval_text(row),
-                     trend_fits && row.trend.size() > 2 ? sparkline(row.trend, trend_length) : ""});
+                     trend_fits ? trend_text(row, trend_length) : ""});
       ++sharing;
       const std::string note = note_under(row);
       const std::string command = command_under(row);

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "reports/text/sparkline.hpp"
 #include "reports/text/units.hpp"
 
 namespace perfcheck {
@@ -87,7 +88,7 @@ std::string case_title(const case_verdict& row) {
 
 std::string value_text(const case_verdict& row, const std::optional<double>& value) {
   if (!value) return "";
-  return row.metric == time_metric ? format_time(*value) : format_count(*value);
+  return row.metric == time_metric ? format_level(*value, row.method) : format_count(*value);
 }
 
 std::string change_text(const case_verdict& row) {
@@ -99,6 +100,12 @@ std::string interval_text(const case_verdict& row) {
   std::string low = format_change(row.interval->low);
   if (low.ends_with('%')) low.pop_back();
   return low + ".." + format_change(row.interval->high);
+}
+
+std::string trend_text(const case_verdict& row, std::size_t length) {
+  std::vector<double> levels = row.trend;
+  for (double& level : levels) level = methods::as_shown(level, row.method);
+  return levels.size() > 2 ? sparkline(levels, length) : "";
 }
 
 std::string explanation_of(const case_verdict& row) {

@@ -40,8 +40,9 @@ std::vector<std::string> remedies_of(const comparison& result, row_remedy* remed
 
 std::string case_title(const case_verdict& row);  // its name, and the metric if that is not time
 std::string value_text(const case_verdict& row, const std::optional<double>& value);
-std::string change_text(const case_verdict& row);     // +6.0%
-std::string interval_text(const case_verdict& row);   // +5.1..+6.9%
+std::string change_text(const case_verdict& row);    // +6.0%
+std::string interval_text(const case_verdict& row);  // +5.1..+6.9%
+std::string trend_text(const case_verdict& row, std::size_t length);
 std::string explanation_of(const case_verdict& row);  // the reason, and where the change began
 std::string case_summary(const case_verdict& row);    // all of the above, as a sentence
 std::string run_summary(const run_header& run);       // commit, branch, date, driver and card

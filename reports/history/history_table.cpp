@@ -13,8 +13,8 @@
 namespace perfcheck {
 namespace {
 
-table_cell level_cell(const history_point& point) {
-  if (point.status == case_status::ok) return format_time(point.level_ns);
+table_cell level_cell(const case_history& series, const history_point& point) {
+  if (point.status == case_status::ok) return format_level(point.level_ns, series.method);
   return {std::string{name_of(point.status)},
           point.status == case_status::failed ? tone::bad : tone::faint};
 }
@@ -24,7 +24,8 @@ tone tone_of_step(const change_point& step) { return step.change > 0 ? tone::bad
 std::string trend_of(const case_history& series, std::size_t length) {
   std::vector<double> levels;
   for (const history_point& point : series.points) {
-    levels.push_back(point.status == case_status::ok ? point.level_ns : NAN);
+    levels.push_back(
+        point.status == case_status::ok ? methods::as_shown(point.level_ns, series.method) : NAN);
   }
   return sparkline(levels, length);
 }
@@ -46,7 +47,7 @@ std::string runs_of_one_case(const result_history& history, const case_history& 
     const auto& [run, set_aside] = history.runs.at(series.points[i].run);
     const auto step = std::ranges::find(series.changes, i, &change_point::point);
     table.add_row({short_commit(run.commit), format_minute(run.date).substr(0, 16),
-                   level_cell(series.points[i]),
+                   level_cell(series, series.points[i]),
                    step == series.changes.end()
                        ? table_cell{}
                        : table_cell{format_change(step->change), tone_of_step(*step)},
@@ -65,7 +66,7 @@ void add_case_overview(text_table& table, const result_history& history, const c
                        std::size_t trend_length) {
   constexpr std::size_t steps_shown = 3;
   table.add_row({series.name, std::to_string(series.points.size()),
-                 series.points.empty() ? table_cell{} : level_cell(series.points.back()),
+                 series.points.empty() ? table_cell{} : level_cell(series, series.points.back()),
                  noise_text(series), trend_of(series, trend_length)});
   const std::size_t hidden = series.changes.size() - std::min(series.changes.size(), steps_shown);
   if (hidden > 0) table.add_note(counted(hidden, "earlier change point"));

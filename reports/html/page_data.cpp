@@ -37,6 +37,8 @@ void write_page_series(json_writer& json, const case_history& series) {
   json.field("name", series.name);
   json.field("gpu", series.gpu);
   json.field("kind", name_of(series.kind));
+  if (const std::string unit = methods::rate_unit(series.method); !unit.empty())
+    json.field("unit", unit);
   json.field("noise", series.noise);
   json.key("run_steps").array([&] {
     std::int64_t previous = 0;
@@ -46,8 +48,9 @@ void write_page_series(json_writer& json, const case_history& series) {
   });
   json.key("levels").array([&] {
     for (const history_point& point : series.points) {
-      point.status == case_status::ok ? json.value(five_digits(point.level_ns))
-                                      : json.value(name_of(point.status));
+      point.status == case_status::ok
+          ? json.value(five_digits(methods::as_shown(point.level_ns, series.method)))
+          : json.value(name_of(point.status));
     }
   });
   json.key("changes").objects(series.changes, [&](const change_point& step) {
@@ -56,10 +59,15 @@ void write_page_series(json_writer& json, const case_history& series) {
   });
 }
 
+double shown(const measured_side& side, double nanoseconds) {
+  return methods::as_shown(nanoseconds, side.result.method);
+}
+
 std::vector<float> all_samples(const measured_side& side) {
   std::vector<float> samples;
   for (const round_result& round : side.result.rounds) {
-    samples.insert(samples.end(), round.samples_ns.begin(), round.samples_ns.end());
+    for (const float sample : round.samples_ns)
+      samples.push_back(static_cast<float>(shown(side, sample)));
   }
   return samples;
 }
@@ -74,7 +82,7 @@ struct histogram_range {
       low = std::min(low, value * 0.999);
       high = std::max(high, value * 1.001);
     };
-    for (const round_result& round : side.result.rounds) include(round.summary.iqm_ns);
+    for (const round_result& round : side.result.rounds) include(shown(side, round.summary.iqm_ns));
     std::vector<float> samples = all_samples(side);
     if (samples.empty()) return;
     std::sort(samples.begin(), samples.end());
@@ -98,7 +106,7 @@ void write_measured_side(json_writer& json, const measured_side& side, histogram
   json.field("samples", samples.size());
   json.key("rounds").array([&] {
     for (const round_result& round : side.result.rounds) {
-      json.value(five_digits(round.summary.iqm_ns));
+      json.value(five_digits(shown(side, round.summary.iqm_ns)));
     }
   });
   json.field("level", level_ns(side.result));

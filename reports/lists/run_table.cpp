@@ -52,7 +52,7 @@ void add_measured_case(text_table& table, const case_result& result, double peak
   const std::string operations = format_count(result.operations * per_second) + "op/s";
   const bool has_peak = result.kind == case_kind::device && result.bytes > 0 && peak > 0;
   table.add_row({result.name,
-                 format_time(level_ns(result)),
+                 format_level(level_ns(result), result.method),
                  spread_text(result),
                  clock_text(result),
                  result.bytes > 0        ? format_throughput(bandwidth)
@@ -116,8 +116,10 @@ std::string run_conclusion(const run_record& run, const terminal_style& style) {
 }  // namespace
 
 std::string render_run_table(const run_record& run, const terminal_style& style) {
+  const bool has_rates = std::ranges::any_of(
+      run.cases, [](const case_result& each) { return !methods::rate_unit(each.method).empty(); });
   text_table table{{{"case"},
-                    {"time", align::right},
+                    {has_rates ? "level" : "time", align::right},
                     {"spread", align::right},
                     {"SM clock", align::right},
                     {"throughput", align::right},

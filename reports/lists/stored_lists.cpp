@@ -62,7 +62,7 @@ std::string table_of_cases(const std::vector<listed_case>& cases, const terminal
     for (const listed_case* listed : own_cases) {
       const table_cell newest =
           listed->status == case_status::ok
-              ? table_cell{format_time(listed->median_ns)}
+              ? table_cell{format_level(listed->median_ns, listed->method)}
               : table_cell{std::string{name_of(listed->status)},
                            listed->status == case_status::failed ? tone::bad : tone::faint};
       table.add_row({listed->name, std::string{name_of(listed->kind)}, std::to_string(listed->runs),
@@ -101,6 +101,7 @@ void write_listed_case(json_writer& json, const listed_case& listed) {
   json.field("status", name_of(listed.status));
   json.field("median_ns",
              listed.status == case_status::ok ? std::optional{listed.median_ns} : std::nullopt);
+  optional_text_field(json, "unit", methods::rate_unit(listed.method));
   json.field("commit", listed.commit);
   json.field("date", format_timestamp(listed.date));
 }

@@ -31,7 +31,7 @@ void write_profile_fields(json_writer& json, const case_profile& profile) {
   };
   json.field("commit", profile.commit);
   json.field("dirty", profile.dirty);
-  json.field("report", profile.report_file);
+  optional_text_field(json, "report", profile.report_file);
   json.field("samples", if_traced(profile.samples));
   json.field("measured_ns", if_traced(profile.measured_ns));
   json.field("span_ns", if_traced(profile.span.ns));

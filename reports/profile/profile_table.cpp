@@ -91,6 +91,7 @@ std::string profiled_side_text(const case_profile& profile, const std::string& r
   if (!profile.operations.empty()) text += operations_table(profile, style);
   for (const std::string& line : split(profile.tool_output, '\n'))
     text += command_line(line, style, "");
+  if (profile.report_file.empty()) return text;
   return text + command_line(profile.report_file, style, "Report: ");
 }
 

@@ -9,7 +9,9 @@ namespace perfcheck {
 
 // Quantities have four significant digits, enough to show a change of 1%. What is not finite is
 // "-".
-std::string format_time(double nanoseconds);             // 5.760 µs
+std::string format_time(double nanoseconds);  // 5.760 µs
+// The time, or for a printed rate the rate that it stands for: 2938 GB/s.
+std::string format_level(double nanoseconds, std::string_view method);
 std::string format_bytes(double bytes);                  // 16.78 MB
 std::string format_throughput(double bytes_per_second);  // 3.051 TB/s
 std::string format_count(double count);                  // 42, 0.3125, 1.235 M

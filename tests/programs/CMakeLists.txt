@@ -13,12 +13,26 @@ add_executable(plain_benchmark plain_benchmark.cpp)
 perfcheck_configure_target(plain_benchmark)
 target_link_libraries(plain_benchmark PRIVATE benchmark::benchmark)
 
+# Stands in for the driver, so that perfcheck lists a card where there is none.
+add_library(listed_card MODULE listed_card.cpp)
+perfcheck_configure_target(listed_card)
+set_target_properties(listed_card PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+
+add_executable(unusual_main unusual_main.cpp)
+perfcheck_configure_target(unusual_main)
+target_link_libraries(unusual_main PRIVATE benchmark::benchmark)
+
 if(PERFCHECK_HAS_CUDA)
   foreach(program gpu_faults known_times visitor)
     add_executable(${program} ${program}.cu)
     perfcheck_configure_target(${program})
     target_link_libraries(${program} PRIVATE perfcheck::perfcheck)
   endforeach()
+
+  add_executable(traced_shapes traced_shapes.cu)
+  perfcheck_configure_target(traced_shapes)
+  target_link_libraries(traced_shapes PRIVATE ${CMAKE_DL_LIBS})
 
   add_executable(known_times_from_ptx known_times.cu)
   perfcheck_configure_target(known_times_from_ptx)

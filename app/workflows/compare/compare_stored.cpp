@@ -17,7 +17,7 @@ namespace {
 void note_working_tree(comparison& result, const candidate_choice& candidate,
                        const repository& git) {
   if (candidate.dirty && !git.is_dirty()) result.notes.emplace_back(notes::changes_are_gone);
-  const std::string all_but_config = std::string{":!"} + config_file_name;
+  const std::string all_but_config = ":(exclude,literal)" + git.project_prefix() + config_file_name;
   if (!candidate.dirty && !git.run({"diff", "--quiet", "HEAD", "--", all_but_config}).succeeded()) {
     result.notes.emplace_back(notes::changes_not_measured);
   }

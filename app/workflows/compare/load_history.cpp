@@ -69,7 +69,7 @@ void add_shape(case_history& history, const series_shape& shape,
 }
 
 void add_cases_of(const std::string& gpu, result_history& history, series_table& table,
-                  const shown_runs& shown) {
+                  const std::vector<series_key>& keys, const shown_runs& shown) {
   std::vector<std::uint32_t> positions;  // among the shown runs, of this model's
   std::vector<bool> makes_steps;
   for (std::uint32_t position = 0; position < shown.runs.size(); ++position) {
@@ -86,8 +86,10 @@ void add_cases_of(const std::string& gpu, result_history& history, series_table&
   table.set_suite(0, 1);
   for (auto& [key, series] : table.series()) {
     if (series.subject.metric != time_metric || !points.contains(&series)) continue;
-    history.cases.push_back(
-        {series.subject.name, gpu, series.newest.kind, std::move(points[&series])});
+    const std::uint32_t newest =
+        series.runs.empty() ? series.newest.series : series.runs.back().series;
+    history.cases.push_back({series.subject.name, gpu, series.newest.kind, keys[newest].method,
+                             std::move(points[&series])});
     std::erase_if(series.runs, [&](const observation& each) { return !makes_steps[each.run]; });
     if (!series.runs.empty())
       add_shape(history.cases.back(), find_shape(table.question_for(series, {})), positions);
@@ -106,7 +108,7 @@ result_history load_history(const project& here, const database& results,
   for (const std::string& gpu : gpus_of(shown.runs)) {
     const stored_sequence sequence{results, runs_on_gpu(shown.runs, gpu), stored};
     series_table table{sequence, here.config.policy, request.case_pattern.value_or("*")};
-    add_cases_of(gpu, history, table, shown);
+    add_cases_of(gpu, history, table, sequence.keys, shown);
   }
   std::stable_sort(
       history.cases.begin(), history.cases.end(),

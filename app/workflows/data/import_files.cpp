@@ -28,7 +28,8 @@ import_keys typed_keys(const import_request& request) {
           .gpu = typed_key(request.gpu, "--gpu"),
           .driver = typed_key(request.driver, "--driver"),
           .card = typed_key(request.card, "--card"),
-          .date = request.date ? std::optional{typed_date(*request.date, "--date")} : std::nullopt};
+          .date = request.date ? std::optional{typed_date(*request.date, "--date")} : std::nullopt,
+          .prefix = typed_key(request.prefix, "--prefix").value_or("")};
 }
 
 void import_database(const std::filesystem::path& file, import_batch& batch) {
@@ -103,7 +104,7 @@ import_summary import_files(const project& here, const import_request& request) 
   if (!foreign.empty()) {
     warnings = import_foreign(std::move(foreign), here, keys, request.commit.has_value(), batch);
   } else if (request.commit || request.branch || keys.gpu || keys.driver || keys.card ||
-             keys.date) {
+             keys.date || request.prefix) {
     warnings.emplace_back(
         "perfcheck's own runs keep their keys; the flags are for other tools' files");
   }

@@ -18,6 +18,7 @@ struct import_request {
   std::optional<std::string> driver;
   std::optional<std::string> card;
   std::optional<std::string> date;
+  std::optional<std::string> prefix;
 };
 
 // Stores all that the files hold, or nothing.

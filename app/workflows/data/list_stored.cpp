@@ -25,6 +25,7 @@ std::vector<listed_case> cases_in(const database& results, const std::vector<sto
                 .kind = level.kind,
                 .status = level.status,
                 .median_ns = level.median,
+                .method = key.method,
                 .commit = run->header.commit,
                 .date = run->header.date};
     }

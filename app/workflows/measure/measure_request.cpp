@@ -16,13 +16,6 @@ std::string device_request(const measure_request& request) {
   return request.device.value_or(environment_variable("PERFCHECK_DEVICE").value_or("0"));
 }
 
-std::filesystem::path bundled_suite() {
-  auto path = std::filesystem::read_symlink("/proc/self/exe").replace_filename(bundled_suite_name);
-  if (exists(path)) return path;
-  throw user_error(
-      "nothing to measure: name an executable, or list `benchmarks` in perfcheck.toml");
-}
-
 }  // namespace
 
 round_limits requested_rounds(const measure_request& request, const project_config& config) {
@@ -52,36 +45,6 @@ device requested_device(const measure_request& request) {
     throw user_error("this command measures on one card; only `run` takes --device all");
   }
   return requested_devices(request).front();
-}
-
-std::vector<benchmark_program> requested_programs(const measure_request& request,
-                                                  const project_config& config,
-                                                  const std::filesystem::path& root) {
-  std::vector<benchmark_program> configured;
-  configured.reserve(config.benchmarks.size());
-  for (const configured_benchmark& entry : config.benchmarks) {
-    configured.push_back(
-        {(root / entry.path).lexically_normal(), root, entry.prefix, entry.arguments});
-  }
-
-  std::vector<benchmark_program> programs;
-  for (const std::string& name : request.executables) {
-    const auto path = std::filesystem::absolute(name).lexically_normal();
-    // Named or not, a configured program must give the same cases under the same names.
-    const auto known = std::find_if(configured.begin(), configured.end(), [&](const auto& entry) {
-      return weakly_canonical(entry.path) == weakly_canonical(path);
-    });
-    programs.push_back(known != configured.end()
-                           ? *known
-                           : benchmark_program{path, std::filesystem::current_path()});
-  }
-  if (programs.empty()) programs = configured;
-  if (programs.empty()) programs = {{bundled_suite(), root}};
-  for (benchmark_program& program : programs) {
-    program.arguments.insert(program.arguments.end(), request.arguments.begin(),
-                             request.arguments.end());
-  }
-  return programs;
 }
 
 process_result run_build(const project_config& config, const std::filesystem::path& root,

@@ -18,7 +18,9 @@ constexpr const char* bundled_suite_name = "perfcheck-suite";
 struct measure_request {
   std::vector<std::string> executables;
   std::vector<std::string> arguments;  // for the executables
+  std::optional<std::string> read;     // how, if they cannot list cases
   std::string filter;
+  std::string only_case;  // if not empty, commands that cannot give it need not run
   std::optional<int> rounds;
   std::optional<std::string> budget;
   std::optional<std::string> device;
@@ -32,12 +34,6 @@ round_limits requested_rounds(const measure_request& request, const project_conf
 measure_settings requested_settings(const measure_request& request, const project_config& config);
 std::vector<device> requested_devices(const measure_request& request);
 device requested_device(const measure_request& request);  // refuses "all"
-
-// The executables named in the request, else those of `config` under `root`, else the bundled
-// suite.
-std::vector<benchmark_program> requested_programs(const measure_request& request,
-                                                  const project_config& config,
-                                                  const std::filesystem::path& root);
 
 // Runs the build command at `root`. It succeeds at once if there is none.
 process_result run_build(const project_config& config, const std::filesystem::path& root,

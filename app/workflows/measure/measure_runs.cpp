@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <cmath>
 
+#include "app/workflows/measure/requested_programs.hpp"
 #include "app/workflows/measure/run_keeping.hpp"
 #include "baselines/store/database.hpp"
 #include "harness/runner/card_lock.hpp"
@@ -30,8 +32,8 @@ shard_id parse_shard(const std::string& text) {
 }
 
 suite discover_or_refuse(const std::vector<benchmark_program>& programs, const device& target,
-                         const case_selection& selection) {
-  suite found = discover_suite(programs, target, selection);
+                         const case_selection& selection, double timeout_seconds) {
+  suite found = discover_suite(programs, target, selection, timeout_seconds);
   if (found.filter_matched) return found;
   if (!found.unselected.empty() && selection.filter.empty()) {
     throw user_error("the benchmarks' arguments leave no case to measure");
@@ -50,8 +52,26 @@ struct measured_run {
   std::exception_ptr interruption;
 };
 
+double quickest_start_seconds(const suite& cases) {
+  double seconds = INFINITY;
+  for (const suite_case& each : cases.cases)
+    seconds = std::min(seconds, cases.programs[each.program].traits.start_seconds);
+  return seconds;
+}
+
+std::vector<std::string> cases_of_first_round(int round, const suite& cases,
+                                              const round_limits& limits) {
+  std::vector<std::string> names;
+  for (const suite_case& each : cases.cases) {
+    if (round < limits.first_rounds(cases.programs[each.program].traits.start_seconds))
+      names.push_back(each.name);
+  }
+  return names;
+}
+
 measured_run measure_rounds(const suite& cases, const device& target, measure_settings settings,
-                            round_schedule schedule) {
+                            const round_limits& limits, const gate_policy& policy) {
+  round_schedule schedule{limits, policy, target.model, quickest_start_seconds(cases)};
   std::vector<std::string> names = cases.case_names();
   print_note(fmt::format("measuring {} {} on {}", names.size(),
                          names.size() == 1 ? "case" : "cases", target.model));
@@ -69,8 +89,9 @@ measured_run measure_rounds(const suite& cases, const device& target, measure_se
     do {
       started = 0;
       schedule.count_round(seconds_of([&] { underway.measure_round(schedule.rounds(), names); }));
-      if (schedule.rounds() >= schedule.first_rounds())
-        names = schedule.worth_another_round(underway.cases());
+      names = schedule.rounds() < schedule.first_rounds()
+                  ? cases_of_first_round(schedule.rounds(), cases, limits)
+                  : schedule.worth_another_round(underway.cases());
     } while (!names.empty());
   } catch (const interrupted_error&) {
     return {underway.result(false), std::current_exception()};
@@ -111,10 +132,12 @@ void measure_runs(const project& here, const run_request& request,
     const card_lock turn{target};
     mark_if_moved(source, here);
     auto [run, interruption] =
-        measure_rounds(discover_or_refuse(programs, target, selection), target, settings,
-                       {limits, here.config.policy, target.model});
+        measure_rounds(discover_or_refuse(programs, target, selection, settings.timeout_seconds),
+                       target, settings, limits, here.config.policy);
     if (run.cases.empty() && !interruption && selection.shard.count == 1) {
-      throw user_error("the benchmarks listed cases, but measured none");
+      throw user_error(
+          "the benchmarks listed cases, but measured none; a program that is no Google Benchmark "
+          "or NVBench takes --read, or a [[command]] in perfcheck.toml");
     }
     set_source_state(run.header, source);
     if (!interruption || !run.cases.empty()) {

@@ -85,7 +85,7 @@ comparison compare_in_pairs(const project& here, const ab_request& request) {
                     .candidate_commit = source.commit,
                     .typed = {here.database_flag, request.candidate, request.typed_threshold,
                               request.pairs.measure.executables, request.pairs.measure.arguments,
-                              request.baseline.executables}};
+                              request.baseline.executables, request.pairs.measure.read}};
   try {
     measure_ab(result, here, request, source, target);
   } catch (const unbuildable_error& failure) {

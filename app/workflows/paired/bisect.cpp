@@ -77,7 +77,8 @@ bisection bisect_case(const project& here, const bisect_request& request) {
   result.can_be_profiled = prober.can_be_profiled();
   result.typed = {.database = here.database_flag,
                   .executables = request.pairs.measure.executables,
-                  .arguments = request.pairs.measure.arguments};
+                  .arguments = request.pairs.measure.arguments,
+                  .read = request.pairs.measure.read};
   return result;
 }
 

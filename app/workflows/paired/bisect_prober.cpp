@@ -62,7 +62,10 @@ bisect_prober::bisect_prober(const project& here, const bisect_request& request,
 }
 
 built_side bisect_prober::side_at(const std::string& commit) const {
-  built_side side = side_of_commit(here_, builds_, commit, request_.pairs.measure, target_);
+  measure_request measure = request_.pairs.measure;
+  measure.only_case = request_.case_name;
+  built_side side = side_of_commit(here_, builds_, commit, measure, target_);
+  refuse_failed_commands(side);
   keep_only_case(side, request_.case_name, request_.policy);
   if (side.cases.cases.empty()) {
     throw unbuildable_error(fmt::format("{:.10} has no case named '{}' for {}", commit,
@@ -86,7 +89,7 @@ bisect_probe bisect_prober::measure(const probe_question& question) {
                        "; the same command goes on from here");
     }
     const case_verdict row = judge_paired(runs, goal.policy).rows.at(0);
-    can_be_profiled_ = methods::is_event_timing(row.method);
+    can_be_profiled_ = methods::can_be_profiled(row.method);
     bisect_probe probe = probe_from_verdict(question, row);
     probe.reason = reason_text(row);
     return probe;

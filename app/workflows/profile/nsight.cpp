@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "app/workflows/profile/toolkit_programs.hpp"
+#include "baselines/record/shell_word.hpp"
+#include "harness/runner/toolkit_programs.hpp"
 #include "support/environment.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -10,25 +11,31 @@
 namespace perfcheck {
 namespace {
 
-std::vector<std::string> systems_arguments(const std::string& output, bool on_host) {
+std::vector<std::string> systems_arguments(const std::string& output, const capture_scope& scope) {
   std::vector<std::string> arguments{"profile",
-                                     on_host ? "--trace=nvtx" : "--trace=cuda,nvtx",
-                                     "--sample=none",
-                                     "--cpuctxsw=none",
-                                     "--capture-range=nvtx",
-                                     "--nvtx-capture=measure@perfcheck",
-                                     "--capture-range-end=stop",  // the default kills the program
-                                     "--export=sqlite",
-                                     "--output=" + output};
-  if (!on_host) arguments.emplace_back("--cuda-graph-trace=node");
+                                     scope.on_host ? "--trace=nvtx" : "--trace=cuda,nvtx",
+                                     "--sample=none", "--cpuctxsw=none", "--output=" + output};
+  if (!scope.is_whole_program) {
+    arguments.insert(arguments.end(), {"--capture-range=nvtx", "--nvtx-capture=measure@perfcheck",
+                                       "--capture-range-end=stop",  // the default kills the program
+                                       "--export=sqlite"});
+  }
+  if (!scope.on_host) arguments.emplace_back("--cuda-graph-trace=node");
   return arguments;
 }
 
-std::vector<std::string> compute_arguments(const std::string& output) {
+std::vector<std::string> compute_arguments(const std::string& output, const capture_scope& scope) {
+  std::vector<std::string> arguments{"--nvtx", "--nvtx-include", "perfcheck@sample/"};
+  if (scope.is_whole_program) {
+    std::vector<std::string> filters;
+    for (const std::string& symbol : scope.kernels) filters.push_back(exact_filter(symbol));
+    arguments = {"--kernel-name-base", "mangled", "--kernel-name",
+                 fmt::format("regex:{}", fmt::join(filters, "|"))};
+  }
   // By default ncu would lock the card's clocks. Each launch is replayed many times, hence the cap.
-  return {
-      "--nvtx", "--nvtx-include", "perfcheck@sample/", "--clock-control", "none", "--launch-count",
-      "32",     "--set",          "detailed",          "--export",        output};
+  arguments.insert(arguments.end(), {"--clock-control", "none", "--launch-count", "32", "--set",
+                                     "detailed", "--export", output});
+  return arguments;
 }
 
 std::string last_words_of(const process_result& result) {
@@ -44,24 +51,25 @@ std::string last_words_of(const process_result& result) {
 
 nsight_tool::nsight_tool(const std::string& name, std::vector<std::string> passed_variables)
     : name_(name), passed_variables_(std::move(passed_variables)) {
-  const auto found = find_toolkit_program(name);
-  if (!found) {
-    throw user_error(
-        fmt::format("cannot find {} on PATH or in the CUDA toolkit; install {}, or conda-forge's "
-                    "nsight-compute",
-                    name,
-                    is_systems() ? "Nsight Systems (the package nsight-systems)"
-                                 : "Nsight Compute (the package nsight-compute)"));
-  }
-  program_ = absolute(*found);
+  if (const auto found = find_toolkit_program(name)) program_ = absolute(*found);
   passed_variables_.insert(
       passed_variables_.end(),
       {"PATH", "HOME", "TMPDIR", "LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER",
        "CUDA_MODULE_LOADING", "CUDA_CACHE_PATH", "CUDA_DEVICE_MAX_CONNECTIONS",
-       "CUDA_LAUNCH_BLOCKING", "OMP_NUM_THREADS"});
+       "CUDA_LAUNCH_BLOCKING", "OMP_NUM_THREADS", "PYTHONPATH"});
+}
+
+void nsight_tool::require() const {
+  if (!program_.empty()) return;
+  throw user_error(fmt::format(
+      "cannot find {} on PATH or in the CUDA toolkit; install {}, or conda-forge's nsight-compute",
+      name_,
+      is_systems() ? "Nsight Systems (the package nsight-systems)"
+                   : "Nsight Compute (the package nsight-compute)"));
 }
 
 process_result nsight_tool::run(std::vector<std::string> arguments, process_request request) const {
+  require();
   arguments.insert(arguments.begin(), program_);
   request.arguments.insert(request.arguments.begin(), arguments.begin(), arguments.end());
   request.inherit_environment = false;
@@ -73,15 +81,16 @@ process_result nsight_tool::run(std::vector<std::string> arguments, process_requ
   return run_process(request);
 }
 
-std::filesystem::path nsight_tool::capture(process_request benchmark, bool on_host,
+std::filesystem::path nsight_tool::capture(process_request benchmark, const capture_scope& scope,
                                            const std::filesystem::path& folder) const {
   const std::string output = folder / "capture";
   benchmark.output = process_output::capture_tail;
   const process_result result =
-      run(is_systems() ? systems_arguments(output, on_host) : compute_arguments(output),
+      run(is_systems() ? systems_arguments(output, scope) : compute_arguments(output, scope),
           std::move(benchmark));
   std::filesystem::path report = output + "." + name_ + "-rep";
-  if (exists(report) && (!is_systems() || std::filesystem::exists(output + ".sqlite")))
+  if (exists(report) &&
+      (!is_systems() || scope.is_whole_program || std::filesystem::exists(output + ".sqlite")))
     return report;
 
   std::string advice;
@@ -89,7 +98,7 @@ std::filesystem::path nsight_tool::capture(process_request benchmark, bool on_ho
     advice = "; its importer needs libdw.so.1, so install libdw1 (elfutils-libs on Red Hat)";
   } else if (result.out.find("ERR_NVGPUCTRPERM") != std::string::npos) {
     advice = "; this user may not read the GPU's counters";
-  } else if (result.succeeded()) {
+  } else if (result.succeeded() && !scope.is_whole_program) {
     advice =
         "; was the benchmark built with the CUDA toolkit's NVTX headers, and does it launch a "
         "kernel?";

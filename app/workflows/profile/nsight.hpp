@@ -8,18 +8,25 @@
 
 namespace perfcheck {
 
+struct capture_scope {
+  bool on_host = false;
+  bool is_whole_program = false;     // else the measuring phase of a perfcheck case
+  std::vector<std::string> kernels;  // the symbols of those of a whole program that ncu replays
+};
+
 // Nsight Systems ("nsys") or Nsight Compute ("ncu").
 class nsight_tool {
  public:
-  // Throws, with what to install, if the tool is not there. A report records the environment, so
-  // the tool gets only what CUDA programs need, and the variables named in `passed_variables`.
+  // A report records the environment, so the tool gets only what CUDA programs need, and the
+  // variables named in `passed_variables`.
   nsight_tool(const std::string& name, std::vector<std::string> passed_variables);
 
+  void require() const;  // throws, with what to install, if the tool is not there
   bool is_systems() const { return name_ == "nsys"; }
 
-  // Runs `benchmark` under the tool, capturing its measuring phase, and returns the report, which
+  // Runs `benchmark` under the tool, and returns the report, which
   // it leaves in `folder`. Nsight Systems leaves its export beside it, ending in .sqlite.
-  std::filesystem::path capture(process_request benchmark, bool on_host,
+  std::filesystem::path capture(process_request benchmark, const capture_scope& scope,
                                 const std::filesystem::path& folder) const;
 
   // What Nsight Compute has to say about one of its reports.

@@ -4,8 +4,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
+#include "harness/tracer/reader/copy_directions.hpp"
 #include "support/error.hpp"
 
 namespace perfcheck {
@@ -60,14 +60,7 @@ traced_operation read_kernel_row(const SQLite::Statement& row) {
 }
 
 traced_operation read_copy_row(const SQLite::Statement& row) {
-  // CUPTI's CUpti_ActivityMemcpyKind.
-  static const std::map<int, std::string> directions{
-      {1, "host to device"},  {2, "device to host"},   {3, "host to array"},
-      {4, "array to host"},   {5, "array to array"},   {6, "array to device"},
-      {7, "device to array"}, {8, "device to device"}, {9, "host to host"},
-      {10, "peer to peer"}};
-  const auto direction = directions.find(row.getColumn(first_own_column + 1).getInt());
-  std::string name = direction == directions.end() ? "copy" : "copy " + direction->second;
+  std::string name = copy_name(row.getColumn(first_own_column + 1).getInt());
   if (row.getColumn(first_own_column + 2).getInt() != 0) name += " (pageable)";
   return {.kind = operation_kind::copy,
           .name = name,

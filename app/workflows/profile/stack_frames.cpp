@@ -4,7 +4,7 @@
 #include <charconv>
 #include <map>
 
-#include "app/workflows/profile/toolkit_programs.hpp"
+#include "harness/runner/toolkit_programs.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
 

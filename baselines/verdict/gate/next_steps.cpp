@@ -11,7 +11,7 @@ step_kind step_towards_cause(const case_verdict& row, const step_options& option
   const bool is_one_commit =
       has_range && chain->contains(step.good) && chain->at(step.good) == chain->at(step.bad) + 1;
   const bool is_profiled =
-      methods::is_event_timing(row.method) && (is_one_commit || (row.paired && !has_range));
+      methods::can_be_profiled(row.method) && (is_one_commit || (row.paired && !has_range));
   if (row.metric == time_metric && is_profiled) return step_kind::profile;
   if (row.metric == time_metric && has_range) return step_kind::bisect;
   return row.paired ? step_kind::none : step_kind::confirm;

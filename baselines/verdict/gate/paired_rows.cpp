@@ -118,12 +118,12 @@ judged_rows judge_paired(const paired_runs& runs, const gate_policy& policy) {
                                               .candidate_run = header.id,
                                               .paired = true});
     if (row.found.pairs > 0) {
-      judge_pairs_of(verdict, row, policy, rule_for(policy, row.subject, rows.size()));
+      judge_pairs_of(verdict, row, policy, rule_for(policy, row.subject, rows.size(), side.method));
     } else {
       judge_without_pairs(verdict, row, policy);
     }
   }
-  suggest_renames(judged.rows);
+  explain_absences(judged.rows);
   coverage meant;
   meant.add_run(runs.candidate, renames);
   judged.left_out = without_removed(meant.filtered_cases(), header.gpu, policy);
@@ -137,7 +137,7 @@ std::vector<undecided_case> undecided_cases(const paired_runs& runs, const gate_
   std::vector<undecided_case> undecided;
   for (const paired_row& row : rows) {
     if (row.found.pairs == 0) continue;
-    const series_rule rule = rule_for(policy, row.subject, rows.size());
+    const series_rule rule = rule_for(policy, row.subject, rows.size(), row.candidate->method);
     const evidence found = evidence_of(row, rule);
     std::optional<double> to_rule_out;
     if (suspected.contains(row.subject.name))

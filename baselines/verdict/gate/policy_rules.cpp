@@ -1,7 +1,5 @@
 #include "baselines/verdict/gate/policy_rules.hpp"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <cctype>
 
@@ -33,22 +31,6 @@ const Rule* last_rule(const std::vector<Rule>& rules, const Predicate& applies) 
 }
 
 }  // namespace
-
-bool matches_pattern(const std::string& pattern, const std::string& name) {
-  // Most names differ before the first wildcard, which keeps a thousand rules cheap.
-  const auto [wanted, found] = std::ranges::mismatch(pattern, name);
-  if (wanted == pattern.end() && found == name.end()) return true;
-  if (std::string_view{pattern}.substr(0, wanted - pattern.begin() + 1).find_first_of("*?") ==
-      std::string::npos)
-    return false;
-  // Brackets and backslashes are common in benchmarks' names, so they stand for themselves.
-  std::string escaped;
-  for (const char c : pattern) {
-    if (c == '[' || c == '\\') escaped += '\\';
-    escaped += c;
-  }
-  return fnmatch(escaped.c_str(), name.c_str(), 0) == 0;
-}
 
 bool names_gpu(std::string_view wanted, std::string_view gpu) {
   const std::string words = spaced_words(wanted);
@@ -86,12 +68,13 @@ metric_scale scale_for(const gate_policy& policy, const gated_subject& subject) 
 }
 
 series_rule rule_for(const gate_policy& policy, const gated_subject& subject,
-                     std::size_t suite_size) {
+                     std::size_t suite_size, std::string_view method) {
   const metric_scale scale = scale_for(policy, subject);
   return {.alarm_tail = alarm_tail_among(suite_size),
           .scale = scale,
           .threshold = scale.difference_of(threshold_for(policy, subject)),
-          .is_time = subject.metric == time_metric};
+          .is_time = subject.metric == time_metric,
+          .is_from_timer = !methods::is_printed(method)};
 }
 
 }  // namespace perfcheck

@@ -4,12 +4,11 @@
 #include <string_view>
 
 #include "baselines/model/policy.hpp"
+#include "baselines/record/name_filter.hpp"
 #include "baselines/verdict/statistics/evidence.hpp"
 
 // Which rule of the policy holds for a case.
 namespace perfcheck {
-
-bool matches_pattern(const std::string& pattern, const std::string& name);
 
 // Whether `wanted` is the model's name or whole words of it, in any case: "h100" names
 // "NVIDIA H100 80GB HBM3", and "A10" does not name an A100.
@@ -23,6 +22,6 @@ const gated_counter* counter_for(const gate_policy& policy, const gated_subject&
 
 metric_scale scale_for(const gate_policy& policy, const gated_subject& subject);
 series_rule rule_for(const gate_policy& policy, const gated_subject& subject,
-                     std::size_t suite_size);
+                     std::size_t suite_size, std::string_view method = {});
 
 }  // namespace perfcheck

@@ -4,9 +4,54 @@
 #include <cmath>
 #include <map>
 
+#include "baselines/record/case_name.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 
 namespace perfcheck {
+namespace {
+
+// A command that fails cannot name its cases, so only its own name has a result.
+void fail_with_their_commands(std::vector<case_verdict>& rows) {
+  std::vector<std::string> commands;
+  for (const case_verdict& row : rows) {
+    if (row.verdict == verdict_kind::failed && methods::is_of_a_command(row.method))
+      commands.push_back(row.name);
+  }
+  for (case_verdict& row : rows) {
+    const reason_code code = row.reason.code;
+    if (code != reason_code::absent && code != reason_code::kernel_gone) continue;
+    const auto command = std::ranges::find_if(
+        commands, [&](const std::string& name) { return is_at_or_below(row.name, name); });
+    if (command == commands.end()) continue;
+    row.verdict = verdict_kind::failed;
+    row.reason = {.code = reason_code::command_failed, .quoted = *command};
+    row.step = {};
+  }
+}
+
+void suggest_renames(std::vector<case_verdict>& rows) {
+  std::vector<case_verdict*> missing;
+  std::multimap<double, const case_verdict*> added;  // by time
+  for (case_verdict& row : rows) {
+    if (row.reason.code == reason_code::absent) missing.push_back(&row);
+    if (row.verdict == verdict_kind::added && row.metric == time_metric)
+      added.emplace(*row.candidate_value, &row);
+  }
+  const double farthest = missing.size() == 1 && added.size() == 1 ? 0.5 : 0.05;
+  for (auto row = missing.begin(); row != missing.end() && !added.empty(); ++row) {
+    const double time = *(*row)->baseline_value;
+    const auto distance = [&](auto other) { return std::abs(std::log(other->first / time)); };
+    auto nearest = added.lower_bound(time);
+    if (nearest == added.end() ||
+        (nearest != added.begin() && distance(std::prev(nearest)) < distance(nearest)))
+      --nearest;
+    if (distance(nearest) > farthest) continue;
+    (*row)->reason.likely_new_name = nearest->second->name;
+    added.erase(nearest);
+  }
+}
+
+}  // namespace
 
 void coverage::add_run(const run_record& run, const rename_table& renames) {
   const auto names = renames.current_names(run);
@@ -72,31 +117,15 @@ void judge_presence(case_verdict& row, side_status baseline, side_status candida
   }
   if (row.reason.why_absent != absence::gone)
     return rule(inconclusive, reason_code::not_measured, step_kind::run);
+  if (methods::may_vanish(row.method)) return rule(skipped, reason_code::kernel_gone);
   const reason_code gone =
       row.metric == time_metric ? reason_code::absent : reason_code::counter_absent;
   rule(missing, candidate ? reason_code::newly_skipped : gone, step_kind::show_history);
 }
 
-void suggest_renames(std::vector<case_verdict>& rows) {
-  std::vector<case_verdict*> missing;
-  std::multimap<double, const case_verdict*> added;  // by time
-  for (case_verdict& row : rows) {
-    if (row.reason.code == reason_code::absent) missing.push_back(&row);
-    if (row.verdict == verdict_kind::added && row.metric == time_metric)
-      added.emplace(*row.candidate_value, &row);
-  }
-  const double farthest = missing.size() == 1 && added.size() == 1 ? 0.5 : 0.05;
-  for (auto row = missing.begin(); row != missing.end() && !added.empty(); ++row) {
-    const double time = *(*row)->baseline_value;
-    const auto distance = [&](auto other) { return std::abs(std::log(other->first / time)); };
-    auto nearest = added.lower_bound(time);
-    if (nearest == added.end() ||
-        (nearest != added.begin() && distance(std::prev(nearest)) < distance(nearest)))
-      --nearest;
-    if (distance(nearest) > farthest) continue;
-    (*row)->reason.likely_new_name = nearest->second->name;
-    added.erase(nearest);
-  }
+void explain_absences(std::vector<case_verdict>& rows) {
+  fail_with_their_commands(rows);
+  suggest_renames(rows);
 }
 
 }  // namespace perfcheck

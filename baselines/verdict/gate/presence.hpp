@@ -47,7 +47,8 @@ using side_status = std::optional<case_status>;
 void judge_presence(case_verdict& row, side_status baseline, side_status candidate,
                     const gate_policy& policy);
 
-// Where a missing case looks like a new one under another name, suggests recording that instead.
-void suggest_renames(std::vector<case_verdict>& rows);
+// A missing case has failed if its command has. Where one looks like a new case under another name,
+// this suggests recording that instead.
+void explain_absences(std::vector<case_verdict>& rows);
 
 }  // namespace perfcheck

@@ -10,13 +10,19 @@
 
 namespace perfcheck {
 
-round_schedule::round_schedule(const round_limits& limits, const gate_policy& policy,
-                               std::string gpu)
-    : limits_(limits), policy_(policy), gpu_(std::move(gpu)) {}
-
-int round_schedule::first_rounds() const {
-  return limits_.exact_rounds.value_or(constants::fewest_rounds);
+int round_limits::first_rounds(double start_seconds) const {
+  using namespace constants;
+  const double affordable = seconds_for_starting / std::max(start_seconds, 1.0);
+  return exact_rounds.value_or(
+      std::clamp(static_cast<int>(affordable), fewest_rounds_of_a_slow_starter, fewest_rounds));
 }
+
+round_schedule::round_schedule(const round_limits& limits, const gate_policy& policy,
+                               std::string gpu, double start_seconds)
+    : limits_(limits),
+      policy_(policy),
+      gpu_(std::move(gpu)),
+      first_rounds_(limits.first_rounds(start_seconds)) {}
 
 void round_schedule::count_round(double seconds) {
   (++rounds_ <= first_rounds() ? first_seconds_ : further_seconds_) += seconds;
@@ -25,7 +31,7 @@ void round_schedule::count_round(double seconds) {
 
 bool round_schedule::has_settled(const case_result& result, const std::string& metric) const {
   const std::vector<double> values = values_by_round(result, metric);
-  const series_rule rule = rule_for(policy_, {result.name, gpu_, metric}, 1);
+  const series_rule rule = rule_for(policy_, {result.name, gpu_, metric}, 1, result.method);
   const double least_change =
       least_change_for(rule, result.kind, rule.scale.score_of(level_ns(result)), result.batch);
   return relative_deviation(values) <=

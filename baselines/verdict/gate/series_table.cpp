@@ -167,8 +167,9 @@ bool series_table::ran_same_executables(std::uint32_t one, std::uint32_t other) 
   for (const std::uint32_t run : {one, other}) {
     if (executables_.contains(run)) continue;
     std::string hashes;
-    for (const auto& [name, hash] : sequence_.details(run).binaries) hashes += hash + "\n";
-    executables_[run] = id_of(hashes);
+    const run_details details = sequence_.details(run);
+    for (const auto& [name, hash] : details.binaries) hashes += hash + "\n";
+    executables_[run] = id_of(binaries_hold_all_code(details) ? hashes : "");
   }
   return executables_[one] != 0 && executables_[one] == executables_[other];
 }
@@ -180,7 +181,8 @@ series_question series_table::question_for(stored_series& series,
     each.card = 0;
   series_question question{.runs = series.runs,
                            .history_size = series.runs.size() - 1,
-                           .rule = rule_for(policy_, series.subject, suite_size_),
+                           .rule = rule_for(policy_, series.subject, suite_size_,
+                                            sequence_.keys[series.runs.back().series].method),
                            .pairs = series.pairs,
                            .commits = commits_,
                            .methods = methods_,

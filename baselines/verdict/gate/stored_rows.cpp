@@ -59,7 +59,7 @@ class row_judge {
     for (auto& [key, series] : table_.series()) {
       if (auto row = judge(series)) rows.push_back(std::move(*row));
     }
-    suggest_renames(rows);
+    explain_absences(rows);
     return {std::move(rows), without_removed(left_out_, sequence_.headers.back().gpu, policy_)};
   }
 
@@ -158,12 +158,14 @@ class row_judge {
     return *std::ranges::find(run->second, sequence_.keys[seen.series].name, &case_result::name);
   }
 
-  // On its own branch, the baseline has a case until its removal is recorded.
+  // On its own branch, the baseline has a case until its removal is recorded. A traced kernel needs
+  // no record.
   bool is_expected(const stored_series& series, std::size_t history_size) const {
     if (history_size == 0) return false;
     return series.runs[history_size - 1].run >= newest_whole_ ||
            series.last_failure >= newest_whole_ ||
            (plan_.mode == baseline_mode::agreed_level &&
+            !methods::may_vanish(sequence_.keys[series.newest.series].method) &&
             removal_for(policy_, series.subject) == nullptr);
   }
 

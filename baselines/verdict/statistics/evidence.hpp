@@ -30,7 +30,8 @@ struct series_rule {
   metric_scale scale;
   double threshold = 0.01;  // a difference of scores
   bool is_time = true;
-  bool is_exact = false;  // a count, such as bytes allocated, has no noise until it shows some
+  bool is_from_timer = true;  // a program's own figure may be a mean or a rate, which has no steps
+  bool is_exact = false;      // a count, such as bytes allocated, has no noise until it shows some
   double suite_round_deviation = 0;  // the median over the candidate's cases
 };
 

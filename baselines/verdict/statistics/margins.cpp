@@ -160,7 +160,7 @@ double kernel_notice_margin(double standard_error) {
 
 double least_change_for(const series_rule& rule, case_kind kind, double baseline_score, int batch) {
   static const double floor_score = metric_scale{}.score_of(event_timer_floor_ns);
-  const bool has_floor = rule.is_time && kind != case_kind::host;
+  const bool has_floor = rule.is_time && rule.is_from_timer && kind != case_kind::host;
   const double floor = has_floor ? std::exp(floor_score - baseline_score) / batch : 0;
   return (floor > rule.threshold ? std::max(rule.threshold, std::log1p(floor)) : rule.threshold) +
          rounding_slack;

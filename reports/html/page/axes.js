@@ -5,8 +5,8 @@ function linearScale(low, high, from, to) {
   return (value) => from + ((value - low) / (high - low)) * (to - from);
 }
 
-// About `count` round times within the range, labelled with enough digits to tell them apart.
-function timeTicks(low, high, count) {
+// About `count` round levels within the range, labelled with enough digits to tell them apart.
+function levelTicks(row, low, high, count) {
   if (!(high > low)) return [];
   const rough = (high - low) / count;
   const power = 10 ** Math.floor(Math.log10(rough));
@@ -16,7 +16,7 @@ function timeTicks(low, high, count) {
   const first = Math.ceil(Math.max(low, 0) / step);
   return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, index) => {
     const value = (first + index) * step;
-    return { value, label: value === 0 ? "0" : formatTime(value, digits) };
+    return { value, label: value === 0 ? "0" : formatLevel(row, value, digits) };
   });
 }
 

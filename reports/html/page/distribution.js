@@ -24,11 +24,12 @@ function sideHistogram(name, side, x, edges, top) {
   );
 }
 
-function distributionChart(sides, names, width) {
+function distributionChart(row, names, width) {
+  const { sides } = row;
   const edges = { left: 4, right: width - 4 };
   const x = linearScale(sides.low, sides.high, edges.left, edges.right);
   const bottom = names.length * SIDE_HEIGHT;
-  const ticks = timeTicks(sides.low, sides.high, width / 110)
+  const ticks = levelTicks(row, sides.low, sides.high, width / 110)
     .filter(({ value }) => x(value) > 30 && x(value) < width - 30)
     .map((tick) => [
       stroke("grid", x(tick.value), 20, x(tick.value), bottom),
@@ -42,12 +43,12 @@ function distributionChart(sides, names, width) {
   );
 }
 
-function distributionPanel({ sides }) {
-  const names = SIDE_NAMES.filter((name) => sides[name]);
+function distributionPanel(row) {
+  const names = SIDE_NAMES.filter((name) => row.sides[name]);
   if (names.length === 0) return null;
   return panel(
     "Distributions",
-    chartBox((width) => distributionChart(sides, names, width)),
+    chartBox((width) => distributionChart(row, names, width)),
     html("div", { class: "legend" }, "Bars count samples. The ticks under them are the rounds' means."),
   );
 }

@@ -10,6 +10,13 @@ function inFittingUnit(value, units, digits = 4) {
 const formatTime = (ns, digits) => inFittingUnit(ns, [" ns", " µs", " ms", " s"], digits);
 const formatThroughput = (rate) => inFittingUnit(rate, [" B/s", " kB/s", " MB/s", " GB/s", " TB/s"]);
 
+// A row that has a unit is a rate, and any other a time.
+function formatLevel({ unit }, level, digits = 4) {
+  if (!unit) return formatTime(level, digits);
+  if (!Number.isFinite(level)) return "";
+  return `${level >= 999.95 && level < 1e9 ? level.toFixed(0) : level.toPrecision(digits)} ${unit}`;
+}
+
 function formatCount(count) {
   if (Number.isInteger(count) && Math.abs(count) < 1e6) return `${count}`;
   return inFittingUnit(count, ["", " k", " M", " G", " T", " P"]);
@@ -25,7 +32,7 @@ function formatPercentage(fraction) {
 const formatChange = (fraction) => (fraction >= 0.00005 ? "+" : "") + formatPercentage(fraction);
 const formatShare = (share) => (share === null ? "" : `${Math.round(100 * share)}%`);
 const formatInterval = (interval) => interval?.map(formatChange).join(" to ");
-const formatValue = (row, value) => (row.metric === "time" ? formatTime(value) : formatCount(value));
+const formatValue = (row, value) => (row.metric === "time" ? formatLevel(row, value) : formatCount(value));
 const formatDay = (date) => date.slice(0, 10);
 const formatMinute = (date) => `${formatDay(date)} ${date.slice(11, 16)} UTC`;
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;

@@ -30,7 +30,7 @@ class HistoryChart {
   // `shown` is the end of `points`; `cards` numbers the cards.
   constructor(row, points, shown, cards, width) {
     Object.assign(this, { row, points, shown, cards, width });
-    this.box = { left: 72, right: width - 8, top: 22, bottom: 270 };
+    this.box = { left: row.unit ? 72 + 7 * Math.min(row.unit.length, 12) : 72, right: width - 8, top: 22, bottom: 270 };
     this.first = shown[0].index;
     this.stretches = stretchesOf(row.series, points).filter((each) => each.last >= this.first);
     this.range = verticalRange(shown, this.stretches, [row.baseline, shown.at(-1).level]);
@@ -57,7 +57,7 @@ class HistoryChart {
 
   axes() {
     const { left, right, bottom } = this.box;
-    const levels = timeTicks(this.range.low, this.range.high, 5).map((tick) => {
+    const levels = levelTicks(this.row, this.range.low, this.range.high, 5).map((tick) => {
       const y = this.y(tick.value);
       return [stroke("grid", left, y, right, y), label(tick.label, left - 8, y + 4, "end")];
     });

@@ -25,9 +25,9 @@ function historyLegend(row, points, cards) {
   );
 }
 
-function pointFacts({ level, run }) {
+function pointFacts(row, { level, run }) {
   return [
-    html("strong", {}, isMeasured(level) ? formatTime(level) : level),
+    html("strong", {}, isMeasured(level) ? formatLevel(row, level) : level),
     " at ",
     commitWithSubject(run.commit),
     faint(" · ", runFacts(run)),
@@ -60,7 +60,7 @@ function historyPanel(row, route) {
 
   const show = (point) => {
     chart.moveCursor(point);
-    fill(readout, pointFacts(point));
+    fill(readout, pointFacts(row, point));
   };
   const choose = (point) => {
     show((chosen = point));

@@ -28,7 +28,7 @@ const isGiven = (key) => Boolean(key) && key !== "unspecified";
 const platformOf = (row) => comparison.platforms.find((platform) => platform.gpu === row.gpu);
 const seriesKey = ({ name, gpu }) => JSON.stringify([name, gpu ?? ""]);
 
-// A level is a number of nanoseconds, or "failed" or "skipped".
+// A level is a number of nanoseconds or a rate, or "failed" or "skipped".
 function pointsOf(series) {
   let run = 0;
   return series.levels.map((level, index) => {
@@ -56,8 +56,8 @@ function buildRows() {
   const judged = comparison.cases.map((verdict, index) => ({
     ...verdict,
     gpu: verdict.gpu ?? "",
-    baseline: verdict.baseline_ns ?? verdict.baseline_value,
-    candidate: verdict.candidate_ns ?? verdict.candidate_value,
+    baseline: verdict.baseline_value ?? verdict.baseline_ns,
+    candidate: verdict.candidate_value ?? verdict.candidate_ns,
     sides: report.sides[index] ?? {},
     series: verdict.metric === "time" ? histories.get(seriesKey(verdict)) : undefined,
   }));
@@ -65,8 +65,8 @@ function buildRows() {
   const others = report.series
     .filter((series) => !used.has(series))
     .map((series) => {
-      const { name, gpu, kind } = series;
-      return { name, gpu, kind, series, metric: "time", verdict: "not compared", sides: {} };
+      const { name, gpu, kind, unit } = series;
+      return { name, gpu, kind, unit, series, metric: "time", verdict: "not compared", sides: {} };
     });
   return [...judged, ...others].map((row, rank) => {
     const title = row.metric === "time" ? row.name : `${row.name} [${row.metric}]`;

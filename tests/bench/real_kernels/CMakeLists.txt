@@ -12,3 +12,8 @@ foreach(percent 0 2 5)
   target_link_libraries(real_kernels_${percent} PRIVATE real_workloads perfcheck::perfcheck)
   add_dependencies(real_kernels real_kernels_${percent})
 endforeach()
+
+add_executable(real_kernels_plain EXCLUDE_FROM_ALL plain.cpp)
+perfcheck_configure_target(real_kernels_plain)
+target_link_libraries(real_kernels_plain PRIVATE real_workloads ${CMAKE_DL_LIBS})
+add_dependencies(real_kernels real_kernels_plain)

@@ -61,7 +61,11 @@ void build_entry(const repository& git, const std::string& commit,
   } catch (const user_error& cause) {
     throw unbuildable_error(fmt::format("{:.10} cannot be checked out: {}", commit, cause.what()));
   }
-  const process_result result = run_build(config, entry / "tree", process_output::capture_tail);
+  const std::filesystem::path folder = entry / "tree" / git.project_prefix();
+  if (!is_directory(folder)) {
+    throw unbuildable_error(fmt::format("{:.10} has no folder {}", commit, git.project_prefix()));
+  }
+  const process_result result = run_build(config, folder, process_output::capture_tail);
   write_file(entry / "build.log", result.out + result.err);
   if (result.succeeded()) return;
   throw unbuildable_error(
@@ -118,7 +122,8 @@ cached_build build_cache::build_with(const std::string& commit,
       folder_ /
       fmt::format("{:.10}-{:.10}", commit, hash_text(commit + toolchain_ + complete.build));
 
-  cached_build built{entry / "tree", config, wait_for_entry_lock(entry, ".using", LOCK_SH)};
+  cached_build built{entry / "tree", (entry / "tree" / here_.git->project_prefix()).parent_path(),
+                     config, wait_for_entry_lock(entry, ".using", LOCK_SH)};
   const descriptor building = wait_for_entry_lock(entry, ".building", LOCK_EX);
   write_file(entry / last_use_file, "");
   if (!exists(entry / "built") || !exists(built.tree)) {

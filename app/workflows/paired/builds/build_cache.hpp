@@ -17,8 +17,9 @@ class unbuildable_error : public user_error {
 
 // A built worktree, which stays in the cache for as long as this lives.
 struct cached_build {
-  std::filesystem::path tree;
-  project_config config;  // the one whose build command made it
+  std::filesystem::path checkout;
+  std::filesystem::path tree;  // the project's folder in it
+  project_config config;       // the one whose build command made it
   descriptor in_use;
 };
 

@@ -62,7 +62,7 @@ class path_mover {
       for (const std::string& root : roots_) {
         if (holds_folder_at(value, at, root) &&
             (untracked_too || starts_with_tracked_path(value.substr(at + root.size())))) {
-          return replaced(root, "\"$PWD\"");
+          return replaced(root, checkout_root());
         }
       }
     }
@@ -70,6 +70,12 @@ class path_mover {
   }
 
  private:
+  std::string checkout_root() const {
+    std::string word = "\"$PWD\"";
+    for (const char c : git_.project_prefix()) word += c == '/' ? "/.." : "";
+    return word;
+  }
+
   // A space may belong to the path or end it.
   bool starts_with_tracked_path(std::string_view text) const {
     const auto is_tracked = [&](std::size_t end) {
@@ -89,7 +95,7 @@ class path_mover {
 
 std::string configure_command_for(const std::string& build_command, const repository& git) {
   const std::string folder = folder_built_by(build_command);
-  const std::filesystem::path file = git.root() / folder / "CMakeCache.txt";
+  const std::filesystem::path file = git.root() / git.project_prefix() / folder / "CMakeCache.txt";
   if (folder.empty() || !exists(file)) return "";
 
   std::map<std::string, std::string> cache = read_cmake_cache(file);

@@ -13,8 +13,9 @@ bool is_branch_to_build_from(const project& here, const std::string& ref) {
 }
 
 // A filter sees a renamed case under another name on each side. The candidate's name decides.
-void select_as_the_candidate_does(built_side& baseline, const suite& candidate,
-                                  const device& target, const gate_policy& policy) {
+void select_as_the_candidate_does(const project& here, built_side& baseline, const suite& candidate,
+                                  measure_request measure, const device& target,
+                                  const gate_policy& policy) {
   if (policy.renames.empty() || candidate.selection.filter.empty()) return;
   std::set<std::string> names = selected_names(baseline.cases, policy);
   const auto current = current_names(candidate, policy);
@@ -23,7 +24,8 @@ void select_as_the_candidate_does(built_side& baseline, const suite& candidate,
 
   std::vector<benchmark_program> programs;
   for (const suite_program& each : baseline.cases.programs) programs.push_back(each.program);
-  baseline.cases = discover_suite(programs, target, {});
+  measure.filter.clear();
+  baseline.cases = suite_for_side(here, programs, measure, target);
   keep_only_cases(baseline, names, policy);
 }
 
@@ -89,9 +91,10 @@ built_side side_of_baseline(const project& here, const baseline_request& request
   built_side side =
       request.executables.empty()
           ? side_of_commit(here, build_cache{here, target.model}, commit, measure, target)
-          : side_of_executables(request.executables, candidate, measure, target);
+          : side_of_executables(here, request.executables, candidate, measure, target);
   side.source.commit = commit;
-  select_as_the_candidate_does(side, candidate.cases, target, policy);
+  refuse_failed_commands(side, candidate.cases);
+  select_as_the_candidate_does(here, side, candidate.cases, measure, target, policy);
   return side;
 }
 

@@ -4,67 +4,21 @@
 
 #include <algorithm>
 
+#include "app/workflows/measure/requested_programs.hpp"
+#include "app/workflows/paired/builds/programs_of_build.hpp"
+#include "baselines/record/case_name.hpp"
 #include "baselines/record/shell_word.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 #include "baselines/verdict/gate/renames.hpp"
+#include "harness/runner/card_lock.hpp"
 
 namespace perfcheck {
 namespace {
 
-std::optional<std::filesystem::path> path_below(const std::filesystem::path& path,
-                                                const std::filesystem::path& root) {
-  for (const auto& spelling : {path.lexically_normal(), weakly_canonical(path)}) {
-    const std::filesystem::path inner = spelling.lexically_relative(root);
-    if (!inner.empty() && *inner.begin() != "..") return inner;
-  }
-  return std::nullopt;
-}
-
-std::filesystem::path path_in_build(const std::filesystem::path& path, const project& here,
-                                    const cached_build& build) {
-  if (const auto inner = path_below(path, here.root)) return build.tree / *inner;
-  throw unbuildable_error(fmt::format(
-      "{} is outside the repository, so another commit's build cannot stand in for it; `ab` and "
-      "`profile` take the old executable as --baseline-exe",
-      path.string()));
-}
-
-std::vector<benchmark_program> programs_of_build(const project& here, const cached_build& build,
-                                                 measure_request request) {
-  project_config config = build.config;
-  for (std::string& executable : request.executables) {
-    executable = path_in_build(std::filesystem::absolute(executable), here, build);
-  }
-  for (configured_benchmark& benchmark : config.benchmarks) {
-    if (request.executables.empty()) {
-      benchmark.path = path_in_build(here.root / benchmark.path, here, build);
-    }
-  }
-  const bool named = !request.executables.empty();
-  const std::string first =
-      named ? request.executables.front() : config.benchmarks.front().path.string();
-  std::erase_if(request.executables,
-                [](const auto& path) { return !std::filesystem::exists(path); });
-  std::erase_if(config.benchmarks,
-                [&](const auto& each) { return !exists(build.tree / each.path); });
-  if (named ? request.executables.empty() : config.benchmarks.empty()) {
-    throw unbuildable_error(
-        fmt::format("{} does not exist after the build{}", first,
-                    config.build.empty() ? "; perfcheck.toml has no `build`" : ""));
-  }
-
-  std::vector<benchmark_program> programs = requested_programs(request, config, build.tree);
-  for (benchmark_program& program : programs) {
-    if (path_below(program.directory, build.tree)) continue;
-    const auto inner = path_below(program.directory, here.root);
-    program.directory = inner && exists(build.tree / *inner) ? build.tree / *inner : build.tree;
-  }
-  return programs;
-}
-
 std::set<std::filesystem::path> libraries_loaded_by(const built_side& side) {
   std::set<std::filesystem::path> libraries;
   for (const suite_program& program : side.cases.programs) {
+    if (is_interpreter(program.program)) continue;  // both sides are meant to share one
     for (const auto& library : program.libraries) libraries.insert(weakly_canonical(library));
   }
   return libraries;
@@ -74,7 +28,7 @@ std::set<std::filesystem::path> library_names_in(const built_side& side) {
   std::set<std::filesystem::path> names;
   if (!side.build) return names;
   for (const auto& entry : std::filesystem::recursive_directory_iterator{
-           side.build->tree, std::filesystem::directory_options::skip_permission_denied}) {
+           side.build->checkout, std::filesystem::directory_options::skip_permission_denied}) {
     const std::filesystem::path name = entry.path().filename();
     if (name.native().find(".so") != std::string::npos) names.insert(name);
   }
@@ -83,36 +37,51 @@ std::set<std::filesystem::path> library_names_in(const built_side& side) {
 
 }  // namespace
 
+suite suite_for_side(const project& here, std::vector<benchmark_program> programs,
+                     const measure_request& request, const device& target) {
+  if (!request.only_case.empty() && here.config.policy.renames.empty()) {
+    std::erase_if(programs, [&](const benchmark_program& each) {
+      return each.reading && !is_at_or_below(request.only_case, each.reading->name);
+    });
+  }
+  std::optional<card_lock> turn;
+  if (std::ranges::any_of(programs, [](const auto& each) { return each.reading.has_value(); }))
+    turn.emplace(target);
+  return discover_suite(programs, target, {.filter = request.filter},
+                        requested_settings(request, here.config).timeout_seconds);
+}
+
 built_side side_of_working_tree(const project& here, const measure_request& request,
                                 const device& target) {
   source_state source = read_source_state(here);
   build_project(here, request);
   mark_if_moved(source, here);
-  return {discover_suite(requested_programs(request, here.config, here.root), target,
-                         {.filter = request.filter}),
-          source};
+  return {
+      suite_for_side(here, requested_programs(request, here.config, here.root), request, target),
+      source};
 }
 
 built_side side_of_commit(const project& here, const build_cache& builds, const std::string& commit,
                           const measure_request& request, const device& target) {
   if (request.executables.empty() && here.config.benchmarks.empty()) {
     throw unbuildable_error(
-        "to build another commit, perfcheck.toml needs `build` and `benchmarks`; see `perfcheck "
+        "to build another commit, perfcheck.toml needs `build` and `benchmarks`, or a [[command]]; "
+        "see `perfcheck "
         "init`");
   }
   // Not in the initialiser: GCC 12 destroys a nested aggregate twice if a later member throws.
   const auto build = std::make_shared<cached_build>(builds.build(commit));
   built_side side{.source = {.commit = commit}, .build = build};
   try {
-    side.cases = discover_suite(programs_of_build(here, *side.build, request), target,
-                                {.filter = request.filter});
+    side.cases =
+        suite_for_side(here, programs_of_build(here, *side.build, request), request, target);
   } catch (const user_error& cause) {
     throw unbuildable_error(fmt::format("{:.10} cannot be measured: {}", commit, cause.what()));
   }
   return side;
 }
 
-built_side side_of_executables(const std::vector<std::string>& executables,
+built_side side_of_executables(const project& here, const std::vector<std::string>& executables,
                                const built_side& counterpart, const measure_request& request,
                                const device& target) {
   measure_request named = request;
@@ -128,9 +97,24 @@ built_side side_of_executables(const std::vector<std::string>& executables,
     if (!by_name && programs.size() != others.size()) continue;
     const benchmark_program& other =
         (by_name ? *std::ranges::find_if(others, is_namesake) : others[i]).program;
-    programs[i] = {programs[i].path, other.directory, other.prefix, other.arguments};
+    const std::filesystem::path own = programs[i].path;
+    programs[i] = other;
+    programs[i].path = own;
   }
-  return {discover_suite(programs, target, {.filter = request.filter})};
+  return {suite_for_side(here, programs, request, target)};
+}
+
+void refuse_failed_commands(const built_side& side, const suite& unless_failed_in) {
+  for (const suite_case& each : side.cases.cases) {
+    const auto fails_too = [&](const suite_case& other) {
+      return other.name == each.name && !other.listing_failure.empty();
+    };
+    if (!each.listing_failure.empty() && std::ranges::none_of(unless_failed_in.cases, fails_too)) {
+      throw unbuildable_error(fmt::format(
+          "{} fails{}: {}", each.name,
+          side.build ? fmt::format(" at {:.10}", side.source.commit) : "", each.listing_failure));
+    }
+  }
 }
 
 std::map<std::string, std::string> current_names(const suite& cases, const gate_policy& policy) {
@@ -180,7 +164,8 @@ void refuse_shared_library(const project& here, const built_side& baseline,
     const auto allows = [&](const std::string& pattern) { return matches_pattern(pattern, name); };
     if (!candidates.contains(library) || std::any_of(common.begin(), common.end(), allows))
       continue;
-    const bool in_project = here.root != "/" && path_below(library, here.root);
+    const std::filesystem::path& root = here.git ? here.git->root() : here.root;
+    const bool in_project = root != "/" && path_below(library, root);
     if (!in_project && !built_names.contains(name)) continue;
     throw user_error(fmt::format(
         "both sides would load {}, so a change in it would go unseen. Link it with a run path "

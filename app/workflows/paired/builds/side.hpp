@@ -18,6 +18,9 @@ struct built_side {
   std::shared_ptr<const cached_build> build;  // none for the user's own tree or executables
 };
 
+suite suite_for_side(const project& here, std::vector<benchmark_program> programs,
+                     const measure_request& request, const device& target);
+
 built_side side_of_working_tree(const project& here, const measure_request& request,
                                 const device& target);
 
@@ -26,11 +29,14 @@ built_side side_of_working_tree(const project& here, const measure_request& requ
 built_side side_of_commit(const project& here, const build_cache& builds, const std::string& commit,
                           const measure_request& request, const device& target);
 
-// Executables that the user has built. Each takes the prefix and the arguments of its namesake in
+// Executables that the user has built. Each takes the settings of its namesake in
 // `counterpart` or else, if both have as many, of the one in its place.
-built_side side_of_executables(const std::vector<std::string>& executables,
+built_side side_of_executables(const project& here, const std::vector<std::string>& executables,
                                const built_side& counterpart, const measure_request& request,
                                const device& target);
+
+// Throws `unbuildable_error` if one of its commands failed, and its cases are thus unknown.
+void refuse_failed_commands(const built_side& side, const suite& unless_failed_in = {});
 
 // What each of a suite's cases, selected or not, is called after the policy's renames.
 std::map<std::string, std::string> current_names(const suite& cases, const gate_policy& policy);

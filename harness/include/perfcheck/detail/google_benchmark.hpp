@@ -140,7 +140,9 @@ class google_benchmark_driver : public benchmark_driver {
     // Cases learn their names from the order of the listing.
     std::string in_order = "--benchmark_enable_random_interleaving=false";
     initialize({arguments_.front(), in_order.data()});
-    listening_reporter reporter{on_report, benchmark::CreateDefaultDisplayReporter()};
+    // A plain pointer up to 1.9.5, and an owner after that.
+    const auto display = benchmark::CreateDefaultDisplayReporter();
+    listening_reporter reporter{on_report, &*display};
     benchmark::RunSpecifiedBenchmarks(&reporter);
   }
 

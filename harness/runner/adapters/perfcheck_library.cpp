@@ -5,8 +5,10 @@
 #include <fstream>
 
 #include "baselines/formats/record_reader.hpp"
+#include "baselines/record/case_name.hpp"
+#include "harness/runner/adapters/program_kinds.hpp"
 #include "harness/runner/benchmark_process.hpp"
-#include "harness/runner/program_round.hpp"
+#include "harness/runner/round_planning.hpp"
 #include "support/files.hpp"
 #include "support/interrupt.hpp"
 
@@ -15,12 +17,17 @@ namespace {
 
 constexpr double seconds_to_exit = 10;
 
+struct planned_case {
+  std::string name;
+  case_plan plan;
+};
+
 // Reads a benchmark's records as they are written, and takes finished cases off the pending list.
 class record_follower {
  public:
   record_follower(const program_round& round, std::vector<planned_case>& pending,
-                  std::filesystem::path file)
-      : round_(round), pending_(pending), file_(std::move(file)) {}
+                  std::filesystem::path file, std::string source)
+      : round_(round), pending_(pending), file_(std::move(file)), source_(std::move(source)) {}
 
   void catch_up() {
     std::ifstream lines{file_};
@@ -28,7 +35,7 @@ class record_follower {
     // A line without its end is still being written.
     for (std::string line; std::getline(lines, line) && !lines.eof();) {
       offset_ += static_cast<std::streamoff>(line.size()) + 1;
-      record parsed = parse_record(line, round_.program.program.path);
+      record parsed = parse_record(line, source_);
       std::visit([this](auto& content) { take(content); }, parsed);
     }
   }
@@ -69,6 +76,7 @@ class record_follower {
   const program_round& round_;
   std::vector<planned_case>& pending_;
   std::filesystem::path file_;
+  std::string source_;
   std::streamoff offset_ = 0;
   std::string phase_;
   std::chrono::steady_clock::time_point case_start_ = std::chrono::steady_clock::now();
@@ -79,7 +87,8 @@ struct process_end {
   std::string phase;
 };
 
-process_end run_until_trouble(const program_round& round, std::vector<planned_case>& pending) {
+process_end run_until_trouble(const flagged_program& flagged, const program_round& round,
+                              std::vector<planned_case>& pending) {
   const temporary_folder scratch;
   const auto plan_file = scratch.path() / "plan";
   const auto records_file = scratch.path() / "records.jsonl";
@@ -87,8 +96,8 @@ process_end run_until_trouble(const program_round& round, std::vector<planned_ca
   for (const planned_case& entry : pending) plan += plan_line(entry.plan);
   write_file(plan_file, plan);
 
-  record_follower follower{round, pending, records_file};
-  process_request request = benchmark_command(round.program.program, round.target);
+  record_follower follower{round, pending, records_file, flagged.program.path};
+  process_request request = flagged.command(round.target, {});
   request.environment[plan_variable] = plan_file;
   request.environment[records_variable] = records_file;
   request.keep_running = [&] {
@@ -116,29 +125,32 @@ case_result lost_case(const program_round& round, const planned_case& entry,
           .kind = on_host ? case_kind::host : case_kind::device,
           .status = case_status::failed,
           .message = end.process.ending == process_ending::timed_out
-                         ? fmt::format("timed out after {:g} s {}; --timeout allows longer",
-                                       round.timeout_seconds, when)
+                         ? timeout_message(round.timeout_seconds, when)
                          : fmt::format("{}, the benchmark {}", when, describe_ending(end.process)),
           .method = on_host ? methods::clock : methods::events};
 }
 
-// Its cases were measured and checked by then, so they stand. Status 1 says that one of them
-// failed.
-void note_bad_exit(const program_round& round, const process_result& ended) {
-  if (ended.ending == process_ending::exited && ended.code <= 1) return;
-  const std::string note =
-      fmt::format("after its last case, {} {}", round.program.program.path.filename().string(),
-                  describe_ending(ended));
-  auto& notes = round.details.notes;
-  if (std::find(notes.begin(), notes.end(), note) == notes.end()) notes.push_back(note);
-}
+class library_adapter : public program_adapter {
+ public:
+  explicit library_adapter(flagged_program flagged) : flagged_(std::move(flagged)) {}
 
-}  // namespace
+  void run_round(const program_round& round, std::vector<suite_case> cases) const override {
+    shuffle_cases(cases, round.seed, round.index);
+    std::vector<planned_case> pending;
+    pending.reserve(cases.size());
+    for (const suite_case& entry : cases) {
+      case_plan next = plan_next_round(entry, round.result_so_far(entry.name));
+      next.paced = round.paced;
+      next.reached_mhz = round.reached_mhz;
+      pending.push_back({entry.name, std::move(next)});
+    }
+    while (!pending.empty()) run_process_of(round, pending);
+  }
 
-void run_own_round(const program_round& round, std::vector<planned_case> pending) {
-  while (!pending.empty()) {
+ private:
+  void run_process_of(const program_round& round, std::vector<planned_case>& pending) const {
     const std::size_t before = pending.size();
-    const process_end end = run_until_trouble(round, pending);
+    const process_end end = run_until_trouble(flagged_, round, pending);
     if (end.phase == capture_phase && pending.front().plan.capture) {
       // Many programs abort on any CUDA error, and capture forbids some calls that are fine.
       pending.front().plan.capture = false;
@@ -149,11 +161,53 @@ void run_own_round(const program_round& round, std::vector<planned_case> pending
       pending.erase(pending.begin());
     } else if (pending.size() == before) {
       for (const planned_case& entry : pending) round.on_result(lost_case(round, entry, end));
-      return;
-    } else {
-      note_bad_exit(round, end.process);
+      pending.clear();
+    } else if (end.process.ending != process_ending::exited || end.process.code > 1) {
+      // Its cases were measured and checked by then, so they stand. Status 1 says that one failed.
+      round.add_note(fmt::format("after its last case, {} {}",
+                                 flagged_.program.path.filename().string(),
+                                 describe_ending(end.process)));
     }
   }
+
+  flagged_program flagged_;
+};
+
+// Nothing for a program that does not link perfcheck.
+std::optional<run_details> opening_record(listing_probe& probe) {
+  if (!probe.ask(google_benchmark_list_flag).succeeded() || !exists(probe.records_file()))
+    return std::nullopt;
+  const std::string text = read_file(probe.records_file());
+  return std::get<run_record>(
+             parse_record(text.substr(0, text.find('\n')), probe.flagged.program.path))
+      .details;
+}
+
+std::vector<suite_case> cases_for(const device& target, const run_details& opening) {
+  const registered_for unwanted = target.is_host ? registered_for::gpu : registered_for::host;
+  std::vector<suite_case> cases;
+  for (const std::string& name : opening.planned_cases) {
+    if (registration_of(name) != unwanted)
+      cases.push_back({.name = registered_case_name(name), .selector = {name}});
+  }
+  return cases;
+}
+
+}  // namespace
+
+std::optional<case_listing> open_perfcheck_library(listing_probe& probe) {
+  const std::optional<run_details> opening = opening_record(probe);
+  if (!opening) return std::nullopt;
+  case_listing listing{.adapter = std::make_shared<library_adapter>(probe.flagged),
+                       .traits = {.links_perfcheck = true,
+                                  .can_pace = opening->settings.contains(pacing_setting),
+                                  .start_seconds = probe.first_answer().seconds},
+                       .cases = cases_for(probe.target, *opening)};
+  if (const auto whole = without_google_benchmark_filter(probe.flagged)) {
+    listing_probe again{*whole, probe.target, probe.timeout_seconds};
+    listing.unfiltered_cases = cases_for(probe.target, opening_record(again).value_or(*opening));
+  }
+  return listing;
 }
 
 }  // namespace perfcheck

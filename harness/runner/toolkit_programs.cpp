@@ -1,4 +1,4 @@
-#include "app/workflows/profile/toolkit_programs.hpp"
+#include "harness/runner/toolkit_programs.hpp"
 
 #include <glob.h>
 #include <unistd.h>
@@ -26,16 +26,21 @@ std::vector<std::filesystem::path> toolkit_roots() {
   return roots;
 }
 
+std::vector<std::string> files_matching(const std::filesystem::path& pattern) {
+  glob_t matches{};
+  std::vector<std::string> files;
+  if (glob(pattern.c_str(), 0, nullptr, &matches) == 0)
+    files.assign(matches.gl_pathv, matches.gl_pathv + matches.gl_pathc);
+  globfree(&matches);
+  return files;
+}
+
 // Versions are years, so the last by name is the newest.
 std::optional<std::filesystem::path> newest_executable(const std::filesystem::path& pattern) {
-  glob_t matches{};
   std::optional<std::filesystem::path> newest;
-  if (glob(pattern.c_str(), 0, nullptr, &matches) == 0) {
-    for (std::size_t i = 0; i < matches.gl_pathc; ++i) {
-      if (access(matches.gl_pathv[i], X_OK) == 0) newest = matches.gl_pathv[i];
-    }
+  for (const std::string& file : files_matching(pattern)) {
+    if (access(file.c_str(), X_OK) == 0) newest = file;
   }
-  globfree(&matches);
   return newest;
 }
 
@@ -53,6 +58,17 @@ std::optional<std::filesystem::path> find_toolkit_program(const std::string& nam
     }
   }
   return std::nullopt;
+}
+
+std::vector<std::string> toolkit_copies_of_cupti() {
+  std::vector<std::string> copies;
+  for (const std::filesystem::path& root : toolkit_roots()) {
+    for (const char* folder : {"lib64", "lib", "extras/CUPTI/lib64"}) {
+      for (std::string& file : files_matching(root / folder / "libcupti.so.[0-9][0-9]"))
+        copies.push_back(std::move(file));
+    }
+  }
+  return copies;
 }
 
 }  // namespace perfcheck

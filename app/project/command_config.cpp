@@ -1,0 +1,132 @@
+#include "app/project/command_config.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "baselines/formats/printed_figures.hpp"
+#include "support/text.hpp"
+
+namespace perfcheck {
+namespace {
+
+constexpr std::size_t most_commands = 1000;
+
+// A key that its `read` has no use for is a mistake, most often a forgotten `read`.
+void refuse_unused_keys(const config_table& entry, reading_kind kind) {
+  using enum reading_kind;
+  const std::vector<std::pair<const char*, std::vector<reading_kind>>> users{
+      {"pattern", {text}},   {"unit", {text, csv, json}},
+      {"case", {csv, json}}, {"value", {csv, json}},
+      {"rows", {json}},      {"ranges", {trace}},
+      {"kernels", {trace}},  {"overlap", {trace}}};
+  for (const auto& [key, kinds] : users) {
+    if (!entry.has(key) || std::ranges::count(kinds, kind) > 0) continue;
+    throw entry.wrong(key, fmt::format(R"(left out with read = "{}"; it goes with read = "{}")",
+                                       name_of(kind), name_of(kinds.front())));
+  }
+}
+
+command_reading read_reading(const config_table& entry) {
+  const auto kind = enum_named<reading_kind>(entry.text("read").value_or("time"));
+  if (!kind) {
+    throw entry.wrong("read", fmt::format("one of {}", fmt::join(names_of(reading_kind{}), ", ")));
+  }
+  refuse_unused_keys(entry, *kind);
+  const bool has_rows = kind == reading_kind::csv || kind == reading_kind::json;
+  command_reading reading{
+      .name = entry.required_text("name"),
+      .kind = *kind,
+      .pattern = kind == reading_kind::text ? entry.required_text("pattern") : "",
+      .unit = has_rows || entry.has("unit") ? entry.required_text("unit") : "",
+      .case_fields = entry.texts("case"),
+      .value_field = has_rows ? entry.required_text("value") : "",
+      .rows = entry.text("rows").value_or(""),
+      .trace = {entry.texts("ranges"), entry.texts("kernels"),
+                entry.flag("overlap").value_or(false)}};
+  if (!reading.unit.empty() && !is_known_unit(reading.unit))
+    throw entry.wrong("unit", "ns, us, ms, s, or a rate that ends in /s, such as GFLOP/s");
+  if (kind == reading_kind::text) {
+    const std::string fault = pattern_fault(reading.pattern, !reading.unit.empty());
+    if (!fault.empty()) throw entry.wrong("pattern", fault);
+  }
+  return reading;
+}
+
+configured_benchmark read_command(const config_table& entry) {
+  const std::vector<std::string> words = entry.texts("run");
+  const bool is_a_line =
+      !entry.is_list("run") && !words.empty() && words[0].find(' ') != words[0].npos;
+  if (words.empty() || words.front().empty() || is_a_line) {
+    throw entry.wrong("run",
+                      R"(a list of words, as no shell splits it: ["build/bench", "-n", "5"])");
+  }
+  configured_benchmark command{.path = words.front(),
+                               .arguments = {words.begin() + 1, words.end()},
+                               .reading = read_reading(entry),
+                               .directory = entry.text("cwd").value_or(""),
+                               .timeout_seconds = entry.seconds("timeout")};
+  if (command.timeout_seconds <= 0.0 && entry.has("timeout"))
+    throw entry.wrong("timeout", "longer than 0");
+  for (const auto& [name, values] : entry.words_by_key("env")) {
+    if (values.size() != 1 || name.empty() || name.find('=') != name.npos)
+      throw entry.wrong("env", R"(a table of variables, such as { OMP_NUM_THREADS = "4" })");
+    command.environment[name] = values.front();
+  }
+  return command;
+}
+
+configured_benchmark with_value(configured_benchmark command, const std::string& key,
+                                const std::string& value) {
+  const auto fill = [&](const std::string& text) { return replaced(text, "{" + key + "}", value); };
+  command.path = fill(command.path);
+  command.directory = fill(command.directory);
+  for (std::string& word : command.arguments) word = fill(word);
+  for (auto& [name, text] : command.environment) text = fill(text);
+  return command;
+}
+
+std::vector<configured_benchmark> expand_matrix(const config_table& entry) {
+  std::vector<configured_benchmark> commands{read_command(entry)};
+  for (const auto& [key, values] : entry.words_by_key("matrix")) {
+    if (values.empty() || values.size() * commands.size() > most_commands) {
+      throw entry.wrong("matrix", fmt::format("a table of lists that gives from 1 to {} commands",
+                                              most_commands));
+    }
+    // Its cases would be the same work under several names.
+    if ("{" + key + "}" == output_placeholder ||
+        with_value(commands.front(), key, "") == commands.front()) {
+      throw entry.wrong("matrix", fmt::format("made of keys that `run`, `env` or `cwd` use, other "
+                                              "than `output`; {{{}}} is not one",
+                                              key));
+    }
+    std::vector<configured_benchmark> crossed;
+    for (const configured_benchmark& command : commands) {
+      for (const std::string& value : values)
+        crossed.emplace_back(with_value(command, key, value)).reading->name += "/" + value;
+    }
+    commands = std::move(crossed);
+  }
+  return commands;
+}
+
+}  // namespace
+
+std::vector<configured_benchmark> read_commands(const config_table& top) {
+  std::vector<configured_benchmark> commands;
+  for (const config_table& entry :
+       top.tables("command", {"name", "run", "matrix", "cwd", "env", "timeout", "read", "pattern",
+                              "unit", "case", "value", "rows", "ranges", "kernels", "overlap"})) {
+    for (configured_benchmark& command : expand_matrix(entry)) {
+      const std::string& name = command.reading->name;
+      if (std::ranges::any_of(commands, [&](auto& other) { return other.reading->name == name; }))
+        throw entry.wrong("name", "that of one command, and two are called " + name);
+      commands.push_back(std::move(command));
+    }
+    if (commands.size() > most_commands)
+      throw top.wrong("command", fmt::format("at most {} commands", most_commands));
+  }
+  return commands;
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,79 @@
+#include "app/workflows/measure/requested_programs.hpp"
+
+#include "support/error.hpp"
+
+namespace perfcheck {
+namespace {
+
+std::filesystem::path bundled_suite() {
+  auto path = std::filesystem::read_symlink("/proc/self/exe").replace_filename(bundled_suite_name);
+  if (exists(path)) return path;
+  throw user_error(
+      "nothing to measure: name an executable, or give perfcheck.toml `benchmarks` or a "
+      "[[command]]");
+}
+
+benchmark_program configured_program(const configured_benchmark& entry,
+                                     const std::filesystem::path& root) {
+  const std::filesystem::path directory =
+      entry.directory.empty() ? root : (root / entry.directory).lexically_normal();
+  // As a shell there would find it, or else from the root, like every other path of the file.
+  benchmark_program program = program_named(entry.path, directory);
+  if (!exists(program.path)) program = program_named(entry.path, root);
+  program.directory = directory;
+  program.prefix = entry.prefix;
+  program.arguments = entry.arguments;
+  program.environment = entry.environment;
+  program.timeout_seconds = entry.timeout_seconds;
+  program.reading = entry.reading;
+  return program;
+}
+
+// Named or not, a configured program must give the same cases under the same names.
+std::vector<benchmark_program> programs_called(const std::string& name,
+                                               const std::vector<benchmark_program>& configured) {
+  const benchmark_program named = program_named(name, std::filesystem::current_path());
+  std::vector<benchmark_program> programs;
+  for (const benchmark_program& entry : configured) {
+    if (!is_interpreter(named) && weakly_canonical(entry.path) == weakly_canonical(named.path) &&
+        (programs.empty() || entry.reading))
+      programs.push_back(entry);
+  }
+  return programs.empty() ? std::vector{named} : programs;
+}
+
+command_reading reading_of_flag(const std::string& kind, const benchmark_program& program) {
+  const std::optional<std::string> script =
+      is_interpreter(program) ? script_of(program) : std::nullopt;
+  return {.name = std::filesystem::path{script.value_or(program.path)}.filename(),
+          .kind = enum_named<reading_kind>(kind).value()};
+}
+
+}  // namespace
+
+std::vector<benchmark_program> requested_programs(const measure_request& request,
+                                                  const project_config& config,
+                                                  const std::filesystem::path& root) {
+  if (request.read && request.executables.empty()) {
+    throw user_error(
+        "--read needs a program before any `--`, as in `--read trace python3 -- x.py`");
+  }
+  std::vector<benchmark_program> configured;
+  for (const configured_benchmark& entry : config.benchmarks) {
+    if (!request.read) configured.push_back(configured_program(entry, root));
+  }
+  std::vector<benchmark_program> programs;
+  for (const std::string& name : request.executables)
+    std::ranges::move(programs_called(name, configured), std::back_inserter(programs));
+  if (programs.empty()) programs = configured;
+  if (programs.empty()) programs = {{bundled_suite(), root}};
+  for (benchmark_program& program : programs) {
+    program.arguments.insert(program.arguments.end(), request.arguments.begin(),
+                             request.arguments.end());
+    if (request.read) program.reading = reading_of_flag(*request.read, program);
+    if (request.timeout) program.timeout_seconds.reset();
+  }
+  return programs;
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <filesystem>
+
+#include "baselines/formats/foreign_results.hpp"
+#include "harness/runner/adapters/listing_probe.hpp"
+#include "harness/runner/adapters/program_adapter.hpp"
+
+namespace perfcheck {
+
+// For a tool that measures a selection of cases in one process, and writes a file of results. Such
+// a tool does not say which case crashed, so after any failure each gets a process of its own.
+class batched_adapter : public program_adapter {
+ public:
+  explicit batched_adapter(flagged_program flagged) : flagged_(std::move(flagged)) {}
+
+  void run_round(const program_round& round, std::vector<suite_case> cases) const override;
+
+ protected:
+  virtual process_request command_for(const std::vector<suite_case>& cases, const device& target,
+                                      const std::string& results_file) const = 0;
+  // Whether the file grows with each case, so that each can have its own timeout.
+  virtual bool writes_as_it_goes() const = 0;
+  virtual std::vector<foreign_round> read_results(const std::filesystem::path& results_file,
+                                                  const process_result& ended) const = 0;
+  // Another name under which the tool may report the case; empty if there is none.
+  virtual std::string other_name_of(const suite_case& entry, bool ran_alone) const = 0;
+  // Those of these that were truly listed as cases.
+  virtual std::vector<suite_case> real_cases(const program_round& round,
+                                             std::vector<suite_case> unreported) const = 0;
+  // With its kind and method.
+  virtual case_result empty_result(const suite_case& entry) const = 0;
+
+  std::string own_name_of(const suite_case& entry) const {
+    return entry.name.substr(flagged_.program.prefix.size());
+  }
+
+  const flagged_program flagged_;
+
+ private:
+  struct attempt {
+    std::vector<case_result> results;
+    std::string failure;  // why there are none
+  };
+
+  attempt read_attempt(const program_round& round, const std::vector<suite_case>& cases,
+                       std::vector<foreign_round> found) const;
+  attempt try_together(const program_round& round, const std::vector<suite_case>& cases) const;
+  bool fails_alone(const program_round& round, const suite_case& entry) const;
+  void run_group(const program_round& round, const std::vector<suite_case>& group) const;
+};
+
+}  // namespace perfcheck

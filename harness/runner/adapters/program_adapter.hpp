@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "baselines/model/card_report.hpp"
+#include "baselines/model/command_outcome.hpp"
+#include "baselines/model/run.hpp"
+#include "harness/runner/benchmark_program.hpp"
+#include "harness/runner/device.hpp"
+
+namespace perfcheck {
+
+struct suite_case {
+  std::string name;         // as stored, with the program's prefix
+  std::size_t program = 0;  // position in `suite::programs`
+  // The arguments or the name by which the program knows it.
+  std::vector<std::string> selector;
+  // If not empty, the program failed before its cases were known, and this stands for them all.
+  std::string listing_failure;
+};
+
+// What one program's part of a round needs, and where its findings go. Names carry the prefix.
+struct program_round {
+  const device& target;
+  int index = 0;
+  std::uint32_t seed = 0;
+  double timeout_seconds = 0;
+  bool paced = true;
+  double reached_mhz = 0;
+  run_details& details;  // gets what the program says of its environment
+  std::function<const case_result*(const std::string& name)> result_so_far;  // null at first
+  std::function<void(const std::string& name)> on_start;
+  std::function<void()> on_tick;  // often, while a case runs
+  std::function<void(const card_report&)> on_card;
+  std::function<void(case_result)> on_result;
+
+  void add_note(const std::string& note) const;  // once a run
+};
+
+// What differs between the kinds of program, as far as the rest of perfcheck cares.
+struct program_traits {
+  bool links_perfcheck = false;  // it follows a plan, and has perfcheck's NVTX ranges
+  bool can_pace = false;         // it paces samples and watches the card
+  bool runs_whole = false;       // every round runs all of it, in any number of processes
+  double start_seconds = 0;      // what a process costs whatever its cases, as the listing showed
+};
+
+// Measures one program of one kind.
+class program_adapter {
+ public:
+  virtual ~program_adapter() = default;
+
+  // Gives each case one result, whatever happens to the others. Only what turns out to be no case,
+  // such as a banner in a listing or a kernel that is no longer launched, gets none.
+  virtual void run_round(const program_round& round, std::vector<suite_case> cases) const = 0;
+};
+
+struct case_listing {
+  std::shared_ptr<const program_adapter> adapter;
+  program_traits traits;
+  std::vector<suite_case> cases;  // those for this device, without the program's prefix
+  // Likewise, all that it would list if its arguments did not select; empty if they do not.
+  std::vector<suite_case> unfiltered_cases;
+  command_outcome trial;  // of a command: the run that showed its cases
+};
+
+// Finds out what kind of program this is, and which cases its arguments select. A command is run
+// once for that, within the timeout. Throws if it is of no known kind.
+case_listing list_cases(const benchmark_program& program, const device& target,
+                        double timeout_seconds);
+
+}  // namespace perfcheck

@@ -1,0 +1,44 @@
+#include "harness/runner/adapters/command_adapter.hpp"
+#include "harness/runner/adapters/program_kinds.hpp"
+#include "harness/runner/traced_process.hpp"
+#include "harness/tracer/reader/trace_cases.hpp"
+
+namespace perfcheck {
+namespace {
+
+class traced_command : public command_adapter {
+ public:
+  explicit traced_command(const benchmark_program& program)
+      : command_adapter(program, methods::traced(program.reading->trace.overlap, false)) {}
+
+ private:
+  static std::filesystem::path traces_in(const std::filesystem::path& scratch) {
+    return scratch / "traces";
+  }
+
+  void prepare(process_request& request, const std::filesystem::path& scratch) const override {
+    create_directory(traces_in(scratch));
+    inject_tracer(request, reading().trace, traces_in(scratch));
+  }
+
+  command_outcome read(const process_result& /*ended*/,
+                       const std::filesystem::path& scratch) const override {
+    traced_cases found = cases_of_trace(traces_in(scratch), reading());
+    return {.cases = std::move(found.cases), .notes = std::move(found.notes)};
+  }
+};
+
+}  // namespace
+
+std::optional<case_listing> open_traced_command(listing_probe& probe) {
+  const benchmark_program& program = probe.flagged.program;
+  if (!program.reading || program.reading->kind != reading_kind::trace) return std::nullopt;
+  if (probe.target.is_host) {
+    return case_listing{
+        .traits = {.runs_whole = true},
+        .trial = {.notes = {program.reading->name + " is traced, so it has cases only on a GPU"}}};
+  }
+  return listing_of_command(std::make_shared<traced_command>(program), probe);
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "baselines/model/command_reading.hpp"
+
+namespace perfcheck {
+
+struct benchmark_program {
+  std::filesystem::path path;       // absolute
+  std::filesystem::path directory;  // where it is started
+  std::string prefix;
+  std::vector<std::string> arguments;
+  std::map<std::string, std::string> environment;
+  std::optional<double> timeout_seconds;   // in place of the run's
+  std::optional<command_reading> reading;  // none for a program that lists its cases
+  bool was_on_path = false;                // it was named without a folder, and found on PATH
+};
+
+// A name without a slash is a file in `folder` if there is one, and else is looked up on PATH.
+benchmark_program program_named(const std::string& name, const std::filesystem::path& folder);
+
+// Whether it is a well-known interpreter or launcher, which runs code that is given to it.
+bool is_interpreter(const benchmark_program& program);
+
+// The argument that gives it something to run, as `bench.py` or `-m bench` does for an interpreter.
+std::optional<std::string> script_of(const benchmark_program& program);
+
+// Whether the executable and its libraries are all the code that it runs, as far as can be told.
+bool holds_its_own_code(const benchmark_program& program);
+
+}  // namespace perfcheck

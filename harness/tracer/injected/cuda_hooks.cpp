@@ -1,0 +1,171 @@
+// The driver loads the library that CUDA_INJECTION64_PATH names. From then on CUPTI reports the
+// calls that give the GPU work, which ties that work to a thread and so to its NVTX ranges.
+
+#include <cupti.h>
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <cstdlib>
+
+#include "harness/tracer/injected/cupti_library.hpp"
+#include "harness/tracer/injected/gpu_records.hpp"
+#include "harness/tracer/injected/trace_writer.hpp"
+
+namespace perfcheck::tracer {
+namespace {
+
+enum class call_role : std::uint8_t {
+  none,
+  launch,
+  runtime_launch,
+  copy,
+  waiting_copy,
+  wait,
+  capture_begin,
+  capture_end,
+  profiler_start,
+  profiler_stop,
+  teardown,
+};
+
+// By name, so that a later CUDA's variants of these calls are found too. The first match counts.
+constexpr std::array<std::pair<std::string_view, call_role>, 19> roles_by_prefix{{
+    {"cuLaunchHostFunc", call_role::none},
+    {"cudaLaunchHostFunc", call_role::none},
+    {"cuLaunch", call_role::launch},
+    {"cuGraphLaunch", call_role::launch},
+    {"cudaLaunch", call_role::runtime_launch},
+    {"__cudaLaunch", call_role::runtime_launch},
+    {"cuMemcpyDtoH_", call_role::waiting_copy},
+    {"cuMemcpy", call_role::copy},
+    {"cuMemset", call_role::copy},
+    {"cuCtxSynchronize", call_role::wait},
+    {"cuStreamSynchronize", call_role::wait},
+    {"cuEventSynchronize", call_role::wait},
+    {"cuStreamBeginCapture", call_role::capture_begin},
+    {"cuStreamEndCapture", call_role::capture_end},
+    {"cuProfilerStart", call_role::profiler_start},
+    {"cuProfilerStop", call_role::profiler_stop},
+    {"cuCtxDestroy", call_role::teardown},
+    {"cuDevicePrimaryCtxRelease", call_role::teardown},
+    {"cuDevicePrimaryCtxReset", call_role::teardown},
+}};
+
+constexpr std::size_t most_call_kinds = 2048;
+using role_table = std::array<call_role, most_call_kinds>;
+role_table driver_roles;
+role_table runtime_roles;
+
+// The reader waits only so long for a launch's record, and a quiet thread's buffer never fills.
+constexpr unsigned launches_between_collections = 1 << 13;
+
+std::atomic<unsigned> launches = 0;
+std::atomic<int> open_captures = 0;
+thread_local bool is_tracer_calling = false;
+
+// A process may end by `_exit` or a signal, as Python's workers do, and then only what has been
+// collected counts. So collect after each wait, for up to a hundredth of the time.
+void collect_if_cheap() {
+  using clock = std::chrono::steady_clock;
+  static const clock::time_point start = clock::now() - std::chrono::seconds{1};
+  static std::atomic<clock::rep> spent = 0;
+  const clock::time_point now = clock::now();
+  if (spent > (now - start).count() / 100 || trace_writer::instance().is_complete()) return;
+  collect_gpu_work(false);
+  spent += (clock::now() - now).count();
+}
+
+// A context takes its unfinished work, and its records, with it.
+void finish_and_collect() {
+  is_tracer_calling = true;
+  shared_library{"libcuda.so.1"}.call("cuCtxSynchronize");
+  is_tracer_calling = false;
+  collect_gpu_work(false);
+}
+
+void before_call(call_role role, std::uint64_t call) {
+  trace_writer& trace = trace_writer::instance();
+  if (role == call_role::launch || role == call_role::copy || role == call_role::waiting_copy) {
+    const bool must_run = role == call_role::launch && open_captures == 0;
+    trace.write(must_run ? line::launch : line::possible_work, thread_number(), call);
+  } else if (role == call_role::profiler_start) {
+    trace.write(line::profiler_start);
+  } else if (role == call_role::profiler_stop) {
+    trace.write(line::profiler_stop);
+  } else if (role == call_role::teardown && open_captures == 0) {
+    finish_and_collect();
+  }
+}
+
+void after_call(call_role role, const CUpti_CallbackData& call) {
+  const std::uint64_t status = *static_cast<const unsigned*>(call.functionReturnValue);
+  if ((role == call_role::launch || role == call_role::runtime_launch) && status != 0) {
+    trace_writer::instance().write(line::refused, thread_number(),
+                                   std::uint64_t{call.correlationId}, status);
+  } else if (role == call_role::capture_begin && status == 0) {
+    ++open_captures;
+  } else if (role == call_role::capture_end && open_captures > 0) {
+    --open_captures;
+  } else if (role == call_role::wait || role == call_role::waiting_copy ||
+             (role == call_role::launch && ++launches % launches_between_collections == 0)) {
+    collect_if_cheap();
+  }
+}
+
+void on_call(void* /*user*/, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data) {
+  if (is_tracer_calling) return;
+  const call_role role = (domain == CUPTI_CB_DOMAIN_DRIVER_API ? driver_roles : runtime_roles)[id];
+  const auto& call = *static_cast<const CUpti_CallbackData*>(data);
+  if (call.callbackSite == CUPTI_API_ENTER) {
+    before_call(role, call.correlationId);
+  } else {
+    after_call(role, call);
+  }
+}
+
+void follow_calls(CUpti_SubscriberHandle subscriber, CUpti_CallbackDomain domain,
+                  role_table& roles) {
+  for (CUpti_CallbackId id = 1; id < roles.size(); ++id) {
+    const char* name = nullptr;
+    if (cupti().call("cuptiGetCallbackName", domain, id, &name) != CUPTI_SUCCESS || name == nullptr)
+      continue;
+    const auto* const known = std::ranges::find_if(roles_by_prefix, [&](const auto& each) {
+      return std::string_view{name}.starts_with(each.first);
+    });
+    if (known == roles_by_prefix.end() || known->second == call_role::none) continue;
+    roles[id] = known->second;
+    call_cupti("cuptiEnableCallback", std::uint32_t{1}, subscriber, domain, id);
+  }
+}
+
+void start_tracing() {
+  CUpti_SubscriberHandle subscriber = nullptr;
+  call_cupti("cuptiSubscribe", &subscriber, &on_call, static_cast<void*>(nullptr));
+  follow_calls(subscriber, CUPTI_CB_DOMAIN_DRIVER_API, driver_roles);
+  follow_calls(subscriber, CUPTI_CB_DOMAIN_RUNTIME_API, runtime_roles);
+  record_gpu_work();
+  static const pid_t traced = getpid();
+  std::atexit([] {
+    if (getpid() != traced) return;  // a forked child has no CUDA
+    finish_and_collect();
+    collect_gpu_work(true);
+  });
+}
+
+}  // namespace
+}  // namespace perfcheck::tracer
+
+extern "C" int InitializeInjection() {
+  using namespace perfcheck::tracer;
+  trace_writer& trace = trace_writer::instance();
+  try {
+    start_tracing();
+  } catch (const std::exception& error) {
+    trace.write(line::error, error.what());
+  }
+  return 1;
+}

@@ -1,0 +1,108 @@
+#include "harness/tracer/injected/trace_writer.hpp"
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <charconv>
+#include <cstdio>
+#include <cstdlib>
+
+namespace perfcheck::tracer {
+namespace {
+
+constexpr std::size_t buffer_bytes = std::size_t{1} << 16;
+
+// A trace with a hole would read as a fast program.
+[[noreturn]] void give_up() {
+  std::perror("perfcheck's tracer cannot write its file; is there room in TMPDIR?");
+  _exit(EXIT_FAILURE);
+}
+
+}  // namespace
+
+trace_writer& trace_writer::instance() {
+  static auto* const writer = new trace_writer;  // never destroyed: other threads outlive `exit`
+  return *writer;
+}
+
+trace_writer::trace_writer() {
+  pthread_atfork([] { instance().mutex_.lock(); }, [] { instance().mutex_.unlock(); },
+                 [] {  // A child gets a file of its own.
+                   trace_writer& writer = instance();
+                   if (writer.file_ >= 0) close(writer.file_);
+                   writer.file_ = -1;
+                   writer.buffer_.clear();
+                   writer.is_complete_ = true;
+                   writer.mutex_.unlock();
+                 });
+  std::atexit([] { instance().flush(); });
+}
+
+std::uint64_t trace_writer::calls() {
+  const std::lock_guard guard{mutex_};
+  return calls_;
+}
+
+bool trace_writer::is_complete() {
+  const std::lock_guard guard{mutex_};
+  return is_complete_;
+}
+
+void trace_writer::mark_complete(std::uint64_t calls) {
+  const std::lock_guard guard{mutex_};
+  if (calls != calls_) return;
+  is_complete_ = true;
+  buffer_ += {static_cast<char>(line::complete), '\n'};
+  write_buffer();
+}
+
+void trace_writer::flush() {
+  const std::lock_guard guard{mutex_};
+  write_buffer();
+}
+
+void trace_writer::append(std::uint64_t number) {
+  std::array<char, 24> digits{' '};
+  buffer_.append(digits.data(), std::to_chars(&digits[1], digits.end(), number).ptr);
+}
+
+void trace_writer::append(std::string_view text) {
+  buffer_ += ' ';
+  std::replace_copy(text.begin(), text.end(), std::back_inserter(buffer_), '\n', ' ');
+}
+
+void trace_writer::end_line(line kind) {
+  buffer_ += '\n';
+  const bool is_call = kind == line::launch || kind == line::possible_work;
+  calls_ += is_call ? 1 : 0;
+  // A process may end without warning, and its file must then not look complete.
+  if ((is_call && is_complete_) || kind == line::error || buffer_.size() >= buffer_bytes)
+    write_buffer();
+  if (is_call) is_complete_ = false;
+}
+
+void trace_writer::write_buffer() {
+  const char* folder = std::getenv(trace_format::folder_variable);
+  if (file_ < 0 && folder != nullptr && !buffer_.empty()) {
+    std::string name = std::string{folder} + "/" + std::to_string(getpid()) + "-XXXXXX";
+    file_ = mkostemp(name.data(), O_CLOEXEC);
+  }
+  for (std::string_view rest = buffer_; !rest.empty();) {
+    const ssize_t written = ::write(file_, rest.data(), rest.size());
+    if (written <= 0) give_up();
+    rest.remove_prefix(written);
+  }
+  buffer_.clear();
+}
+
+std::uint64_t thread_number() {
+  static std::atomic<std::uint64_t> threads = 0;
+  thread_local const std::uint64_t number = threads++;
+  return number;
+}
+
+}  // namespace perfcheck::tracer

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include "harness/tracer/trace_format.hpp"
+
+namespace perfcheck::tracer {
+
+using trace_format::line;
+
+// This process's trace. Any thread may write to it, until the very end of the process.
+class trace_writer {
+ public:
+  static trace_writer& instance();
+
+  template <class... Fields>
+  void write(line kind, const Fields&... fields) {
+    const std::lock_guard guard{mutex_};
+    buffer_ += static_cast<char>(kind);
+    (append(fields), ...);
+    end_line(kind);
+  }
+
+  // How many calls have given the GPU work.
+  std::uint64_t calls();
+  bool is_complete();
+  // Says so in the trace, unless there have been more than that many calls.
+  void mark_complete(std::uint64_t calls);
+  void flush();
+
+ private:
+  trace_writer();
+
+  void append(std::uint64_t number);
+  void append(std::string_view text);
+  void end_line(line kind);
+  void write_buffer();
+
+  std::mutex mutex_;
+  std::string buffer_;
+  int file_ = -1;
+  std::uint64_t calls_ = 0;
+  bool is_complete_ = true;
+};
+
+// Threads are numbered from 0, as they first appear in the trace.
+std::uint64_t thread_number();
+
+}  // namespace perfcheck::tracer

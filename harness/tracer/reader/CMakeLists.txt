@@ -1,0 +1,1 @@
+perfcheck_layer(trace_reader perfcheck_formats perfcheck_record perfcheck_support)

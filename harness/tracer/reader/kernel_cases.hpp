@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "baselines/model/profile.hpp"
+#include "harness/tracer/reader/kernel_names.hpp"
+
+namespace perfcheck {
+
+// One kernel as it was launched in one shape.
+struct kernel_shape {
+  kernel_names kernel;
+  kernel_launch launch;
+};
+
+// A distinct name for each, as short as the others allow. A kernel that is alone of its function
+// thus keeps its name, and its history, when its template arguments or its shape change.
+std::vector<std::string> kernel_case_names(const std::vector<kernel_shape>& shapes);
+
+}  // namespace perfcheck

@@ -1,0 +1,71 @@
+#include "harness/tracer/reader/kernel_names.hpp"
+
+#include <cxxabi.h>
+#include <re2/re2.h>
+
+#include <cstdlib>
+#include <memory>
+
+#include "support/hash.hpp"
+
+namespace perfcheck {
+namespace {
+
+constexpr std::size_t longest_instance = 72;
+
+std::string demangled(const std::string& symbol) {
+  const std::unique_ptr<char, void (*)(void*)> text{
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free};
+  return text ? text.get() : "";
+}
+
+// The demangler refuses very long symbols. Their names still stand first, each after its length.
+std::string last_leading_name(const std::string& symbol) {
+  static const RE2 length{R"([_ZNL]*(\d{1,4}))"};
+  re2::StringPiece rest{symbol};
+  std::string name = symbol;
+  for (std::size_t size = 0; RE2::Consume(&rest, length, &size) && size <= rest.size();) {
+    name.assign(rest.data(), size);
+    rest.remove_prefix(size);
+  }
+  return name;
+}
+
+// Up to the parameters, which may follow template arguments that have parentheses of their own.
+std::string without_parameters(const std::string& signature) {
+  int depth = 0;
+  for (std::size_t i = signature.size(); i-- > 0;) {
+    depth += signature[i] == ')' ? 1 : signature[i] == '(' ? -1 : 0;
+    if (depth == 0) return signature.substr(0, i);
+  }
+  return signature;
+}
+
+// With a hash in place of what was cut.
+std::string shortened(const std::string& name, const std::string& signature) {
+  if (name.size() <= longest_instance) return name;
+  const std::size_t cut = name.find_last_of(" <(,_", longest_instance - 8);
+  return name.substr(0, cut == std::string::npos ? 0 : cut + 1) + "…" +
+         hash_text(signature).substr(0, 6);
+}
+
+}  // namespace
+
+kernel_names names_of_kernel(const std::string& symbol) {
+  if (!symbol.starts_with("_Z")) return {symbol, symbol, symbol, symbol};
+  std::string signature = demangled(symbol);
+  if (!signature.ends_with(')')) {
+    const std::string function = last_leading_name(symbol);
+    return {symbol, function, function + "<…" + hash_text(symbol).substr(0, 6), symbol};
+  }
+  static const RE2 unsteady{R"(^void |(\b_INTERNAL_\w+|\w*\d{4}\w*|\(anonymous namespace\))::)"};
+  static const RE2 namespaces{R"(\w+::)"};
+  RE2::GlobalReplace(&signature, unsteady, "");
+  std::string instance = without_parameters(signature);
+  RE2::GlobalReplace(&instance, namespaces, "");
+  const std::string function = instance.substr(0, instance.find('<'));
+  return {symbol, function.substr(function.rfind(' ') + 1), shortened(instance, signature),
+          signature};
+}
+
+}  // namespace perfcheck

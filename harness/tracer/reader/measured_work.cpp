@@ -1,0 +1,113 @@
+#include "harness/tracer/reader/measured_work.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "baselines/record/name_filter.hpp"
+#include "harness/tracer/reader/warm_up.hpp"
+#include "support/error.hpp"
+
+namespace perfcheck {
+namespace {
+
+class work_filter {
+ public:
+  work_filter(const trace_settings& settings, work_observer& observer)
+      : settings_(settings), observer_(observer) {}
+
+  void follow_process(const std::filesystem::path& file) {
+    const warm_up early{file, settings_.ranges};
+    open_ranges ranges{settings_.ranges};
+    std::size_t events = 0;
+    bool is_profiling = !early.has_profiler_start();
+    picked_kernels_.clear();
+    read_trace_file(file, [&](const host_event& event) {
+      const std::size_t number = events++;
+      if (const auto pass = ranges.follow(event)) observer_.on_pass_end(*pass);
+      if (early.has_profiler_start() && event.kind == trace_format::line::profiler_stop)
+        is_profiling = false;
+      is_profiling |= event.kind == trace_format::line::profiler_start;
+      if (!event.is_work_or_refusal()) return;
+      const std::vector<const range_pass*> passes = ranges.passes_of_call(event.owner);
+      has_used_gpu_ = true;
+      if (passes.empty() && !settings_.ranges.empty()) return;
+      // A program that says what to profile has left its warm-up out.
+      const bool counts = early.has_profiler_start() ? is_profiling : !early.holds(number, passes);
+      take_call(event, passes, counts);
+    });
+    for (const range_pass& pass : ranges.unfinished_passes()) observer_.on_pass_end(pass);
+    for (const auto& [name, count] : ranges.pass_counts()) range_names_.insert(name);
+    observer_.on_process_end();
+  }
+
+  double finish() const {
+    if (!has_used_gpu_) {
+      throw user_error(
+          "it gave the GPU no work that could be traced; if it does use the GPU, it must pass its "
+          "environment on to the process that does, and not run that under another profiler");
+    }
+    refuse_idle_patterns("ranges", settings_.ranges, range_names_);
+    refuse_idle_patterns("kernels", settings_.kernels, kernel_names_);
+    if (measured_ns_ == 0) throw user_error("all of its GPU work was warm-up, or was not picked");
+    return warm_up_ns_ / (warm_up_ns_ + measured_ns_);
+  }
+
+ private:
+  static void refuse_idle_patterns(const char* key, const std::vector<std::string>& patterns,
+                                   const std::set<std::string>& names) {
+    for (const std::string& pattern : patterns) {
+      if (std::ranges::none_of(names, [&](auto& name) { return matches_pattern(pattern, name); }))
+        throw user_error(fmt::format("`{}` in `{}` matches none that had GPU work", pattern, key));
+    }
+  }
+
+  bool is_picked(const kernel_names* kernel) {
+    if (settings_.kernels.empty() || kernel == nullptr) return settings_.kernels.empty();
+    const auto [known, is_new] = picked_kernels_.try_emplace(kernel);
+    if (!is_new) return known->second;
+    for (const std::string& name : {kernel->function, kernel->instance}) {
+      kernel_names_.insert(name);
+      for (const std::string& pattern : settings_.kernels)
+        known->second |= matches_pattern(pattern, name);
+    }
+    return known->second;
+  }
+
+  void take_call(const host_event& call, std::span<const range_pass* const> passes, bool counts) {
+    // Autotuners try launches that cannot work. Any other would read as a faster program.
+    if (call.refusal != 0 && counts) {
+      throw user_error(
+          fmt::format("CUDA refused a launch{} with error {}; check its grid, block "
+                      "and shared memory",
+                      passes.empty() ? "" : " in `" + passes.back()->name + "`", call.refusal));
+    }
+    for (const gpu_work& work : call.work) {
+      if (!is_picked(work.kernel)) continue;
+      (counts ? measured_ns_ : warm_up_ns_) += static_cast<double>(work.end_ns - work.start_ns);
+      if (counts) observer_.on_work(work, passes);
+    }
+  }
+
+  const trace_settings& settings_;
+  work_observer& observer_;
+  std::map<const kernel_names*, bool> picked_kernels_;  // of the process in hand
+  std::set<std::string> range_names_;
+  std::set<std::string> kernel_names_;
+  bool has_used_gpu_ = false;
+  double measured_ns_ = 0;
+  double warm_up_ns_ = 0;
+};
+
+}  // namespace
+
+double follow_measured_work(const std::filesystem::path& folder, const trace_settings& settings,
+                            work_observer& observer) {
+  const std::set<std::filesystem::path> files{std::filesystem::directory_iterator{folder}, {}};
+  work_filter filter{settings, observer};
+  for (const std::filesystem::path& file : files) filter.follow_process(file);
+  return filter.finish();
+}
+
+}  // namespace perfcheck

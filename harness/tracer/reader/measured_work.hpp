@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "baselines/model/command_reading.hpp"
+#include "harness/tracer/reader/open_ranges.hpp"
+
+namespace perfcheck {
+
+// Is shown the work that counts, process by process, in the order of its calls.
+class work_observer {
+ public:
+  virtual ~work_observer() = default;
+
+  virtual void on_work(const gpu_work& work, std::span<const range_pass* const> passes) = 0;
+  virtual void on_pass_end(const range_pass& pass) = 0;
+  virtual void on_process_end() = 0;
+};
+
+// Goes through the traces in `folder`, less warm-up and what was not picked. Returns the share of
+// the GPU's time that was warm-up. Throws, with what to do, if the traces cannot be trusted or
+// leave nothing to measure.
+double follow_measured_work(const std::filesystem::path& folder, const trace_settings& settings,
+                            work_observer& observer);
+
+}  // namespace perfcheck

@@ -1,0 +1,159 @@
+#include "harness/tracer/reader/trace_cases.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+
+#include "baselines/formats/foreign_case.hpp"
+#include "harness/tracer/reader/busy_time.hpp"
+#include "harness/tracer/reader/copy_directions.hpp"
+#include "harness/tracer/reader/measured_work.hpp"
+
+namespace perfcheck {
+namespace {
+
+constexpr std::size_t most_samples_kept = 1'000;
+constexpr std::size_t most_shapes_followed = 10'000;
+constexpr std::size_t most_kernel_cases = 200;
+constexpr double copy_share_of_a_transfer = 0.1;
+constexpr double warm_up_share_worth_telling = 0.25;
+
+// A case's samples. Past a limit it keeps a random choice of them, the same in every run.
+class sample_tally {
+ public:
+  void add(std::int64_t busy_ns, std::int64_t host_copies_ns = 0) {
+    const auto sample = static_cast<double>(std::max<std::int64_t>(busy_ns, 1));
+    total_ns_ += sample;
+    host_copies_ns_ += static_cast<double>(host_copies_ns);
+    if (++count_ <= most_samples_kept) return samples_ns_.push_back(sample);
+    if (const std::size_t place = chance_() % count_; place < most_samples_kept)
+      samples_ns_[place] = sample;
+  }
+
+  double total_ns() const { return total_ns_; }
+
+  case_result as_case(std::string name, std::string method) const {
+    const bool copies = host_copies_ns_ > copy_share_of_a_transfer * total_ns_;
+    case_result result{.name = std::move(name),
+                       .kind = copies ? case_kind::transfer : case_kind::gpu,
+                       .method = std::move(method)};
+    set_samples(result, samples_ns_);
+    return result;
+  }
+
+ private:
+  std::vector<double> samples_ns_;
+  std::size_t count_ = 0;
+  double total_ns_ = 0;
+  double host_copies_ns_ = 0;
+  std::minstd_rand chance_;
+};
+
+// What a pass or a process has had of the GPU.
+struct gpu_use {
+  busy_time busy;
+  std::int64_t host_copies_ns = 0;
+
+  void add(const gpu_work& work) {
+    busy.add(work.start_ns, work.end_ns);
+    if (has_host_end(work.direction)) host_copies_ns += work.end_ns - work.start_ns;
+  }
+};
+
+class case_tally : public work_observer {
+ public:
+  void on_work(const gpu_work& work, std::span<const range_pass* const> passes) override {
+    process_.add(work);
+    for (const range_pass* pass : passes) passes_[pass->id].add(work);
+    if (work.kernel == nullptr) return;
+    const auto known = tallies_in_process_.find({work.kernel, work.launch});
+    sample_tally* tally = known != tallies_in_process_.end() ? known->second : tally_for(work);
+    if (tally != nullptr) tally->add(work.end_ns - work.start_ns);
+  }
+
+  void on_pass_end(const range_pass& pass) override {
+    if (const auto node = passes_.extract(pass.id))
+      ranges_[pass.name].add(node.mapped().busy.total_ns(), node.mapped().host_copies_ns);
+  }
+
+  void on_process_end() override {
+    program_busy_ns_ += process_.busy.total_ns();
+    program_copies_ns_ += process_.host_copies_ns;
+    process_ = {};
+    tallies_in_process_.clear();
+  }
+
+  traced_cases cases(const command_reading& reading) const {
+    const std::string method = methods::traced(reading.trace.overlap, false);
+    distinct_names names;
+    sample_tally whole;
+    whole.add(program_busy_ns_, program_copies_ns_);
+    traced_cases found{{whole.as_case(reading.name, method)}};
+    for (const auto& [range, tally] : ranges_) {
+      found.cases.push_back(tally.as_case(names.take(reading.name + "/" + range), method));
+      found.ranges.emplace(found.cases.back().name, range);
+    }
+    add_kernel_cases(found, reading, names);
+    return found;
+  }
+
+ private:
+  sample_tally* tally_for(const gpu_work& work) {
+    if (shapes_.size() == most_shapes_followed) return nullptr;
+    const auto [known, is_new] =
+        shape_numbers_.try_emplace({work.kernel->signature, work.launch}, shapes_.size());
+    if (is_new) shapes_.push_back({*work.kernel, work.launch});
+    return tallies_in_process_[{work.kernel, work.launch}] = &kernels_[known->second];
+  }
+
+  void add_kernel_cases(traced_cases& found, const command_reading& reading,
+                        distinct_names& names) const {
+    const std::vector<std::string> own_names = kernel_case_names(shapes_);
+    std::vector<std::size_t> longest_first(shapes_.size());
+    std::iota(longest_first.begin(), longest_first.end(), 0);
+    std::ranges::stable_sort(longest_first, std::greater{},
+                             [&](std::size_t i) { return kernels_.at(i).total_ns(); });
+    if (longest_first.size() > most_kernel_cases) {
+      longest_first.resize(most_kernel_cases);
+      found.notes.push_back(
+          fmt::format("of the kernels and shapes of {}, only the {} that take longest have cases "
+                      "of their own; the rest count in its ranges and its whole",
+                      reading.name, most_kernel_cases));
+    }
+    for (const std::size_t i : longest_first) {
+      const std::string name = names.take(reading.name + "/kernel/" + own_names[i]);
+      found.cases.push_back(
+          kernels_.at(i).as_case(name, methods::traced(reading.trace.overlap, true)));
+      found.kernels.emplace(name, shapes_[i]);
+    }
+  }
+
+  gpu_use process_;
+  std::map<std::size_t, gpu_use> passes_;
+  std::map<std::pair<const kernel_names*, kernel_launch>, sample_tally*> tallies_in_process_;
+
+  std::int64_t program_busy_ns_ = 0;
+  std::int64_t program_copies_ns_ = 0;
+  std::map<std::string, sample_tally> ranges_;
+  std::vector<kernel_shape> shapes_;
+  std::map<std::pair<std::string, kernel_launch>, std::size_t> shape_numbers_;
+  std::map<std::size_t, sample_tally> kernels_;  // by position in `shapes_`
+};
+
+}  // namespace
+
+traced_cases cases_of_trace(const std::filesystem::path& folder, const command_reading& reading) {
+  case_tally tally;
+  const double warm_up_share = follow_measured_work(folder, reading.trace, tally);
+  traced_cases found = tally.cases(reading);
+  if (warm_up_share > warm_up_share_worth_telling) {
+    found.notes.push_back(
+        fmt::format("{:.0f}% of the GPU time of {} was warm-up, and is not judged",
+                    100 * warm_up_share, reading.name));
+  }
+  return found;
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "baselines/model/case_result.hpp"
+#include "baselines/model/command_reading.hpp"
+#include "harness/tracer/reader/kernel_cases.hpp"
+
+namespace perfcheck {
+
+struct traced_cases {
+  std::vector<case_result> cases;  // one round of the program, each range and each kernel
+  std::map<std::string, std::string> ranges;    // by the names of their cases
+  std::map<std::string, kernel_shape> kernels;  // likewise
+  std::vector<std::string> notes;
+};
+
+// From the traces of a program's processes. Throws as `follow_measured_work` does.
+traced_cases cases_of_trace(const std::filesystem::path& folder, const command_reading& reading);
+
+}  // namespace perfcheck

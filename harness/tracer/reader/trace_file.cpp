@@ -1,0 +1,189 @@
+#include "harness/tracer/reader/trace_file.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <deque>
+#include <unordered_map>
+
+#include "baselines/formats/input_file.hpp"
+#include "baselines/record/valid_utf8.hpp"
+#include "support/error.hpp"
+
+namespace perfcheck {
+namespace {
+
+using trace_format::line;
+
+constexpr std::size_t trace_line_limit_bytes = std::size_t{16} << 20;
+// Calls and pieces of work. The tracer collects records many times within as many.
+constexpr std::size_t most_held = 1 << 17;
+constexpr std::int64_t unknown_thread = -1;
+
+user_error ended_early() {
+  return user_error{
+      "a process ended before its GPU work was recorded; let it wait for the GPU, and return from "
+      "`main` or call `exit`"};
+}
+
+class line_fields {
+ public:
+  explicit line_fields(std::string_view rest) : rest_(rest) {}
+
+  std::int64_t number() {
+    std::int64_t value = 0;
+    const char* end = rest_.data() + rest_.size();
+    const auto [stop, fault] = std::from_chars(rest_.data() + (rest_.empty() ? 0 : 1), end, value);
+    if (fault != std::errc{}) throw ended_early();
+    rest_ = {stop, end};
+    return value;
+  }
+  launch_extent extent() { return {number(), number(), number()}; }
+  std::string text() const { return valid_utf8(rest_.substr(rest_.empty() ? 0 : 1)); }
+
+ private:
+  std::string_view rest_;
+};
+
+// Holds the newest events back, as the records of their work come later.
+class event_queue {
+ public:
+  explicit event_queue(const std::function<void(const host_event&)>& visit) : visit_(visit) {}
+
+  void add(host_event event) {
+    events_.push_back(std::move(event));
+    ++held_;
+  }
+
+  // One call of the runtime may make several of the driver, which share its number.
+  host_event& call(line kind, std::int64_t thread, std::int64_t number) {
+    const auto [known, is_new] = calls_.try_emplace(number);
+    if (is_new) {
+      add({.kind = kind, .owner = thread, .call = number});
+      known->second = &events_.back();
+    }
+    return *known->second;
+  }
+
+  void add_work(std::int64_t number, const gpu_work& work) {
+    call(line::possible_work, unknown_thread, number).work.push_back(work);
+    ++held_;
+  }
+
+  void release_beyond(std::size_t kept) {
+    while (held_ > kept) {
+      const host_event& event = events_.front();
+      const bool is_call = event.kind == line::launch || event.kind == line::possible_work;
+      if (is_call) calls_.erase(event.call);
+      if (event.kind == line::launch && event.work.empty() && event.refusal == 0) ++lost_launches_;
+      visit_(event);
+      held_ -= 1 + event.work.size();
+      events_.pop_front();
+    }
+  }
+
+  std::size_t lost_launches() const { return lost_launches_; }
+
+ private:
+  const std::function<void(const host_event&)>& visit_;
+  std::deque<host_event> events_;
+  std::unordered_map<std::int64_t, host_event*> calls_;
+  std::size_t held_ = 0;
+  std::size_t lost_launches_ = 0;
+};
+
+class trace_parser {
+ public:
+  explicit trace_parser(const std::function<void(const host_event&)>& visit) : queue_(visit) {}
+
+  void take(line kind, line_fields fields) {
+    switch (kind) {
+      case line::push:
+      case line::start:
+        queue_.add({.kind = kind,
+                    .owner = fields.number(),
+                    .domain = fields.number(),
+                    .name = fields.text()});
+        break;
+      case line::pop:
+        queue_.add({.kind = kind, .owner = fields.number(), .domain = fields.number()});
+        break;
+      case line::end: queue_.add({.kind = kind, .owner = fields.number()}); break;
+      case line::profiler_start:
+      case line::profiler_stop: queue_.add({.kind = kind}); break;
+      case line::launch:
+      case line::possible_work:
+      case line::refused: take_call(kind, fields); break;
+      case line::kernel_name: take_name(fields); break;
+      case line::kernel:
+      case line::copy:
+      case line::fill: take_work(kind, fields); break;
+      case line::complete: is_complete_ = true; break;
+      case line::error: throw user_error(fields.text());
+      default: throw user_error("its trace is damaged");
+    }
+    queue_.release_beyond(most_held);
+  }
+
+  void finish() {
+    if (!is_complete_) throw ended_early();
+    queue_.release_beyond(0);
+    if (queue_.lost_launches() == 0) return;
+    throw user_error(fmt::format(
+        "CUPTI gave no record of {} of its launches; if it uses a profiler of its own, such as "
+        "torch.profiler, turn that off, and have it wait for the GPU before it ends",
+        queue_.lost_launches()));
+  }
+
+ private:
+  void take_call(line kind, line_fields& fields) {
+    const std::int64_t thread = fields.number();
+    host_event& call =
+        queue_.call(kind == line::refused ? line::launch : kind, thread, fields.number());
+    if (kind == line::refused) {
+      call.refusal = fields.number();
+    } else {
+      is_complete_ = false;
+    }
+  }
+
+  void take_name(line_fields& fields) {
+    const std::int64_t number = fields.number();
+    kernels_.emplace(number, names_of_kernel(fields.text()));
+  }
+
+  void take_work(line kind, line_fields& fields) {
+    const std::int64_t call = fields.number();
+    gpu_work work{.start_ns = fields.number(), .end_ns = fields.number()};
+    if (kind == line::kernel) {
+      const auto kernel = kernels_.find(fields.number());
+      if (kernel == kernels_.end()) throw user_error("its trace is damaged");
+      work.kernel = &kernel->second;
+      work.launch = {fields.extent(), fields.extent(), fields.number(), fields.number(),
+                     fields.number()};
+    } else {
+      work.kind = kind == line::copy ? operation_kind::copy : operation_kind::memset;
+      work.bytes = fields.number();
+      work.direction = kind == line::copy ? static_cast<int>(fields.number()) : 0;
+    }
+    queue_.add_work(call, work);
+  }
+
+  event_queue queue_;
+  std::unordered_map<std::int64_t, kernel_names> kernels_;
+  bool is_complete_ = true;
+};
+
+}  // namespace
+
+void read_trace_file(const std::filesystem::path& file,
+                     const std::function<void(const host_event&)>& visit) {
+  input_file input{file};
+  trace_parser parser{visit};
+  while (const auto text = input.next_line(trace_line_limit_bytes)) {
+    if (!text->empty()) parser.take(static_cast<line>(text->front()), line_fields{text->substr(1)});
+  }
+  parser.finish();
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "baselines/model/profile.hpp"
+#include "harness/tracer/reader/kernel_names.hpp"
+#include "harness/tracer/trace_format.hpp"
+
+namespace perfcheck {
+
+// A kernel, copy or fill.
+struct gpu_work {
+  operation_kind kind = operation_kind::kernel;
+  int direction = 0;  // of a copy, as CUPTI numbers them
+  std::int64_t start_ns = 0;
+  std::int64_t end_ns = 0;
+  std::int64_t bytes = 0;
+  const kernel_names* kernel = nullptr;  // valid while the file is being read
+  kernel_launch launch;
+};
+
+// Something that a thread did. A call comes with all the work that it gave the GPU.
+struct host_event {
+  trace_format::line kind = trace_format::line::launch;
+  std::int64_t owner = 0;  // the thread; for a range that has none, its number
+  std::int64_t domain = 0;
+  std::int64_t call = 0;
+  std::int64_t refusal = 0;  // CUDA's error
+  std::string name;
+  std::vector<gpu_work> work;
+
+  bool is_work_or_refusal() const { return !work.empty() || refusal != 0; }
+};
+
+// Goes through one process's trace in the host's order, in bounded memory. Throws if the tracer
+// reported an error, or if any work is missing from it.
+void read_trace_file(const std::filesystem::path& file,
+                     const std::function<void(const host_event&)>& visit);
+
+}  // namespace perfcheck

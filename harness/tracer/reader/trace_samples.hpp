@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "baselines/model/profile.hpp"
+#include "harness/tracer/reader/trace_cases.hpp"
+
+namespace perfcheck {
+
+// The first samples of one of `found`, each with its kernels and copies, for a profile.
+std::vector<traced_sample> samples_of_traced_case(const std::filesystem::path& folder,
+                                                  const trace_settings& settings,
+                                                  const traced_cases& found,
+                                                  const std::string& name, std::size_t count);
+
+}  // namespace perfcheck

@@ -1,0 +1,148 @@
+#!/usr/bin/env python3
+"""Shows the gate on programs that know nothing of perfcheck, and exits 1 if a target is missed."""
+
+import argparse
+import csv
+import json
+import re
+import shutil
+import statistics
+import sys
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from gpu_shows import SOURCE, Project, level_ns, run_shows, say, target, with_verdict
+
+
+def trace_command(project: Project, name: str, *words: object) -> None:
+    run = json.dumps([str(word) for word in words])
+    entry = f'[[command]]\nname = "{name}"\nrun = {run}\nread = "trace"\n'
+    (project.path / "perfcheck.toml").write_text(entry)
+    project.commit(f"Trace {name}")
+
+
+def unchanged_nights(project: Project, options: argparse.Namespace, *flags: str) -> bool:
+    outcomes = []
+    for night in range(options.nights + 1):
+        project.commit(f"Night {night}")
+        project.perfcheck("run", *flags)
+        if night > 0:
+            comparison = project.compare()
+            outcomes.append(comparison["outcome"])
+            say(f"       {outcomes[-1]}; inconclusive: {with_verdict(comparison, 'inconclusive')}")
+    passed = outcomes.count("pass")
+    return target(f"{passed} of {len(outcomes)} nights pass", "all", passed == len(outcomes))
+
+
+def own_output(options: argparse.Namespace) -> bool:
+    project = Project(options, "own_output")
+    shutil.copytree(options.project, project.path, dirs_exist_ok=True)
+    good = project.commit("Add the project")
+    lines = len((project.path / "perfcheck.toml").read_text().splitlines())
+    met = target(f"perfcheck.toml has {lines} lines", "8", lines <= 8)
+    met &= unchanged_nights(project, options, "--device", options.device)
+    project.git("apply", str(options.slowdown))
+    planted = project.commit("Plant a slowdown")
+    for _ in range(2):
+        project.commit("Change nothing")
+    flags = ("--good", good, "--device", options.device, "--format", "json")
+    found = json.loads(project.perfcheck("bisect", options.case, *flags))
+    figure = f"bisect says {found['commit']} after {project.seconds:.0f} s"
+    return met & target(figure, planted, found["commit"] == planted)
+
+
+def traced_nights(options: argparse.Namespace) -> bool:
+    project = Project(options, "traced_nights")
+    program = options.programs / "real_kernels_plain"
+    trace_command(project, "real", program, 100)
+    met = unchanged_nights(project, options)
+    trace_command(project, "real", program, 105)
+    project.perfcheck("run")
+    red = with_verdict(project.compare(), "regressed")
+    ranges = [name for name in red if re.fullmatch(r"real/(?!kernel/)[^@]+", name)]
+    return met & target(f"5% more work: {len(ranges)} regressed, {ranges}", "8", len(ranges) >= 8)
+
+
+def torch(options: argparse.Namespace) -> bool:
+    project = Project(options, "torch")
+    project.take(".", SOURCE / "tests/bench/traced_layer.py")
+    trace_command(project, "layer", sys.executable, "traced_layer.py")
+    say(project.perfcheck("run"))
+    met = target(f"a run takes {project.seconds:.0f} s", "45 s", project.seconds < 45)
+
+    def kernels_in(name: str) -> set[str]:
+        profile = json.loads(project.perfcheck("profile", f"layer/{name}", "--format", "json"))
+        return {each["name"] for each in profile["candidate"]["operations"]}
+
+    forward, backward = kernels_in("forward"), kernels_in("backward")
+    are_apart = (
+        "normalize_rows" in forward - backward
+        and any("backward" in name.lower() for name in backward)
+        and not any("backward" in name.lower() for name in forward)
+    )
+    met &= target(f"forward has {forward}; backward has {backward}", "their own", are_apart)
+    trace_command(project, "layer", sys.executable, "traced_layer.py", "--warps=1")
+    project.perfcheck("run")
+    red = with_verdict(project.compare(), "regressed")
+    return met & target(f"regressed: {red}", "the kernel", "layer/kernel/normalize_rows" in red)
+
+
+def nsight_times_ns(project: Project, *command: object) -> dict[tuple[str, str], float]:
+    """By function and grid. One pass with the caches left alone finds them as a trace does."""
+    flags = ["--clock-control", "none", "--cache-control", "none", "--csv", "--print-units", "base"]
+    flags += ["--print-kernel-base", "function", "--metrics", "gpu__time_duration.sum"]
+    printed = project.output("ncu", *flags, *command)
+    times = defaultdict(list)
+    for row in csv.DictReader(line for line in printed.splitlines() if line.startswith('"')):
+        time = float(row["Metric Value"].replace(",", ""))
+        times[row["Kernel Name"], row["Grid Size"].strip("()").split(",")[0]].append(time)
+    return {kernel: statistics.median(each) for kernel, each in times.items()}
+
+
+def accuracy(options: argparse.Namespace) -> bool:
+    project = Project(options, "accuracy")
+    command: list[Any] = [options.programs / "traced_shapes", "shapes"]
+    trace_command(project, "shapes", *command)
+    project.perfcheck("run")
+    ours = project.runs()[0]
+    met = True
+    for (function, grid), theirs in nsight_times_ns(project, *command).items():
+        traced = level_ns(ours[f"shapes/kernel/{function}/grid={grid}"])
+        figure = f"{function} on {grid} blocks: {traced:.0f} ns against {theirs:.0f}"
+        met &= target(figure, "2 µs or 2%", abs(traced - theirs) <= max(2000, 0.02 * theirs))
+    return met
+
+
+def cost(options: argparse.Namespace) -> bool:
+    project = Project(options, "cost")
+    met = True
+    for command in (
+        [options.programs / "real_kernels_plain", 100, 200],
+        [sys.executable, SOURCE / "tests/bench/traced_layer.py"],
+    ):
+        trace_command(project, "program", *command)
+        plain, traced = [], []
+        for _ in range(3):
+            project.output(*command)
+            plain.append(project.seconds)
+            project.output(options.prefix / "bin/perfcheck", "try")
+            traced.append(project.seconds)
+        share = (min(traced) - 0.3) / min(plain) - 1
+        figure = f"{min(plain):.2f} s, and traced {min(traced):.2f} s: {share:+.1%} past 0.3 s"
+        met &= target(figure, "10%", share <= 0.1)
+    return met
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    for flag, meaning in {
+        "--programs": "the folder that has real_kernels_plain and traced_shapes",
+        "--project": "the sources of a program that prints its figures, with a perfcheck.toml",
+        "--slowdown": "a patch that slows one of its cases",
+    }.items():
+        parser.add_argument(flag, type=lambda text: Path(text).resolve(), help=meaning)
+    parser.add_argument("--case", help="the one that the patch slows")
+    parser.add_argument("--device", default="0", help="for that project")
+    parser.add_argument("--nights", type=int, default=10, help="of unchanged code")
+    sys.exit(run_shows(parser, [own_output, traced_nights, torch, accuracy, cost]))

@@ -1,0 +1,204 @@
+"""Programs that print their own numbers, with the recipes of the manual."""
+
+import json
+import sys
+
+import pytest
+
+from doc_blocks import example
+from harness.cases import run_on_host, statuses, stored_runs
+
+STREAM = """Stream test 5.0\r
+Running kernels 100 times\r
+Function    MB/s        Min (sec)   Max\r
+\033[1mCopy\033[0m        2,900,000.125 0.00018     0.00019\r
+Dot         {}   0.00018     0.00019\r
+"""
+
+
+def script(sandbox, name, text):
+    sandbox.write(name, f"#!/bin/sh\n{text}\n").chmod(0o755)
+    sandbox.git("add", name)
+
+
+def stream_project(sandbox, dot_rate=3e6):
+    script(sandbox, "build/cuda-stream", "cat table")
+    recipe = example("programs.md", "Text", "toml")
+    return sandbox.commit({"perfcheck.toml": recipe, "table": STREAM.format(dot_rate)})
+
+
+def rows_of(comparison):
+    return {row["name"]: row for row in comparison["cases"]}
+
+
+def levels(sandbox):
+    return {name: case["median_ns"] for name, case in stored_runs(sandbox)[-1]["cases"].items()}
+
+
+def test_a_rate_is_gated_with_a_gpus_margin_and_falls_when_slower(with_card):
+    for dot_rate in (3e6, 3e6, 2.85e6):
+        stream_project(with_card, dot_rate)
+        assert "2900000 MB/s" in with_card.perfcheck("run").stdout
+    comparison = with_card.json("compare", "--baseline", "main", expect=1)
+    copy, dot = (rows_of(comparison)[f"stream/{name}"] for name in ("Copy", "Dot"))
+    assert (copy["verdict"], dot["verdict"], dot["kind"]) == ("unchanged", "regressed", "gpu")
+    assert (dot["unit"], round(dot["candidate_value"])) == ("MB/s", 2850000)
+    assert dot["change"] == pytest.approx(3 / 2.85 - 1, rel=1e-3)
+    assert not comparison["platforms"][0]["same_binaries"]
+    for command in (["history", "stream/Dot"], ["list", "cases"], ["compare", "--baseline=main"]):
+        assert "2850000 MB/s" in with_card.perfcheck(*command, expect=None).stdout
+
+
+def test_ab_confirm_and_bisect_run_each_commits_own_files(with_card):
+    good = stream_project(with_card)
+    with_card.perfcheck("run")
+    stream_project(with_card)
+    bad = stream_project(with_card, 2.85e6)
+    stream_project(with_card, 2.85e6)
+    with_card.perfcheck("run")
+    for command in (["ab", "--baseline", good], ["compare", "--baseline", "main", "--confirm"]):
+        dot = rows_of(with_card.json(*command, expect=1))["stream/Dot"]
+        assert (dot["verdict"], dot["paired"]) == ("regressed", True)
+    found = with_card.json("bisect", "stream/Dot", "--good", good)
+    assert found["commit"] == bad
+
+
+def test_a_failing_command_fails_its_cases_whatever_the_filter(repo):
+    good = stream_project(repo)
+    run_on_host(repo)
+    script(repo, "build/cuda-stream", "cat table; echo out of memory >&2; exit 7")
+    bad = repo.commit()
+    told = " ".join(run_on_host(repo, "--filter", "Dot", expect=1).stdout.split())
+    assert "status 7" in told and "0.00019 | out of memory" in told
+    run_on_host(repo, expect=1)
+    rows = rows_of(repo.json("compare", "--baseline", "main", expect=1))
+    assert {row["verdict"] for row in rows.values()} == {"failed"} and len(rows) == 3
+    repo.json("ab", "--device=host", "--baseline", good, expect=1)
+    stream_project(repo)
+    run_on_host(repo)
+    repo.perfcheck("compare", "--baseline", "main")
+    assert (
+        "out of memory" in repo.perfcheck("ab", "--device=host", "--baseline", bad, expect=3).stdout
+    )
+
+
+@pytest.mark.parametrize(
+    ("later_runs", "words"),
+    [("echo Copy 100", "and then not"), ("echo nothing", "no line"), ("sleep 9", "timed out")],
+)
+def test_a_case_that_a_later_run_lacks_fails(repo, later_runs, words):
+    stream_project(repo)
+    script(repo, "build/cuda-stream", f"if mkdir ran; then cat table; else {later_runs}; fi")
+    run_on_host(repo, "--timeout=1s", expect=1)
+    assert words in stored_runs(repo)[0]["cases"]["stream/Dot"]["message"]
+
+
+def test_a_matrix_gives_each_command_its_words_folder_and_environment(repo):
+    script(repo, "build/solver", 'echo "$OMP_NUM_THREADS $*" >> calls')
+    repo.commit({"perfcheck.toml": example("programs.md", "A command", "toml"), "data/calls": ""})
+    run_on_host(repo)
+    assert set(levels(repo)) == {"solve/1000/cg", "solve/100000/cg"}
+    calls = (repo.path / "data/calls").read_text().splitlines()
+    assert calls.count("1 --size 1000 --method=cg") == 3
+
+
+def test_wall_time_from_the_file_or_from_a_flag(repo):
+    script(repo, "build/convert", "sleep 0.05")
+    run_on_host(repo, "--read", "time", "build/convert", "--", "input.bin")
+    repo.commit({"perfcheck.toml": example("programs.md", "Wall time", "toml")})
+    run_on_host(repo)
+    assert [run["cases"]["convert"]["median_ns"] >= 5e7 for run in stored_runs(repo)] == [True] * 2
+
+
+def test_csv_from_a_file_to_whose_name_the_program_adds(repo):
+    table = "Provider,Operation,m,n,k,Runtime\\nCUTLASS,sgemm_128,8,16,32,0.250\\n"
+    script(repo, "build/cutlass_profiler", f'printf "{table}" > "${{2#--output=}}.gemm.csv"')
+    repo.write("perfcheck.toml", example("programs.md", "CSV", "toml"))
+    run_on_host(repo)
+    assert levels(repo) == {"gemm/sgemm_128/8/16/32": 250_000}
+
+
+def test_json_with_samples(repo):
+    rows = [{"n_prompt": 512, "n_gen": 0, "samples_ts": [100.0, 125.0, 200.0]}]
+    script(repo, "build/bin/llama-bench", f"echo found 1 device; echo '{json.dumps(rows)}'")
+    repo.write("perfcheck.toml", example("programs.md", "JSON", "toml"))
+    run_on_host(repo)
+    assert levels(repo) == {"llama/512/0": 8e6}
+
+
+def test_pytest_benchmark_is_run_and_imported(repo):
+    pytest.importorskip("pytest_benchmark")
+    test = "def test_sum(benchmark):\n    benchmark.pedantic(sum, [range(99)], rounds=5)\n"
+    repo.write("benchmarks/test_it.py", test)
+    recipe = example("programs.md", "pytest-benchmark", "toml")
+    repo.write("perfcheck.toml", recipe.replace("python3", sys.executable))
+    run_on_host(repo, rounds=1)
+    assert stored_runs(repo)[0]["cases"]["py/test_sum"]["rounds"][0]["count"] == 5
+
+    repo.call(sys.executable, "-m", "pytest", "benchmarks", "--benchmark-json=saved.json")
+    repo.perfcheck("import", "saved.json", "--db", "imported.db")
+    [saved] = json.loads((repo.path / "saved.json").read_text())["benchmarks"]
+    [case] = repo.json("list", "cases", "--db", "imported.db")["cases"]
+    assert case["name"] == "test_sum"
+    assert case["median_ns"] == pytest.approx(1e9 * saved["stats"]["median"], rel=1e-5)
+
+
+def test_try_shows_what_was_read_and_stores_nothing(repo):
+    stream_project(repo)
+    shown = repo.perfcheck("try", "--device", "host").stdout
+    assert "case `Copy`, value `2,900,000.125`" in shown and "Running kernels" in shown
+    repo.write("saved.log", "Stream test\n")
+    shown = repo.perfcheck("try", "stream", "--from", "saved.log", expect=1).stdout
+    assert "Stream test" in shown and "no line" in shown
+    assert not (repo.path / ".perfcheck").exists()
+
+
+def test_a_slow_starter_gets_fewer_rounds(repo):
+    stream_project(repo)
+    script(repo, "build/cuda-stream", "if mkdir ran; then sleep 2.6; fi; cat table")
+    repo.perfcheck("run", "--device", "host")
+    assert len(stored_runs(repo)[0]["cases"]["stream/Dot"]["rounds"]) == 3
+
+
+def test_a_project_in_a_subfolder_is_built_and_accepted_there(repo):
+    recipe = (
+        'build = "cp cost built"\n[[command]]\nname = "work"\nrun = ["sh", "-c", "cat built"]\n'
+    )
+    recipe += 'read = "text"\npattern = "(?P<value>.+)"\nunit = "ms"\n'
+    old = repo.commit({"libs/gpu/perfcheck.toml": recipe, "libs/gpu/cost": "100"})
+    repo.commit({"libs/gpu/cost": "200", "libs/gpu/src/file": ""})
+    repo.path /= "libs/gpu/src"
+    ab = ("ab", "--device", "host", "--baseline")
+    assert rows_of(repo.json(*ab, old, expect=1))["work"]["change"] == pytest.approx(1)
+    repo.perfcheck("accept", "work", "--size", "100%", "--reason", "More work")
+    repo.git("commit", "--all", "--message", "Accept")
+    repo.json(*ab, old)
+    # The baseline's own file has the entry, which is therefore spent.
+    repo.write("../cost", "400")
+    repo.json(*ab, "HEAD", expect=1)
+
+
+def test_a_programs_words_reach_no_shell(repo):
+    words = json.dumps(["printf", "%s\\n", "$(touch hit); 150"])
+    recipe = f'[[command]]\nname = "a"\nrun = {words}\nread = "text"\nunit = "s"\n'
+    repo.write("perfcheck.toml", recipe + "pattern = '; (?P<value>.+)'\n")
+    run_on_host(repo)
+    assert statuses(stored_runs(repo)[0]) == {"a": "ok"} and not (repo.path / "hit").exists()
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        ('run = "bench -n 5"', "line 3: `run` must be a list"),
+        ('run = ["b"]\nread = "xml"', "line 4: `read` must be one of"),
+        ('run = ["b"]\npattern = "x"', 'it goes with read = "text"'),
+        ('run = ["b"]\nread = "text"\nunit = "s"\npattern = "("', "missing )"),
+        ('run = ["b"]\nread = "text"\nunit = "s"\npattern = "(.)"', "(?P<value>"),
+        ('run = ["b"]\nread = "csv"\nvalue = "v"\nunit = "GFLOPS"', "GFLOP/s"),
+        ('run = ["b", "{n}"]\nmatrix = { size = [1] }', "{size} is not one"),
+        ('run = ["b"]\n[[command]]\nname = "a"\nrun = ["c"]', "two are called a"),
+    ],
+)
+def test_a_wrong_entry_is_refused_with_its_cause(folder, lines, words):
+    folder.write("perfcheck.toml", f'[[command]]\nname = "a"\n{lines}\n')
+    assert words in folder.perfcheck("try", expect=2).stderr

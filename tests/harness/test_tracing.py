@@ -1,0 +1,117 @@
+"""Traced commands, with recorded traces in place of a GPU."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from doc_blocks import example
+from harness.cases import run_on_host, stored_runs
+from sandbox import BUILD_DIR, PERFCHECK, SOURCE_DIR
+
+TRACERS = list(BUILD_DIR.glob("lib*/**/libperfcheck_tracer.so"))
+RECORDED = SOURCE_DIR / "tests/harness/tracer/recorded"
+REPLAY = "import os, shutil\nshutil.copy('trace', os.environ['PERFCHECK_TRACE_FOLDER'])\n"
+
+pytestmark = pytest.mark.skipif(not TRACERS, reason="perfcheck was built without its tracer")
+
+
+def trace_of(kernels, launches=10):
+    """`kernels` maps a name to its nanoseconds and its block. A step launches each once."""
+    yield from (f"N {number} {name}\n" for number, name in enumerate(kernels))
+    call = 0
+    for _ in range(launches):
+        yield "( 0 0 step\n"
+        for number, (time, block) in enumerate(kernels.values()):
+            call += 1
+            start = call * 10**6
+            yield f"L 0 {call}\nK {call} {start} {start + time} {number} 4 1 1 {block} 1 1 8 0 0\n"
+        yield ") 0 0\n"
+    yield ".\n"
+
+
+def night(project, **kernels):
+    recipe = example("programs.md", "Tracing", "toml").replace("python3", sys.executable)
+    files = {"perfcheck.toml": recipe, "train.py": REPLAY, "trace": "".join(trace_of(kernels))}
+    commit = project.commit(files)
+    project.perfcheck("run", "--rounds", "3")
+    return commit
+
+
+def verdicts(project, expect):
+    comparison = project.json("compare", "--baseline", "main", expect=expect)
+    return {row["name"].removeprefix("train"): row["verdict"] for row in comparison["cases"]}
+
+
+def test_a_slower_kernel_is_named_and_profiled(with_card):
+    old = night(with_card, softmax=(50_000, 256), add=(20_000, 128))
+    night(with_card, softmax=(80_000, 32), add=(20_000, 128))
+    assert verdicts(with_card, 1) == {
+        "": "regressed",
+        "/step": "regressed",
+        "/kernel/softmax": "regressed",
+        "/kernel/add": "unchanged",
+    }
+    [change] = with_card.json("profile", "train/step", "--baseline", old)["changes"]
+    assert (change["name"], change["quantities"]) == ("softmax", ["time", "block"])
+
+
+def test_fused_kernels_are_listed_once_and_are_not_missing(with_card):
+    night(with_card, scale=(50_000, 256), add=(20_000, 128))
+    night(with_card, fused=(70_000, 256))
+    assert verdicts(with_card, 0) == {
+        "": "unchanged",
+        "/step": "unchanged",
+        "/kernel/scale": "skipped",
+        "/kernel/add": "skipped",
+        "/kernel/fused": "new",
+    }
+    night(with_card, fused=(70_000, 256))
+    assert set(verdicts(with_card, 0).values()) == {"unchanged"}
+    night(with_card, renamed=(90_000, 256))
+    assert verdicts(with_card, 1)["/step"] == "regressed"
+
+
+def test_a_script_on_the_command_line_names_its_cases(with_card):
+    with_card.write("train.py", REPLAY)
+    shutil.copy(RECORDED / "graph/process-1", with_card.path / "trace")
+    with_card.perfcheck("run", "--read", "trace", "--rounds=1", sys.executable, "--", "train.py")
+    assert "train.py/replay" in stored_runs(with_card)[0]["cases"]
+
+
+def test_a_baseline_executable_has_the_candidates_names(with_card):
+    for name, time in (("old", 50_000), ("new", 60_000)):
+        with_card.write(f"{name}.trace", "".join(trace_of({"k": (time, 32)})))
+        copy = f'#!/bin/sh\ncp {name}.trace "$PERFCHECK_TRACE_FOLDER"\n'
+        with_card.write(name, copy).chmod(0o755)
+    comparison = with_card.json("ab", "--read=trace", "new", "--baseline-exe", "old", expect=1)
+    assert {row["verdict"] for row in comparison["cases"]} == {"regressed"}
+    assert "--read trace" in comparison["cases"][0]["next_step"]
+
+
+def test_what_cannot_be_traced_gives_no_time(with_card):
+    trace = ("run", "--read", "trace", "true")
+    assert "no work" in " ".join(with_card.perfcheck(*trace, expect=1).stdout.split())
+    refused = with_card.perfcheck(*trace, env={"CUDA_INJECTION64_PATH": "nsys.so"}, expect=2)
+    assert "another profiler" in refused.stderr
+    assert "no host cases" in run_on_host(with_card, *trace[1:], expect=2).stderr
+
+
+def test_the_tracer_says_when_cupti_is_missing_or_refuses(with_card):
+    start = (
+        "import ctypes, os; ctypes.CDLL(os.environ['CUDA_INJECTION64_PATH']).InitializeInjection()"
+    )
+    told = with_card.perfcheck("run", "--read=trace", sys.executable, "--", "-c", start, expect=1)
+    assert "CUPTI" in told.stdout
+
+
+def test_a_million_launches_are_read_in_bounded_memory(with_card):
+    with_card.write("train.py", REPLAY)
+    with_card.write("perfcheck.toml", example("programs.md", "Tracing", "toml"))
+    with open(with_card.path / "trace", "w") as file:
+        file.writelines(trace_of({name: (2000, 32) for name in "abcd"}, 250_000))
+    process = subprocess.Popen([PERFCHECK, "try"], cwd=with_card.path, env=with_card.env)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0 and usage.ru_maxrss < 100 * 1024

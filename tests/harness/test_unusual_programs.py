@@ -1,0 +1,78 @@
+"""Google Benchmark and NVBench programs with habits of their own."""
+
+import json
+import sys
+
+import pytest
+
+from harness.cases import run_on_host, statuses, stored_runs
+from sandbox import SOURCE_DIR, TEST_PROGRAMS
+
+PROGRAM = TEST_PROGRAMS / "unusual_main"
+
+
+@pytest.mark.parametrize(
+    "habits",
+    [
+        "banner",
+        "last_argument",
+        "own_file",
+        "json_screen",
+        "two_phases json_screen",
+        "banner last_argument own_file",
+    ],
+)
+def test_both_cases_are_measured(folder, habits):
+    arguments = ["--benchmark_format=csv", "--benchmark_filter=.", "settings"]
+    run_on_host(folder, PROGRAM, "--", *arguments, env={"HABITS": habits})
+    [run] = stored_runs(folder)
+    assert {name: case["median_ns"] for name, case in run["cases"].items()} == {
+        "early": 10_000,
+        "late": 30_000,
+    }
+    assert not run["notes"]
+
+
+def test_a_listed_case_without_a_result_fails(folder):
+    run_on_host(folder, PROGRAM, env={"HABITS": "banner two_phases"}, expect=1)
+    assert statuses(stored_runs(folder)[0]) == {"early": "failed", "late": "ok"}
+
+
+def test_a_filter_in_the_environment_makes_no_case_missing(folder):
+    run_on_host(folder, PROGRAM, env={"BENCHMARK_FILTER": "late"})
+    assert stored_runs(folder)[0]["unselected_cases"] == ["early"]
+
+
+def test_nvbench_through_an_interpreter_with_a_banner(repo):
+    stand_in = (SOURCE_DIR / "tests/harness/scripted_nvbench").read_text()
+    old = repo.commit({"bench.py": "print('allocator: {pool}', end='')\n" + stand_in})
+    repo.commit({"bench.py": stand_in.replace("5 if index == 2 else 6", "5")})
+    ab = ("ab", sys.executable, "--device=host", "--baseline", old, "--format=json")
+    comparison = json.loads(repo.perfcheck(*ab, "--", "bench.py", "-b", "copy", expect=1).stdout)
+    assert [row["verdict"] for row in comparison["cases"]] == ["regressed"] * 3
+    assert not comparison["platforms"][0]["same_binaries"]
+
+
+def result_file(folder, name, executable, **fields):
+    row = {"name": "insert", "real_time": len(name), "iterations": 9} | fields
+    folder.write(name, json.dumps({"context": {"executable": executable}, "benchmarks": [row]}))
+    return name
+
+
+def test_two_executables_are_not_pooled(folder):
+    grid = result_file(folder, "grid.json", "build/grid")
+    tree = result_file(folder, "a-tree.json", "build/tree")
+    assert (
+        "both have a case named insert" in folder.perfcheck("import", grid, tree, expect=2).stderr
+    )
+    for name in (grid, tree):
+        folder.perfcheck("import", name, "--prefix", name + "/")
+    assert len(folder.json("list", "cases")["cases"]) == 2
+    copy = result_file(folder, "the-copy.json", "/job/2/grid")
+    assert "taken as one" in folder.perfcheck("import", grid, copy).stderr
+
+
+def test_statistics_that_lack_a_repetition_fail_their_case(folder):
+    fields = {"aggregate_name": "mean", "repetitions": 4, "iterations": 3}
+    folder.perfcheck("import", result_file(folder, "mean.json", "bench", **fields))
+    assert statuses(stored_runs(folder)[0]) == {"insert": "failed"}

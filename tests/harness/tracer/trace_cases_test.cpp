@@ -1,0 +1,247 @@
+// recorded/ has what the tracer wrote for tests/programs/traced_shapes.cu on an H200.
+
+#include "harness/tracer/reader/trace_cases.hpp"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
+
+#include <set>
+
+#include "baselines/record/summaries.hpp"
+#include "harness/tracer/reader/busy_time.hpp"
+#include "harness/tracer/reader/trace_samples.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+
+namespace perfcheck {
+namespace {
+
+using testing::DoubleNear;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Pair;
+using testing::ThrowsMessage;
+using times_us = std::map<std::string, double>;
+
+std::filesystem::path recording(const std::string& name) {
+  return PERFCHECK_SOURCE_DIR "/tests/harness/tracer/recorded/" + name;
+}
+
+times_us times_in(const std::filesystem::path& folder, const trace_settings& settings = {}) {
+  times_us times;
+  for (const case_result& each : cases_of_trace(folder, {.name = "p", .trace = settings}).cases)
+    times[each.name] = level_ns(each) / 1000;
+  return times;
+}
+
+auto about(const char* name, double microseconds) {
+  return Pair(name, DoubleNear(microseconds, 0.025 * microseconds));
+}
+
+// Writes a trace as a program would make it. Times are in microseconds.
+class written_trace {
+ public:
+  written_trace& line(const std::string& text) {
+    text_ += text + "\n";
+    return *this;
+  }
+
+  written_trace& kernel(const std::string& name, int duration, int thread = 0, int block = 32) {
+    const auto [known, is_new] = numbers_.try_emplace(name, numbers_.size());
+    if (is_new) line(fmt::format("N {} {}", known->second, name));
+    line(fmt::format("L {} {}", thread, ++calls_));
+    const std::int64_t start = std::exchange(now_ns_, now_ns_ + std::int64_t{1000} * duration);
+    return line(fmt::format("K {} {} {} {} 1 1 1 {} 1 1 16 0 0", calls_, start, now_ns_,
+                            known->second, block));
+  }
+
+  written_trace& passes(const std::string& range, int count, const std::string& name,
+                        int duration) {
+    for (int i = 0; i < count; ++i) line("( 0 0 " + range).kernel(name, duration).line(") 0 0");
+    return *this;
+  }
+
+  times_us times(const trace_settings& settings = {}) const {
+    const temporary_folder folder;
+    write_file(folder.path() / "process", text_ + ".\n");
+    return times_in(folder.path(), settings);
+  }
+
+ private:
+  std::string text_;
+  std::map<std::string, std::size_t> numbers_;
+  int calls_ = 0;
+  std::int64_t now_ns_ = 1;
+};
+
+auto refuses_with(const char* words) { return ThrowsMessage<user_error>(HasSubstr(words)); }
+
+TEST(recorded_traces, a_range_holds_the_work_of_all_its_streams) {
+  EXPECT_THAT(times_in(recording("streams")),
+              ElementsAre(about("p", 9 * 300), about("p/both", 300),
+                          about("p/kernel/spin<100>", 100), about("p/kernel/spin<200>", 200)));
+}
+
+TEST(recorded_traces, each_thread_has_its_own_ranges_and_a_helper_has_its_masters) {
+  const times_us times = times_in(recording("threads"));
+  EXPECT_THAT(times, testing::IsSupersetOf(
+                         {about("p/one", 100), about("p/other", 200), about("p/helped", 300)}));
+}
+
+TEST(recorded_traces, a_graph_counts_when_it_is_launched_and_not_when_it_is_captured) {
+  EXPECT_THAT(times_in(recording("graph")),
+              ElementsAre(about("p", 9 * 301), about("p/kernel/spin<100>", 100),
+                          about("p/kernel/spin<200>", 200), about("p/replay", 301)));
+}
+
+TEST(recorded_traces, two_shapes_of_a_kernel_are_two_cases) {
+  const times_us times = times_in(recording("shapes"));
+  EXPECT_NEAR(times.at("p/kernel/increment/grid=8"), 2.5, 0.5);
+  EXPECT_NEAR(times.at("p/kernel/increment/grid=65535"), 52, 1);
+}
+
+TEST(recorded_traces, work_survives_children_resets_and_a_program_that_never_waits) {
+  EXPECT_THAT(times_in(recording("children")), testing::Contains(about("p", 2 * 9 * 100)));
+  EXPECT_THAT(times_in(recording("reset")), testing::Contains(about("p", 18 * 100)));
+  EXPECT_THAT(times_in(recording("never_waits")), testing::Contains(about("p", 9 * 300)));
+}
+
+TEST(recorded_traces, a_program_may_say_what_to_profile) {
+  EXPECT_THAT(times_in(recording("profiled")),
+              ElementsAre(about("p", 100), about("p/kernel/spin", 100)));
+}
+
+TEST(recorded_traces, lost_or_refused_work_is_no_fast_result) {
+  EXPECT_THAT([] { times_in(recording("vanishes")); }, refuses_with("ended before"));
+  EXPECT_THAT([] { times_in(recording("refused")); }, refuses_with("refused a launch in `step`"));
+}
+
+TEST(recorded_traces, no_record_can_go_missing_unnoticed) {
+  const std::string whole = read_file(recording("streams") / "process-1");
+  for (std::size_t at = 0; (at = whole.find("\nK ", at + 1)) != std::string::npos;) {
+    const temporary_folder folder;
+    write_file(folder.path() / "process",
+               whole.substr(0, at) + whole.substr(whole.find('\n', at + 1)));
+    EXPECT_THAT([&] { times_in(folder.path()); }, refuses_with("no record of 1 of"));
+  }
+}
+
+TEST(recorded_traces, a_profile_has_the_work_of_its_case) {
+  const auto folder = recording("shapes");
+  const traced_cases found = cases_of_trace(folder, {.name = "p"});
+  const auto sizes = [&](const std::string& name) {
+    std::vector<std::size_t> counts;
+    for (const traced_sample& each : samples_of_traced_case(folder, {}, found, name, 2))
+      counts.push_back(each.operations.size());
+    return counts;
+  };
+  EXPECT_THAT(sizes("p"), ElementsAre(27));
+  EXPECT_THAT(sizes("p/step"), ElementsAre(3, 3));
+  EXPECT_THAT(sizes("p/kernel/increment/grid=8"), ElementsAre(1, 1));
+}
+
+TEST(warm_up, autotuning_in_a_first_pass_or_before_it_stays_out) {
+  const times_us steady{{"p", 40}, {"p/kernel/tuned", 10}, {"p/step", 10}};
+  written_trace inside;
+  inside.line("( 0 0 step").kernel("flush", 500).kernel("tuned", 90, 0, 64).line("R 0 99 1");
+  EXPECT_EQ(inside.line(") 0 0").passes("step", 4, "tuned", 10).times(), steady);
+  written_trace before;
+  before.kernel("flush", 500).kernel("tuned", 90, 0, 64);
+  EXPECT_EQ(before.passes("step", 5, "tuned", 10).times(), steady);
+}
+
+TEST(warm_up, other_work_outside_ranges_counts) {
+  written_trace trace;
+  trace.kernel("main", 500).passes("check", 3, "compare", 1).kernel("compare", 1);
+  EXPECT_EQ(trace.times().at("p"), 503);
+  EXPECT_EQ(written_trace{}.passes("a", 1, "k", 7).passes("b", 3, "k", 1).times().at("p/a"), 7);
+}
+
+TEST(ranges, nest_and_may_belong_to_no_thread) {
+  written_trace trace;
+  trace.line("[ 1 0 all")
+      .line("( 0 0 outer")
+      .kernel("a", 1)
+      .line("( 0 0 outer")
+      .line("( 0 0 inner");
+  trace.kernel("b", 2).line(") 0 0").line(") 0 0").line(") 0 0");
+  trace.line("( 1 0 worker").kernel("c", 4, 1).line("] 1").kernel("d", 8, 1);
+  EXPECT_THAT(trace.times(),
+              testing::IsSupersetOf(times_us{
+                  {"p", 15}, {"p/all", 7}, {"p/outer", 3}, {"p/inner", 2}, {"p/worker", 12}}));
+}
+
+TEST(ranges, count_overlapping_work_once) {
+  written_trace trace;
+  trace.line("( 0 0 both").kernel("a", 10).line("P 0 50").line("C 50 4001 12001 64 8");
+  EXPECT_EQ(trace.times().at("p/both"), 12);
+}
+
+TEST(ranges, of_a_library_do_not_take_a_helper_from_its_master) {
+  written_trace trace;
+  trace.line("( 0 0 backward").line("( 1 1 CCCL@sort").kernel("a", 1, 1).line(") 1 1");
+  EXPECT_EQ(trace.kernel("b", 2, 1).line(") 0 0").times().at("p/backward"), 3);
+}
+
+TEST(picks, leave_all_else_out_and_must_match) {
+  written_trace trace;
+  trace.kernel("set_up", 100).passes("load", 1, "a", 1).passes("step", 1, "b", 2);
+  EXPECT_EQ(trace.times({.ranges = {"st*"}}),
+            (times_us{{"p", 2}, {"p/kernel/b", 2}, {"p/step", 2}}));
+  EXPECT_EQ(trace.times({.kernels = {"a"}}),
+            (times_us{{"p", 1}, {"p/kernel/a", 1}, {"p/load", 1}}));
+  EXPECT_THAT([&] { trace.times({.ranges = {"step", "stpe"}}); }, refuses_with("`stpe`"));
+}
+
+TEST(trace_errors, reach_the_user) {
+  EXPECT_THAT([] { written_trace{}.times(); }, refuses_with("gave the GPU no work"));
+  EXPECT_THAT([] { written_trace{}.kernel("a", 1).line("! CUPTI dropped 3").times(); },
+              refuses_with("CUPTI dropped 3"));
+}
+
+TEST(kernel_names, survive_a_rebuild_in_another_folder_with_another_cub) {
+  const auto names = [](const char* hash, const char* version) {
+    const kernel_names own = names_of_kernel(
+        fmt::format("_ZN45_GLOBAL__N__{}_16_traced_shapes_cu_main4spinILi300EEEvv", hash));
+    const kernel_names cub =
+        names_of_kernel(fmt::format("_ZN3cub17CUB_{}_SM_9004scanIfEEvPT_", version));
+    return std::vector{own.instance, own.signature, cub.function, cub.signature};
+  };
+  EXPECT_THAT(names("ca0926db", "300001"),
+              ElementsAre("spin<300>", "spin<300>()", "scan", "cub::scan<float>(float*)"));
+  EXPECT_EQ(names("ca0926db", "300001"), names("0123abcd", "300102"));
+}
+
+TEST(kernel_names, are_short_however_long_the_symbol) {
+  for (const std::size_t arguments : {50, 5000}) {
+    const kernel_names names =
+        names_of_kernel("_ZN4ours4gemmI" + std::string(arguments, 'f') + "EEvv");
+    EXPECT_EQ(names.function, "gemm");
+    EXPECT_LT(names.instance.size(), 80U);
+  }
+}
+
+TEST(kernel_names, of_two_namespaces_or_overloads_differ) {
+  const times_us times = written_trace{}
+                             .kernel("_ZN3fwd1kEv", 1)
+                             .kernel("_ZN3bwd1kEv", 2)
+                             .kernel("_ZN3bwd1kEi", 4)
+                             .times();
+  EXPECT_EQ(times.size(), 4U);
+}
+
+RC_GTEST_PROP(busy_time, is_the_length_of_the_union_in_any_order, ()) {
+  const auto point = rc::gen::inRange(0, 200);
+  busy_time busy;
+  std::set<int> covered;
+  for (const auto& [start, length] :
+       *rc::gen::container<std::vector<std::pair<int, int>>>(rc::gen::pair(point, point))) {
+    busy.add(start, start + length / 8);
+    for (int i = 0; i < length / 8; ++i) covered.insert(start + i);
+  }
+  RC_ASSERT(busy.total_ns() == std::ssize(covered));
+}
+
+}  // namespace
+}  // namespace perfcheck

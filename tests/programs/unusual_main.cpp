@@ -1,0 +1,50 @@
+// A Google Benchmark program whose `main` has the habits that HABITS names.
+
+#include <benchmark/benchmark.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+
+namespace {
+
+bool has_habit(const char* name) {
+  const char* habits = std::getenv("HABITS");
+  return habits != nullptr && std::string{habits}.find(name) != std::string::npos;
+}
+
+void add_case(const char* name, double microseconds) {
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the registry owns it
+  benchmark::RegisterBenchmark(name,
+                               [=](benchmark::State& state) {
+                                 while (state.KeepRunning())
+                                   state.SetIterationTime(microseconds * 1e-6);
+                               })
+      ->UseManualTime()
+      ->Iterations(2);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  if (has_habit("last_argument") && std::string{argv[--argc]} != "settings") return 255;
+  if (has_habit("banner")) std::printf("pool: 4 GiB\nprocess %d [ready]\n", getpid());
+  benchmark::Initialize(&argc, argv);
+  add_case("early", 10);
+  benchmark::ConsoleReporter table;
+  benchmark::JSONReporter json;
+  if (has_habit("two_phases")) {
+    has_habit("json_screen") ? benchmark::RunSpecifiedBenchmarks(&json)
+                             : benchmark::RunSpecifiedBenchmarks(&table);
+    benchmark::ClearRegisteredBenchmarks();
+  }
+  add_case("late", 30);
+  benchmark::JSONReporter second_json;
+  benchmark::BenchmarkReporter* screen = nullptr;
+  if (has_habit("two_phases")) screen = &table;
+  if (has_habit("json_screen")) screen = &second_json;
+  const std::size_t count =
+      benchmark::RunSpecifiedBenchmarks(screen, has_habit("own_file") ? &table : nullptr);
+  if (has_habit("banner")) std::printf("done with %zu\n", count);
+}
