@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "baselines/formats/printed_figures.hpp"
+#include "baselines/formats/printed_unit.hpp"
 #include "support/text.hpp"
 
 namespace perfcheck {
@@ -44,8 +45,8 @@ command_reading read_reading(const config_table& entry) {
       .rows = entry.text("rows").value_or(""),
       .trace = {entry.texts("ranges"), entry.texts("kernels"),
                 entry.flag("overlap").value_or(false)}};
-  if (!reading.unit.empty() && !is_known_unit(reading.unit))
-    throw entry.wrong("unit", "ns, us, ms, s, or a rate that ends in /s, such as GFLOP/s");
+  if (!reading.unit.empty() && !printed_unit::named(reading.unit))
+    throw entry.wrong("unit", "ns, us, ms, s, or a rate that ends in /s, such as GB/s");
   if (kind == reading_kind::text) {
     const std::string fault = pattern_fault(reading.pattern, !reading.unit.empty());
     if (!fault.empty()) throw entry.wrong("pattern", fault);

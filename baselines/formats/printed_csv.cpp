@@ -37,26 +37,56 @@ std::optional<csv_header> header_in(std::string_view line, const std::vector<std
   return std::nullopt;
 }
 
-// The line under a Markdown table's header.
-bool is_rule(std::string_view line) { return line.find_first_not_of("-=:|+ ") == line.npos; }
+// An empty row, or the line under a Markdown table's header.
+bool is_rule(std::string_view line) { return line.find_first_not_of("-=:|+ ,;\t") == line.npos; }
+
+// The row that starts at `lines[next]`, which a quoted cell may carry over a few lines. Nothing for
+// other text.
+std::optional<std::vector<std::string>> take_row(const std::vector<std::string_view>& lines,
+                                                 std::size_t& next, const csv_header& header) {
+  constexpr std::size_t most_lines = 20;
+  const std::size_t first = next++;
+  for (std::size_t last = first; last < std::min(lines.size(), first + most_lines); ++last) {
+    std::string_view text{lines[first].begin(), lines[last].end()};
+    std::size_t number = 0;
+    csv_row row = take_csv_row(text, number, header.separator);
+    if (row.has_open_quote) continue;
+    if (row.cells.size() != header.width || !text.empty()) break;
+    next = last + 1;
+    return std::move(row.cells);
+  }
+  return std::nullopt;
+}
 
 }  // namespace
 
-std::vector<printed_figure> figures_in_csv(std::string_view text, const command_reading& reading) {
+std::vector<printed_figure> figures_in_csv(std::string_view text, const command_reading& reading,
+                                           std::vector<std::string>& notes) {
   std::vector<std::string> wanted = reading.case_fields;
   wanted.push_back(reading.value_field);
   std::optional<csv_header> header;
   std::vector<printed_figure> figures;
-  std::size_t number = 0;
-  for (const std::string_view line : lines_of(text)) {
-    ++number;
-    if (auto next = header_in(line, wanted)) {
-      header = std::move(next);
+  const std::vector<std::string_view> lines = lines_of(text);
+  for (std::size_t number = 0; number < lines.size();) {
+    const std::optional<csv_header> new_header = header_in(lines[number], wanted);
+    if (new_header) header = new_header;
+    if (new_header || !header || is_rule(lines[number])) {
+      ++number;
       continue;
     }
-    if (!header || is_rule(line)) continue;
-    const std::vector<std::string> cells = cells_of(line, header->separator);
-    if (cells.size() != header->width) continue;  // other text between the rows
+    const auto row = take_row(lines, number, *header);
+    if (!row) {
+      // As of a name with a comma that is not in quotes.
+      const std::string_view line = lines[number - 1];
+      if (notes.empty() && cells_of(line, header->separator).size() > header->width) {
+        notes.push_back(
+            fmt::format("{} printed lines with more cells than their header, such as `{:.100}`; "
+                        "they are not read",
+                        reading.name, line));
+      }
+      continue;
+    }
+    const std::vector<std::string>& cells = *row;
     printed_figure& figure = figures.emplace_back(
         printed_figure{.value = cells[header->columns.back()], .line = number});
     for (std::size_t i = 0; i < reading.case_fields.size(); ++i)

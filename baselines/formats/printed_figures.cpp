@@ -9,15 +9,15 @@
 #include "baselines/formats/csv_rows.hpp"
 #include "baselines/formats/foreign_case.hpp"
 #include "baselines/formats/plain_text.hpp"
+#include "baselines/formats/printed_unit.hpp"
+#include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace perfcheck {
 namespace {
 
-bool is_rate(std::string_view unit) { return unit.size() > 2 && unit.ends_with("/s"); }
-
 std::string_view bare_number(std::string_view printed) {
-  printed = trim(printed);
+  printed = trim(printed.substr(0, printed.find("±")));
   return printed.starts_with('+') ? printed.substr(1) : printed;
 }
 
@@ -51,30 +51,26 @@ bool is_coarse(const printed_figure& figure) {
 
 case_result case_of_figures(const std::vector<const printed_figure*>& figures,
                             const command_reading& reading, const printed_numbers& numbers) {
-  const auto unit_of = [&](const printed_figure* figure) -> const std::string& {
-    return figure->unit.empty() ? reading.unit : figure->unit;
-  };
-  const auto method_of = [](const std::string& unit) {
-    return is_rate(unit) ? methods::printed_rate(unit) : methods::printed;
-  };
   const std::string& own_name = figures.front()->case_name;
   case_result result{.name = reading.name + (own_name.empty() ? "" : "/" + own_name),
-                     .method = method_of(unit_of(figures.front()))};
+                     .method = methods::printed};
+  const std::optional<printed_unit> configured = printed_unit::named(reading.unit);
   std::vector<double> samples_ns;
   for (const printed_figure* figure : figures) {
-    const std::string& unit = unit_of(figure);
+    const auto unit = figure->unit.empty() ? configured : printed_unit::named(figure->unit, true);
+    if (unit && samples_ns.empty()) result.method = unit->method();
     const double value = numbers.read(figure->value).value_or(0);
     if (!std::isfinite(value) || value <= 0) {
       set_failure(result, fmt::format("`{:.60}` is no positive number", figure->value));
-    } else if (!is_known_unit(unit)) {
-      set_failure(result, fmt::format("`{:.60}` is no unit of time and no rate", unit));
-    } else if (method_of(unit) != result.method) {
-      set_failure(result,
-                  fmt::format("its figures are in {} and in {}", unit_of(figures.front()), unit));
+    } else if (!unit) {
+      set_failure(result, fmt::format("`{:.60}` is no unit of time and no rate", figure->unit));
+    } else if (unit->method() != result.method) {
+      set_failure(result, "its figures have units that do not go together");
+    } else {
+      samples_ns.push_back(unit->nanoseconds_of(value));
+      continue;
     }
-    if (result.status != case_status::ok) return result;
-    samples_ns.push_back(is_rate(unit) ? methods::inverse_of(value)
-                                       : value * *nanoseconds_per(unit));
+    return result;
   }
   if (std::ranges::all_of(figures, [](const auto* figure) { return is_coarse(*figure); })) {
     result.message = fmt::format("{} has too few digits to show a small change; print more",
@@ -86,7 +82,12 @@ case_result case_of_figures(const std::vector<const printed_figure*>& figures,
 
 }  // namespace
 
-bool is_known_unit(std::string_view unit) { return is_rate(unit) || nanoseconds_per(unit); }
+void add_figure(std::vector<printed_figure>& figures, printed_figure figure) {
+  if (figures.size() == most_printed_figures)
+    throw user_error(
+        fmt::format("its output passes the limit of {} figures", most_printed_figures));
+  figures.push_back(std::move(figure));
+}
 
 std::vector<case_result> cases_of_figures(const std::vector<printed_figure>& figures,
                                           const command_reading& reading) {

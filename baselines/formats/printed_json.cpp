@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <set>
 
 #include "baselines/formats/parsed_json.hpp"
 #include "baselines/formats/printed_figures.hpp"
@@ -44,11 +44,14 @@ std::string as_printed(const std::optional<json_value>& value) {
 }
 
 void add_json_row(std::vector<printed_figure>& figures, const json_value& row,
-                  const command_reading& reading) {
+                  const command_reading& reading, std::set<std::string>& unseen_fields) {
   const std::optional<json_value> value = value_at(row, reading.value_field);
   std::vector<std::string> parts;
   for (const std::string& field : reading.case_fields) {
-    if (const auto part = value_at(row, field)) parts.push_back(as_printed(part));
+    const std::optional<json_value> part = value_at(row, field);
+    if (!part) continue;
+    parts.push_back(as_printed(part));
+    unseen_fields.erase(field);
   }
   // With a name and no figure it is a case that failed; with neither, a log line or the like.
   if (!value && (parts.empty() || parts.size() < reading.case_fields.size())) return;
@@ -58,21 +61,22 @@ void add_json_row(std::vector<printed_figure>& figures, const json_value& row,
   }
   const std::string name = fmt::to_string(fmt::join(parts, "/"));
   if (!value || !value->is(json_type::array) || value->items().empty())
-    return figures.push_back({name, as_printed(value)});
-  for (const json_value& sample : value->items()) figures.push_back({name, as_printed(sample)});
+    return add_figure(figures, {name, as_printed(value)});
+  for (const json_value& sample : value->items()) add_figure(figures, {name, as_printed(sample)});
 }
 
 }  // namespace
 
 std::vector<printed_figure> figures_in_json(std::string_view text, const command_reading& reading) {
   std::vector<printed_figure> figures;
+  std::set<std::string> unseen_fields{reading.case_fields.begin(), reading.case_fields.end()};
   const std::vector<std::string_view> documents = embedded_json(text);
   for (const std::string_view each : documents) {
     const parsed_json document{each, "the output's JSON"};
     const std::optional<json_value> rows = value_at(document.root(), reading.rows);
     if (!rows) continue;
     for (const json_value& row : rows->is(json_type::array) ? rows->items() : std::vector{*rows})
-      add_json_row(figures, row, reading);
+      add_json_row(figures, row, reading, unseen_fields);
   }
   if (documents.empty()) throw user_error("the output holds no whole JSON object or array");
   if (figures.empty()) {
@@ -80,6 +84,8 @@ std::vector<printed_figure> figures_in_json(std::string_view text, const command
         fmt::format("the JSON has no row with `{}`{}", reading.value_field,
                     reading.rows.empty() ? "; does it need `rows`?" : " at " + reading.rows));
   }
+  if (!unseen_fields.empty())
+    throw user_error(fmt::format("no row of the JSON has `{}`", *unseen_fields.begin()));
   return figures;
 }
 

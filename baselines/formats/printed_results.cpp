@@ -25,9 +25,10 @@ void read_cases(command_outcome& outcome, const std::string& text, const command
       most_printed_lines)
     throw user_error(fmt::format("its output passes the limit of {} lines", most_printed_lines));
   for (const std::string_view line : lines_of(text)) outcome.lines.emplace_back(line);
-  outcome.figures = reading.kind == reading_kind::text  ? figures_in_text(text, reading)
-                    : reading.kind == reading_kind::csv ? figures_in_csv(text, reading)
-                                                        : figures_in_json(text, reading);
+  outcome.figures = reading.kind == reading_kind::text ? figures_in_text(text, reading)
+                    : reading.kind == reading_kind::csv
+                        ? figures_in_csv(text, reading, outcome.notes)
+                        : figures_in_json(text, reading);
   std::vector<case_result> cases = cases_of_figures(outcome.figures, reading);
   if (cases.size() > most_printed_cases) {
     throw user_error(

@@ -48,7 +48,7 @@ std::vector<printed_figure> figures_in_text(std::string_view text, const command
     for (std::size_t start = 0;
          start < line.size() && pattern.Match(line, start, line.size(), RE2::UNANCHORED,
                                               groups.data(), static_cast<int>(groups.size()));) {
-      figures.push_back(figure_of_match(pattern, groups));
+      add_figure(figures, figure_of_match(pattern, groups));
       figures.back().line = number;
       start = std::max<std::size_t>(start + 1, groups[0].data() + groups[0].size() - line.data());
     }

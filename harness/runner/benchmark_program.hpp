@@ -30,6 +30,9 @@ bool is_interpreter(const benchmark_program& program);
 // The argument that gives it something to run, as `bench.py` or `-m bench` does for an interpreter.
 std::optional<std::string> script_of(const benchmark_program& program);
 
+// The file that is being measured: what an interpreter or a launcher is given, else the program.
+std::filesystem::path subject_of(const benchmark_program& program);
+
 // Whether the executable and its libraries are all the code that it runs, as far as can be told.
 bool holds_its_own_code(const benchmark_program& program);
 

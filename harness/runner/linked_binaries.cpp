@@ -34,8 +34,13 @@ std::string hash_files_named(const std::string& name, const std::vector<suite_pr
 }  // namespace
 
 std::vector<std::filesystem::path> linked_libraries(const benchmark_program& program) {
-  const process_result listing =
-      run_process({.arguments = {"ldd", program.path}, .directory = program.directory});
+  if (!is_directory(program.directory)) return {};
+  // Both sides of a pair are meant to share an interpreter's libraries.
+  const std::filesystem::path subject = subject_of(program);
+  if (subject == program.path && is_interpreter(program)) return {};
+  const process_result listing = run_process({.arguments = {"ldd", subject},
+                                              .directory = program.directory,
+                                              .environment = program.environment});
   std::vector<std::filesystem::path> libraries;
   for (const std::string& line : split(listing.out, '\n')) {  // name => path (address)
     const std::size_t arrow = line.find(" => ");

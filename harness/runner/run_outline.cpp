@@ -60,6 +60,15 @@ run_record outline_run(const suite& cases, const device& target) {
       add_word("arguments of " + name, argument);
     for (const auto& [variable, value] : program.environment)
       add_word("environment of " + name, variable + "=" + value);
+    if (program.reading) {
+      for (const std::string& range : program.reading->trace.ranges)
+        add_word("ranges of " + name, range);
+      for (const std::string& kernel : program.reading->trace.kernels)
+        add_word("kernels of " + name, kernel);
+      for (const std::string& how : {program.reading->pattern, program.reading->value_field}) {
+        if (!how.empty()) add_word("figure of " + name, how);
+      }
+    }
     if (!holds_its_own_code(program)) add_word(unhashed_code_setting, name);
     run.details.notes.insert(run.details.notes.end(), entry.notes.begin(), entry.notes.end());
   }

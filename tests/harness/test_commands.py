@@ -178,6 +178,60 @@ def test_a_project_in_a_subfolder_is_built_and_accepted_there(repo):
     repo.json(*ab, "HEAD", expect=1)
 
 
+def printing(words, more=""):
+    entry = f'[[command]]\nname = "work"\nrun = {json.dumps(words)}\nread = "text"\nunit = "ms"\n'
+    return entry + "pattern = '(?P<value>.+)'\n" + more
+
+
+def change_in_pairs(sandbox, *arguments, expect):
+    comparison = sandbox.json("ab", "--device=host", *arguments, expect=expect)
+    return [row["change"] for row in comparison["cases"]]
+
+
+@pytest.mark.parametrize("way", ["PYTHONPATH", "editable install"])
+def test_each_commit_imports_its_own_python_code(repo, tmp_path, way):
+    site = tmp_path / "site"
+    (site / "work-1.dist-info").mkdir(parents=True)
+    origin = {"url": (repo.path / "src").as_uri(), "dir_info": {"editable": True}}
+    (site / "work-1.dist-info/direct_url.json").write_text(json.dumps(origin))
+    repo.env["PYTHONPATH"] = str(repo.path / "src" if way == "PYTHONPATH" else site)
+    script = f"import sys; sys.path.append({str(repo.path / 'src')!r}); import work"
+    config = printing([sys.executable, "-B", "-c", script])
+    old = repo.commit({"perfcheck.toml": config, "src/work.py": "print(100)"})
+    repo.commit({"src/work.py": "print(200)"})
+    assert change_in_pairs(repo, "--baseline", old, expect=1) == [pytest.approx(1)]
+
+
+def test_samples_that_differ_by_design_are_no_noise(repo):
+    old = repo.commit({"perfcheck.toml": printing(["cat", "times"]), "times": "100\n300\n900\n"})
+    assert change_in_pairs(repo, "--baseline", old, expect=0) == [0]
+    repo.write("times", "115\n345\n1035\n")
+    assert change_in_pairs(repo, "--baseline", old, expect=1) == [pytest.approx(0.15)]
+
+
+def test_both_sides_share_a_folder_outside_the_repository(repo, tmp_path):
+    (tmp_path / "times").write_text("100")
+    config = printing(["cat", "times"], f'cwd = "{tmp_path}"')
+    old = repo.commit({"perfcheck.toml": config, "times": "10"})
+    assert change_in_pairs(repo, "--baseline", old, expect=0) == [0]
+
+
+def test_a_command_that_the_baseline_lacks_is_never_just_new(repo):
+    repo.write("untracked", "#!/bin/sh\necho 100").chmod(0o755)
+    other = '[[command]]\nname = "other"\nrun = ["true"]'
+    old = repo.commit({"perfcheck.toml": printing(["./untracked"], other)})
+    assert change_in_pairs(repo, "--baseline", old, expect=3) == []
+
+
+def test_an_old_script_stands_in_for_every_command_of_a_matrix(repo):
+    repo.write("old/bench", 'echo "1$1"')
+    repo.write("bench", 'echo "2$1"')
+    repo.write("perfcheck.toml", printing(["sh", "bench", "{n}"], 'matrix = { n = ["00", "000"] }'))
+    assert change_in_pairs(repo, "--baseline-exe=old/bench", expect=1) == [pytest.approx(1)] * 2
+    run_on_host(repo, "work/00")
+    assert set(levels(repo)) == {"work/00"}
+
+
 def test_a_programs_words_reach_no_shell(repo):
     words = json.dumps(["printf", "%s\\n", "$(touch hit); 150"])
     recipe = f'[[command]]\nname = "a"\nrun = {words}\nread = "text"\nunit = "s"\n'
@@ -194,7 +248,7 @@ def test_a_programs_words_reach_no_shell(repo):
         ('run = ["b"]\npattern = "x"', 'it goes with read = "text"'),
         ('run = ["b"]\nread = "text"\nunit = "s"\npattern = "("', "missing )"),
         ('run = ["b"]\nread = "text"\nunit = "s"\npattern = "(.)"', "(?P<value>"),
-        ('run = ["b"]\nread = "csv"\nvalue = "v"\nunit = "GFLOPS"', "GFLOP/s"),
+        ('run = ["b"]\nread = "csv"\nvalue = "v"\nunit = "hours"', "ends in /s"),
         ('run = ["b", "{n}"]\nmatrix = { size = [1] }', "{size} is not one"),
         ('run = ["b"]\n[[command]]\nname = "a"\nrun = ["c"]', "two are called a"),
     ],

@@ -74,6 +74,20 @@ def test_fused_kernels_are_listed_once_and_are_not_missing(with_card):
     assert verdicts(with_card, 1)["/step"] == "regressed"
 
 
+def test_other_picks_are_another_method(with_card):
+    night(with_card, softmax=(50_000, 256), gemm=(900_000, 128))
+    config = (with_card.path / "perfcheck.toml").read_text()
+    with_card.commit({"perfcheck.toml": config + 'kernels = ["softmax"]'})
+    with_card.perfcheck("run", "--rounds", "3")
+    assert "improved" not in verdicts(with_card, None).values()
+
+
+def test_a_crash_fails_a_kernel_too(with_card):
+    night(with_card, softmax=(50_000, 256))
+    with_card.write("train.py", REPLAY + "os.mkdir('only_once')")
+    with_card.perfcheck("run", "--filter", "kernel/", expect=1)
+
+
 def test_a_script_on_the_command_line_names_its_cases(with_card):
     with_card.write("train.py", REPLAY)
     shutil.copy(RECORDED / "graph/process-1", with_card.path / "trace")

@@ -14,6 +14,7 @@
 #include "support/interrupt.hpp"
 #include "support/progress_bar.hpp"
 #include "support/stopwatch.hpp"
+#include "support/text.hpp"
 
 namespace perfcheck {
 namespace {
@@ -102,6 +103,14 @@ measured_run measure_rounds(const suite& cases, const device& target, measure_se
   return {std::move(run), nullptr};
 }
 
+void warn_of_project_below(const project& here, const measure_request& request) {
+  if (!here.git || !here.config.benchmarks.empty() || !request.executables.empty()) return;
+  const std::vector<std::string> files =
+      split(here.git->output({"ls-files", "-z", "--", std::string{"*/"} + config_file_name}), '\0');
+  if (!files.empty())
+    print_warning("this measures the bundled suite; for " + files.front() + ", run in its folder");
+}
+
 source_state build_from_known_source(const project& here, const run_request& request) {
   source_state source = read_source_state(here);
   build_project(here, request.measuring);
@@ -122,6 +131,7 @@ void measure_runs(const project& here, const run_request& request,
   const measure_settings settings = requested_settings(request.measuring, here.config);
   const std::vector<device> targets = requested_devices(request.measuring);
   if (!request.output) database::check_before_writing(here.database_path);
+  warn_of_project_below(here, request.measuring);
   source_state source = build_from_known_source(here, request);
   const auto programs = requested_programs(request.measuring, here.config, here.root);
 

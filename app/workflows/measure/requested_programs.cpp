@@ -1,5 +1,6 @@
 #include "app/workflows/measure/requested_programs.hpp"
 
+#include "baselines/record/case_name.hpp"
 #include "support/error.hpp"
 
 namespace perfcheck {
@@ -35,18 +36,13 @@ std::vector<benchmark_program> programs_called(const std::string& name,
   const benchmark_program named = program_named(name, std::filesystem::current_path());
   std::vector<benchmark_program> programs;
   for (const benchmark_program& entry : configured) {
-    if (!is_interpreter(named) && weakly_canonical(entry.path) == weakly_canonical(named.path) &&
-        (programs.empty() || entry.reading))
+    const bool is_its_file =
+        !is_interpreter(named) && weakly_canonical(entry.path) == weakly_canonical(named.path);
+    if (entry.reading ? is_its_file || is_at_or_below(entry.reading->name, name)
+                      : is_its_file && programs.empty())
       programs.push_back(entry);
   }
   return programs.empty() ? std::vector{named} : programs;
-}
-
-command_reading reading_of_flag(const std::string& kind, const benchmark_program& program) {
-  const std::optional<std::string> script =
-      is_interpreter(program) ? script_of(program) : std::nullopt;
-  return {.name = std::filesystem::path{script.value_or(program.path)}.filename(),
-          .kind = enum_named<reading_kind>(kind).value()};
 }
 
 }  // namespace
@@ -70,7 +66,9 @@ std::vector<benchmark_program> requested_programs(const measure_request& request
   for (benchmark_program& program : programs) {
     program.arguments.insert(program.arguments.end(), request.arguments.begin(),
                              request.arguments.end());
-    if (request.read) program.reading = reading_of_flag(*request.read, program);
+    if (request.read)
+      program.reading = {.name = subject_of(program).filename(),
+                         .kind = enum_named<reading_kind>(*request.read).value()};
     if (request.timeout) program.timeout_seconds.reset();
   }
   return programs;

@@ -72,10 +72,12 @@ batched_adapter::attempt batched_adapter::try_together(const program_round& roun
   if (ended.ending == process_ending::timed_out)
     return {.failure = timeout_message(round.timeout_seconds)};
   if (!ended.succeeded()) return {.failure = "the benchmark " + describe_ending(ended)};
+  const char* hint = exists(results_file) ? "" : "; if it is another kind of program, see --read";
   try {
     return read_attempt(round, cases, read_results(results_file, ended));
   } catch (const user_error& unreadable) {
-    return {.failure = std::string{"the benchmark left no usable results: "} + unreadable.what()};
+    return {.failure =
+                std::string{"the benchmark left no usable results: "} + unreadable.what() + hint};
   }
 }
 

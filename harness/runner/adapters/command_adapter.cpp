@@ -69,6 +69,8 @@ command_outcome command_adapter::run_once(const device& target, double timeout_s
     } else if (result.kind != case_kind::transfer) {
       result.kind = case_kind::gpu;
     }
+    // Its samples may differ by design, as the layers of a model do. Only rounds show its noise.
+    for (round_result& round : result.rounds) round.summary.standard_error_ns = 0;
     if (result.status == case_status::failed)
       result.message = with_last_lines(result.message, ended);
   }
@@ -99,7 +101,7 @@ void command_adapter::run_round(const program_round& round, std::vector<suite_ca
       round.on_result(*found->second);
     } else if (found != results.end() && found->second->status == case_status::failed) {
       round.on_result(failed_case(entry.name, round.target, found->second->message));
-    } else if (!methods::may_vanish(method)) {
+    } else if (!methods::may_vanish(method) || !outcome.failure.empty()) {
       round.on_result(failed_case(entry.name, round.target,
                                   outcome.failure.empty()
                                       ? "the program gave it once, and then not, or in another unit"

@@ -34,9 +34,8 @@ std::optional<case_listing> open_traced_command(listing_probe& probe) {
   const benchmark_program& program = probe.flagged.program;
   if (!program.reading || program.reading->kind != reading_kind::trace) return std::nullopt;
   if (probe.target.is_host) {
-    return case_listing{
-        .traits = {.runs_whole = true},
-        .trial = {.notes = {program.reading->name + " is traced, so it has cases only on a GPU"}}};
+    const std::string why = program.reading->name + " is traced, so it has cases only on a GPU";
+    return case_listing{.traits = {.runs_whole = true}, .trial = {.failure = why, .notes = {why}}};
   }
   return listing_of_command(std::make_shared<traced_command>(program), probe);
 }

@@ -65,6 +65,7 @@ constexpr unsigned launches_between_collections = 1 << 13;
 
 std::atomic<unsigned> launches = 0;
 std::atomic<int> open_captures = 0;
+std::atomic<bool> has_ended = false;  // what static destructors then do can no longer be recorded
 thread_local bool is_tracer_calling = false;
 
 // A process may end by `_exit` or a signal, as Python's workers do, and then only what has been
@@ -74,7 +75,7 @@ void collect_if_cheap() {
   static const clock::time_point start = clock::now() - std::chrono::seconds{1};
   static std::atomic<clock::rep> spent = 0;
   const clock::time_point now = clock::now();
-  if (spent > (now - start).count() / 100 || trace_writer::instance().is_complete()) return;
+  if (spent > (now - start).count() / 100 || open_captures > 0) return;
   collect_gpu_work(false);
   spent += (clock::now() - now).count();
 }
@@ -117,7 +118,7 @@ void after_call(call_role role, const CUpti_CallbackData& call) {
 }
 
 void on_call(void* /*user*/, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data) {
-  if (is_tracer_calling) return;
+  if (is_tracer_calling || has_ended) return;
   const call_role role = (domain == CUPTI_CB_DOMAIN_DRIVER_API ? driver_roles : runtime_roles)[id];
   const auto& call = *static_cast<const CUpti_CallbackData*>(data);
   if (call.callbackSite == CUPTI_API_ENTER) {
@@ -151,6 +152,7 @@ void start_tracing() {
   static const pid_t traced = getpid();
   std::atexit([] {
     if (getpid() != traced) return;  // a forked child has no CUDA
+    has_ended = true;
     finish_and_collect();
     collect_gpu_work(true);
   });

@@ -2,6 +2,7 @@
 // through CUPTI, works with any copy of CUPTI, and before CUDA has started.
 
 #include <nvtx3/nvToolsExt.h>
+#include <pthread.h>
 
 #include <atomic>
 #include <codecvt>
@@ -19,6 +20,9 @@ using known_text = std::pair<const std::string, std::uint64_t>;
 known_text* remember(const std::string& text) {
   static auto* const known = new std::map<std::string, std::uint64_t>;
   static std::mutex mutex;
+  // A child must not inherit the lock from a thread that it does not have.
+  [[maybe_unused]] static const int guarded =
+      pthread_atfork([] { mutex.lock(); }, [] { mutex.unlock(); }, [] { mutex.unlock(); });
   const std::lock_guard guard{mutex};
   return &*known->try_emplace(text, known->size() + 1).first;
 }

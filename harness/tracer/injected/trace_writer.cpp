@@ -30,11 +30,11 @@ trace_writer& trace_writer::instance() {
 }
 
 trace_writer::trace_writer() {
+  if (const char* folder = std::getenv(trace_format::folder_variable)) folder_ = folder;
   pthread_atfork([] { instance().mutex_.lock(); }, [] { instance().mutex_.unlock(); },
                  [] {  // A child gets a file of its own.
                    trace_writer& writer = instance();
-                   if (writer.file_ >= 0) close(writer.file_);
-                   writer.file_ = -1;
+                   writer.file_.clear();
                    writer.buffer_.clear();
                    writer.is_complete_ = true;
                    writer.mutex_.unlock();
@@ -45,11 +45,6 @@ trace_writer::trace_writer() {
 std::uint64_t trace_writer::calls() {
   const std::lock_guard guard{mutex_};
   return calls_;
-}
-
-bool trace_writer::is_complete() {
-  const std::lock_guard guard{mutex_};
-  return is_complete_;
 }
 
 void trace_writer::mark_complete(std::uint64_t calls) {
@@ -86,16 +81,19 @@ void trace_writer::end_line(line kind) {
 }
 
 void trace_writer::write_buffer() {
-  const char* folder = std::getenv(trace_format::folder_variable);
-  if (file_ < 0 && folder != nullptr && !buffer_.empty()) {
-    std::string name = std::string{folder} + "/" + std::to_string(getpid()) + "-XXXXXX";
-    file_ = mkostemp(name.data(), O_CLOEXEC);
-  }
+  if (buffer_.empty()) return;
+  const bool is_new = file_.empty();
+  if (is_new) file_ = folder_ + "/" + std::to_string(getpid()) + "-XXXXXX";
+  const int file = folder_.empty() ? -1
+                   : is_new        ? mkostemp(file_.data(), O_CLOEXEC)
+                                   : open(file_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+  if (file < 0) give_up();
   for (std::string_view rest = buffer_; !rest.empty();) {
-    const ssize_t written = ::write(file_, rest.data(), rest.size());
+    const ssize_t written = ::write(file, rest.data(), rest.size());
     if (written <= 0) give_up();
     rest.remove_prefix(written);
   }
+  close(file);
   buffer_.clear();
 }
 

@@ -26,7 +26,6 @@ class trace_writer {
 
   // How many calls have given the GPU work.
   std::uint64_t calls();
-  bool is_complete();
   // Says so in the trace, unless there have been more than that many calls.
   void mark_complete(std::uint64_t calls);
   void flush();
@@ -41,7 +40,9 @@ class trace_writer {
 
   std::mutex mutex_;
   std::string buffer_;
-  int file_ = -1;
+  std::string folder_;
+  std::string
+      file_;  // opened for each write, as the program may close descriptors that it does not know
   std::uint64_t calls_ = 0;
   bool is_complete_ = true;
 };

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "baselines/record/name_filter.hpp"
-#include "harness/tracer/reader/warm_up.hpp"
 #include "support/error.hpp"
 
 namespace perfcheck {
@@ -35,7 +34,7 @@ class work_filter {
       if (passes.empty() && !settings_.ranges.empty()) return;
       // A program that says what to profile has left its warm-up out.
       const bool counts = early.has_profiler_start() ? is_profiling : !early.holds(number, passes);
-      take_call(event, passes, counts);
+      take_call(event, passes, counts, early.stand_in_for(passes));
     });
     for (const range_pass& pass : ranges.unfinished_passes()) observer_.on_pass_end(pass);
     for (const auto& [name, count] : ranges.pass_counts()) range_names_.insert(name);
@@ -75,7 +74,8 @@ class work_filter {
     return known->second;
   }
 
-  void take_call(const host_event& call, std::span<const range_pass* const> passes, bool counts) {
+  void take_call(const host_event& call, std::span<const range_pass* const> passes, bool counts,
+                 const stand_in& early) {
     // Autotuners try launches that cannot work. Any other would read as a faster program.
     if (call.refusal != 0 && counts) {
       throw user_error(
@@ -86,7 +86,7 @@ class work_filter {
     for (const gpu_work& work : call.work) {
       if (!is_picked(work.kernel)) continue;
       (counts ? measured_ns_ : warm_up_ns_) += static_cast<double>(work.end_ns - work.start_ns);
-      if (counts) observer_.on_work(work, passes);
+      if (counts) observer_.on_work(work, passes, early);
     }
   }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "baselines/model/command_reading.hpp"
-#include "harness/tracer/reader/open_ranges.hpp"
+#include "harness/tracer/reader/warm_up.hpp"
 
 namespace perfcheck {
 
@@ -15,7 +15,8 @@ class work_observer {
  public:
   virtual ~work_observer() = default;
 
-  virtual void on_work(const gpu_work& work, std::span<const range_pass* const> passes) = 0;
+  virtual void on_work(const gpu_work& work, std::span<const range_pass* const> passes,
+                       const stand_in& early) = 0;
   virtual void on_pass_end(const range_pass& pass) = 0;
   virtual void on_process_end() = 0;
 };

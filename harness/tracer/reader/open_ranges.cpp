@@ -15,24 +15,25 @@ constexpr std::size_t most_open_passes = 1'000;
 
 }  // namespace
 
-std::optional<range_pass> open_ranges::new_pass(const std::string& name) {
+std::optional<range_pass> open_ranges::new_pass(const host_event& opening) {
+  const std::string& name = opening.name;
   const auto picks = [&](const std::string& pattern) { return matches_pattern(pattern, name); };
   if (name.empty() || (!patterns_.empty() && std::ranges::none_of(patterns_, picks)))
     return std::nullopt;
-  return range_pass{name, passes_++};
+  return range_pass{name, passes_++, opening.domain == 0 || !patterns_.empty()};
 }
 
 std::optional<range_pass> open_ranges::follow(const host_event& event) {
   using trace_format::line;
   std::optional<range_pass> ended;
   if (event.kind == line::start) {
-    if (auto pass = new_pass(event.name)) threadless_.emplace(event.owner, std::move(*pass));
+    if (auto pass = new_pass(event)) threadless_.emplace(event.owner, std::move(*pass));
   } else if (event.kind == line::end) {
     if (auto node = threadless_.extract(event.owner)) ended = std::move(node.mapped());
   } else if (event.kind == line::push || event.kind == line::pop) {
     thread_ranges& own = by_domain_and_thread_[event.domain][event.owner];
     if (event.kind == line::push) {
-      own.has_had_any |= own.stack.emplace_back(new_pass(event.name)).has_value();
+      own.has_had_any |= own.stack.emplace_back(new_pass(event)).has_value();
     } else if (!own.stack.empty()) {
       ended = std::move(own.stack.back());
       own.stack.pop_back();

@@ -13,7 +13,8 @@ namespace perfcheck {
 // One time through an NVTX range.
 struct range_pass {
   std::string name;
-  std::size_t id = 0;  // unique in its process
+  std::size_t id = 0;           // in the order in which the process opened them
+  bool is_programs_own = true;  // in the default domain or picked, and so not a library's
   // Among the passes of this name that had work; none until this one has.
   std::optional<std::size_t> number;
 };
@@ -41,7 +42,7 @@ class open_ranges {
     bool has_had_any = false;
   };
 
-  std::optional<range_pass> new_pass(const std::string& name);
+  std::optional<range_pass> new_pass(const host_event& opening);
 
   const std::vector<std::string>& patterns_;
   std::map<std::int64_t, std::map<std::int64_t, thread_ranges>> by_domain_and_thread_;

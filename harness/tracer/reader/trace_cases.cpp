@@ -10,6 +10,7 @@
 #include "harness/tracer/reader/busy_time.hpp"
 #include "harness/tracer/reader/copy_directions.hpp"
 #include "harness/tracer/reader/measured_work.hpp"
+#include "support/hash.hpp"
 
 namespace perfcheck {
 namespace {
@@ -23,10 +24,10 @@ constexpr double warm_up_share_worth_telling = 0.25;
 // A case's samples. Past a limit it keeps a random choice of them, the same in every run.
 class sample_tally {
  public:
-  void add(std::int64_t busy_ns, std::int64_t host_copies_ns = 0) {
-    const auto sample = static_cast<double>(std::max<std::int64_t>(busy_ns, 1));
+  void add(double time_ns, double host_copies_ns = 0) {
+    const double sample = std::max(time_ns, 1.0);
     total_ns_ += sample;
-    host_copies_ns_ += static_cast<double>(host_copies_ns);
+    host_copies_ns_ += host_copies_ns;
     if (++count_ <= most_samples_kept) return samples_ns_.push_back(sample);
     if (const std::size_t place = chance_() % count_; place < most_samples_kept)
       samples_ns_[place] = sample;
@@ -52,45 +53,66 @@ class sample_tally {
 };
 
 // What a pass or a process has had of the GPU.
-struct gpu_use {
-  busy_time busy;
-  std::int64_t host_copies_ns = 0;
-
-  void add(const gpu_work& work) {
-    busy.add(work.start_ns, work.end_ns);
-    if (has_host_end(work.direction)) host_copies_ns += work.end_ns - work.start_ns;
+class gpu_use {
+ public:
+  void add(const gpu_work& work, double extra_share) {
+    const auto duration_ns = static_cast<double>(work.end_ns - work.start_ns);
+    busy_.add(work.start_ns, work.end_ns);
+    extra_ns_ += extra_share * duration_ns;
+    if (has_host_end(work.direction)) host_copies_ns_ += duration_ns;
   }
+
+  double time_ns() const { return static_cast<double>(busy_.total_ns()) + extra_ns_; }
+  double host_copies_ns() const { return host_copies_ns_; }
+
+ private:
+  busy_time busy_;
+  double extra_ns_ = 0;
+  double host_copies_ns_ = 0;
 };
+
+// Other picks make a sum another measurement.
+std::string method_of_sum(const trace_settings& settings, bool is_whole_program) {
+  const std::string method = methods::traced(settings.overlap, false);
+  const std::vector<std::string> ranges =
+      is_whole_program ? settings.ranges : std::vector<std::string>{};
+  if (ranges.empty() && settings.kernels.empty()) return method;
+  const std::string picks =
+      fmt::format("{}\n\n{}", fmt::join(ranges, "\n"), fmt::join(settings.kernels, "\n"));
+  return method + " " + hash_text(picks).substr(0, 6);
+}
 
 class case_tally : public work_observer {
  public:
-  void on_work(const gpu_work& work, std::span<const range_pass* const> passes) override {
-    process_.add(work);
-    for (const range_pass* pass : passes) passes_[pass->id].add(work);
+  void on_work(const gpu_work& work, std::span<const range_pass* const> passes,
+               const stand_in& early) override {
+    process_.add(work, early.extra_share);
+    for (const range_pass* pass : passes)
+      passes_[pass->id].add(work, pass->id < early.loop_pass ? early.extra_share : 0);
     if (work.kernel == nullptr) return;
     const auto known = tallies_in_process_.find({work.kernel, work.launch});
     sample_tally* tally = known != tallies_in_process_.end() ? known->second : tally_for(work);
-    if (tally != nullptr) tally->add(work.end_ns - work.start_ns);
+    if (tally != nullptr) tally->add(static_cast<double>(work.end_ns - work.start_ns));
   }
 
   void on_pass_end(const range_pass& pass) override {
     if (const auto node = passes_.extract(pass.id))
-      ranges_[pass.name].add(node.mapped().busy.total_ns(), node.mapped().host_copies_ns);
+      ranges_[pass.name].add(node.mapped().time_ns(), node.mapped().host_copies_ns());
   }
 
   void on_process_end() override {
-    program_busy_ns_ += process_.busy.total_ns();
-    program_copies_ns_ += process_.host_copies_ns;
+    program_busy_ns_ += process_.time_ns();
+    program_copies_ns_ += process_.host_copies_ns();
     process_ = {};
     tallies_in_process_.clear();
   }
 
   traced_cases cases(const command_reading& reading) const {
-    const std::string method = methods::traced(reading.trace.overlap, false);
+    const std::string method = method_of_sum(reading.trace, false);
     distinct_names names;
     sample_tally whole;
     whole.add(program_busy_ns_, program_copies_ns_);
-    traced_cases found{{whole.as_case(reading.name, method)}};
+    traced_cases found{{whole.as_case(reading.name, method_of_sum(reading.trace, true))}};
     for (const auto& [range, tally] : ranges_) {
       found.cases.push_back(tally.as_case(names.take(reading.name + "/" + range), method));
       found.ranges.emplace(found.cases.back().name, range);
@@ -134,8 +156,8 @@ class case_tally : public work_observer {
   std::map<std::size_t, gpu_use> passes_;
   std::map<std::pair<const kernel_names*, kernel_launch>, sample_tally*> tallies_in_process_;
 
-  std::int64_t program_busy_ns_ = 0;
-  std::int64_t program_copies_ns_ = 0;
+  double program_busy_ns_ = 0;
+  double program_copies_ns_ = 0;
   std::map<std::string, sample_tally> ranges_;
   std::vector<kernel_shape> shapes_;
   std::map<std::pair<std::string, kernel_launch>, std::size_t> shape_numbers_;

@@ -51,6 +51,14 @@ class event_queue {
   explicit event_queue(const std::function<void(const host_event&)>& visit) : visit_(visit) {}
 
   void add(host_event event) {
+    // Ranges of host code alone must not push out a launch whose record is still to come.
+    if (event.kind == line::pop && held_ > most_held / 2 && !events_.empty() &&
+        events_.back().kind == line::push && events_.back().owner == event.owner &&
+        events_.back().domain == event.domain) {
+      events_.pop_back();
+      --held_;
+      return;
+    }
     events_.push_back(std::move(event));
     ++held_;
   }

@@ -34,7 +34,8 @@ class sample_collector : public work_observer {
   sample_collector(const std::string* range, const kernel_shape* kernel, std::size_t count)
       : range_(range), kernel_(kernel), count_(count) {}
 
-  void on_work(const gpu_work& work, std::span<const range_pass* const> passes) override {
+  void on_work(const gpu_work& work, std::span<const range_pass* const> passes,
+               const stand_in& /*early*/) override {
     if (kernel_ != nullptr) {
       const bool is_wanted = work.kernel != nullptr && work.launch == kernel_->launch &&
                              work.kernel->signature == kernel_->kernel.signature;

@@ -10,6 +10,13 @@
 
 namespace perfcheck {
 
+// A loop's early passes count as its later ones do, so that more passes always take longer. Each
+// piece of the later work therefore counts for a little more, in all that holds the loop.
+struct stand_in {
+  double extra_share = 0;
+  std::size_t loop_pass = 0;  // its id; the passes that hold it have lower ones
+};
+
 // Which of a process's calls are warm-up, autotuning included. docs/programs.md has the rules.
 class warm_up {
  public:
@@ -18,12 +25,18 @@ class warm_up {
 
   // `event` counts the trace's events from 0.
   bool holds(std::size_t event, std::span<const range_pass* const> passes) const;
+  stand_in stand_in_for(std::span<const range_pass* const> passes) const;
   bool has_profiler_start() const { return has_profiler_start_; }
 
  private:
-  std::size_t early_passes(const std::string& range) const;
+  struct loop {
+    std::size_t passes = 0;
+    std::size_t early_passes = 0;
+  };
 
-  std::map<std::string, std::size_t> pass_counts_;
+  const range_pass* outermost_loop(std::span<const range_pass* const> passes) const;
+
+  std::map<std::string, loop> loops_;
   std::map<std::size_t, std::size_t> rehearsal_starts_;  // by the event after their end
   bool has_profiler_start_ = false;
 };

@@ -70,6 +70,33 @@ TEST(printed_text, takes_units_names_and_samples_from_every_match) {
             (printed_levels{{"p/a/1", 2000}, {"p/b/2", 2e6}, {"p/c/3", 2.5e8}, {"p/d/4", 0}}));
 }
 
+TEST(printed_text, keeps_one_series_when_the_program_rescales_its_unit) {
+  command_reading reading = by_pattern;
+  reading.pattern = R"((?P<value>\S+) (?P<unit>\S+))";
+  for (const auto& [output, method, level] :
+       std::vector<std::tuple<const char*, const char*, double>>{
+           {"0.5 GB/s\n500 MB/sec\n488281.25 KiB/s", "printed/1 GB/s", 2e9},
+           {"0.5 it/s\n2 s/it\n2000 msec/it", "printed/1 it/s", 2e9},
+           {"2 TFLOPS\n2000 GFLOP/s", "printed/1 GFLOP/s", 5e5},
+           {"2 seconds\n2000 ms", "printed/1", 2e9}}) {
+    const case_result result = read_printed_results(output, reading).cases.at(0);
+    EXPECT_EQ(result.method, method);
+    EXPECT_THAT(result.rounds.at(0).samples_ns,
+                testing::Each(testing::FloatEq(static_cast<float>(level))));
+  }
+}
+
+TEST(printed_csv, tells_of_a_row_that_it_cannot_split) {
+  const char* output = "op,m,time\nadd,8,2.50 ± 0.1\ngemm<128,64>,8,3\n";
+  EXPECT_EQ(levels_printed(output, by_columns), (printed_levels{{"p/add/8", 2.5}}));
+  EXPECT_THAT(read_printed_results(output, by_columns).notes.at(0), HasSubstr("gemm<128,64>"));
+}
+
+TEST(printed_json, refuses_a_key_that_no_row_has) {
+  EXPECT_THAT(read_printed_results(R"([{"op": "add", "n": 8, "time": 2}])", by_keys("")).failure,
+              HasSubstr("`m`"));
+}
+
 TEST(printed_text, warns_of_few_digits) {
   EXPECT_THAT(read_printed_results("a: 0.003", by_pattern).cases[0].message, HasSubstr("digits"));
   EXPECT_EQ(read_printed_results("a: 0.00300", by_pattern).cases[0].message, "");
@@ -79,6 +106,7 @@ TEST(printed_csv, finds_its_table_among_other_text) {
   for (const char* output :
        {"op,m,time\nadd,8,1234.5\n", "a \"banner, 1\r\ntime;m;op\r\n1234,5;8;add\r\nbye\r\n",
         "op\tm\ttime\nwarning: x\nop\tm\ttime\nadd\t8\t1,234.5",
+        "op,m,note,time\n,,,\nadd,8,\"two\nlines\",1234.5\n\"stray\n",
         "| op | m | time |\n|---|--:|--:|\n| add | 8 | 1234.5 |\n",
         "\"op\",\"m\",\"time\"\n\"add\",8,\"1,234.5\"\n"}) {
     EXPECT_EQ(levels_printed(output, by_columns), (printed_levels{{"p/add/8", 1234.5}})) << output;

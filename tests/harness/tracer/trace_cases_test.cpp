@@ -79,8 +79,8 @@ auto refuses_with(const char* words) { return ThrowsMessage<user_error>(HasSubst
 
 TEST(recorded_traces, a_range_holds_the_work_of_all_its_streams) {
   EXPECT_THAT(times_in(recording("streams")),
-              ElementsAre(about("p", 9 * 300), about("p/both", 300),
-                          about("p/kernel/spin<100>", 100), about("p/kernel/spin<200>", 200)));
+              ElementsAre(about("p", 3000), about("p/both", 300), about("p/kernel/spin<100>", 100),
+                          about("p/kernel/spin<200>", 200)));
 }
 
 TEST(recorded_traces, each_thread_has_its_own_ranges_and_a_helper_has_its_masters) {
@@ -91,7 +91,7 @@ TEST(recorded_traces, each_thread_has_its_own_ranges_and_a_helper_has_its_master
 
 TEST(recorded_traces, a_graph_counts_when_it_is_launched_and_not_when_it_is_captured) {
   EXPECT_THAT(times_in(recording("graph")),
-              ElementsAre(about("p", 9 * 301), about("p/kernel/spin<100>", 100),
+              ElementsAre(about("p", 3010), about("p/kernel/spin<100>", 100),
                           about("p/kernel/spin<200>", 200), about("p/replay", 301)));
 }
 
@@ -102,9 +102,9 @@ TEST(recorded_traces, two_shapes_of_a_kernel_are_two_cases) {
 }
 
 TEST(recorded_traces, work_survives_children_resets_and_a_program_that_never_waits) {
-  EXPECT_THAT(times_in(recording("children")), testing::Contains(about("p", 2 * 9 * 100)));
-  EXPECT_THAT(times_in(recording("reset")), testing::Contains(about("p", 18 * 100)));
-  EXPECT_THAT(times_in(recording("never_waits")), testing::Contains(about("p", 9 * 300)));
+  EXPECT_THAT(times_in(recording("children")), testing::Contains(about("p", 2000)));
+  EXPECT_THAT(times_in(recording("reset")), testing::Contains(about("p", 2000)));
+  EXPECT_THAT(times_in(recording("never_waits")), testing::Contains(about("p", 3000)));
 }
 
 TEST(recorded_traces, a_program_may_say_what_to_profile) {
@@ -142,20 +142,50 @@ TEST(recorded_traces, a_profile_has_the_work_of_its_case) {
 }
 
 TEST(warm_up, autotuning_in_a_first_pass_or_before_it_stays_out) {
-  const times_us steady{{"p", 40}, {"p/kernel/tuned", 10}, {"p/step", 10}};
+  const times_us steady{{"p", 50}, {"p/kernel/tuned", 10}, {"p/step", 10}};
   written_trace inside;
   inside.line("( 0 0 step").kernel("flush", 500).kernel("tuned", 90, 0, 64).line("R 0 99 1");
   EXPECT_EQ(inside.line(") 0 0").passes("step", 4, "tuned", 10).times(), steady);
   written_trace before;
-  before.kernel("flush", 500).kernel("tuned", 90, 0, 64);
+  before.kernel("tuned", 90, 0, 64).kernel("flush", 500);
   EXPECT_EQ(before.passes("step", 5, "tuned", 10).times(), steady);
 }
 
 TEST(warm_up, other_work_outside_ranges_counts) {
   written_trace trace;
   trace.kernel("main", 500).passes("check", 3, "compare", 1).kernel("compare", 1);
-  EXPECT_EQ(trace.times().at("p"), 503);
+  EXPECT_EQ(trace.times().at("p"), 504);
   EXPECT_EQ(written_trace{}.passes("a", 1, "k", 7).passes("b", 3, "k", 1).times().at("p/a"), 7);
+}
+
+TEST(warm_up, a_further_pass_always_takes_longer) {
+  for (int passes = 1; passes < 25; ++passes) {
+    const times_us times =
+        written_trace{}.line("( 0 0 solve").passes("step", passes, "k", 10).times();
+    EXPECT_NEAR(times.at("p"), 10 * passes, 1e-3);
+    EXPECT_NEAR(times.at("p/solve"), 10 * passes, 1e-3);
+  }
+}
+
+TEST(warm_up, set_up_that_shares_only_some_kernels_is_no_rehearsal) {
+  written_trace trace;
+  trace.kernel("fill", 1).kernel("factorize", 500);
+  for (int i = 0; i < 3; ++i)
+    trace.line("( 0 0 step").kernel("fill", 1).kernel("spmv", 9).line(") 0 0");
+  EXPECT_EQ(trace.times().at("p"), 531);
+}
+
+TEST(warm_up, a_librarys_range_is_no_loop) {
+  written_trace trace;
+  for (const int size : {100, 1, 2}) trace.line("( 0 1 CCCL@sort").kernel("k", size).line(") 0 1");
+  EXPECT_EQ(trace.times().at("p"), 103);
+}
+
+TEST(ranges, of_host_code_do_not_push_a_launch_out) {
+  written_trace trace;
+  trace.line("N 0 k").line("L 0 1");
+  for (int i = 0; i < 70'000; ++i) trace.line("( 0 0 host").line(") 0 0");
+  EXPECT_EQ(trace.line("K 1 1 5001 0 1 1 1 1 1 1 8 0 0").times().at("p"), 5);
 }
 
 TEST(ranges, nest_and_may_belong_to_no_thread) {

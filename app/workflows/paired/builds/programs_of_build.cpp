@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include "app/workflows/measure/requested_programs.hpp"
+#include "app/workflows/paired/builds/python_folders.hpp"
 #include "support/console.hpp"
+#include "support/environment.hpp"
 
 namespace perfcheck {
 namespace {
@@ -15,16 +17,33 @@ class checkout_paths {
 
   void move_into_checkout(benchmark_program& program) const {
     program.path = executable_of(program);
-    if (!path_below(program.directory, build_.checkout))
-      program.directory = if_there(program.directory).value_or(build_.tree);
+    program.directory = program.reading ? counterpart(program.directory).value_or(program.directory)
+                                        : if_there(program.directory).value_or(build_.tree);
     const auto move_word = [&](std::string& word) {
       if (word.starts_with('/')) word = if_there(word).value_or(word);
     };
     for (std::string& word : program.arguments) move_word(word);
     for (auto& [name, value] : program.environment) move_word(value);
+    if (!holds_its_own_code(program)) import_from_checkout(program);
   }
 
  private:
+  // Else PYTHONPATH or an editable install would give every commit today's code.
+  void import_from_checkout(benchmark_program& program) const {
+    std::vector<std::string> folders;
+    for (const std::filesystem::path& folder : python_folders_of(program)) {
+      if (const auto moved = folder.is_absolute() ? if_there(folder) : std::nullopt)
+        folders.push_back(*moved);
+    }
+    if (folders.empty()) return;
+    constexpr const char* variable = "PYTHONPATH";
+    std::string& path =
+        program.environment.try_emplace(variable, environment_variable(variable).value_or(""))
+            .first->second;
+    if (!path.empty()) folders.push_back(path);
+    path = fmt::to_string(fmt::join(folders, ":"));
+  }
+
   std::optional<std::filesystem::path> counterpart(const std::filesystem::path& path) const {
     if (path_below(path, build_.checkout)) return path;
     const auto inner = path_below(path, here_.git->root());
@@ -76,13 +95,18 @@ std::vector<benchmark_program> programs_of_build(const project& here, const cach
       request, build.config, request.executables.empty() ? build.tree : here.root);
   for (benchmark_program& program : programs)
     checkout_paths{here, build}.move_into_checkout(program);
-  const std::string first = programs.front().path;
-  std::erase_if(programs, [](const benchmark_program& each) { return !exists(each.path); });
-  if (programs.empty()) {
-    throw unbuildable_error(
-        fmt::format("{} does not exist after the build{}", first,
+  const auto absence_of = [&](const benchmark_program& program) {
+    return unbuildable_error(
+        fmt::format("{} does not exist after the build{}", program.path.string(),
                     build.config.build.empty() ? "; perfcheck.toml has no `build`" : ""));
-  }
+  };
+  const benchmark_program first = programs.front();
+  std::erase_if(programs, [&](const benchmark_program& each) {
+    // A command that git does not track would be new in every comparison, and never judged.
+    if (each.reading && !exists(each.path)) throw absence_of(each);
+    return !exists(each.path);
+  });
+  if (programs.empty()) throw absence_of(first);
   return programs;
 }
 

@@ -9,8 +9,8 @@
 
 namespace perfcheck {
 
-// The requested programs as another commit's build has them. Those that it lacks are left out.
-// Throws `unbuildable_error` if that is all of them.
+// The requested programs as another commit's build has them. Benchmarks that it lacks are left out.
+// Throws `unbuildable_error` if it lacks them all, or a command.
 std::vector<benchmark_program> programs_of_build(const project& here, const cached_build& build,
                                                  const measure_request& request);
 

@@ -15,10 +15,19 @@
 namespace perfcheck {
 namespace {
 
+// `old` stands for an interpreter's script, unless it is an interpreter itself.
+benchmark_program with_subject(benchmark_program program, const benchmark_program& old) {
+  if (subject_of(program) == program.path || is_interpreter(old)) {
+    program.path = old.path;
+  } else {
+    *std::ranges::find(program.arguments, *script_of(program)) = old.path;
+  }
+  return program;
+}
+
 std::set<std::filesystem::path> libraries_loaded_by(const built_side& side) {
   std::set<std::filesystem::path> libraries;
   for (const suite_program& program : side.cases.programs) {
-    if (is_interpreter(program.program)) continue;  // both sides are meant to share one
     for (const auto& library : program.libraries) libraries.insert(weakly_canonical(library));
   }
   return libraries;
@@ -86,20 +95,28 @@ built_side side_of_executables(const project& here, const std::vector<std::strin
                                const device& target) {
   measure_request named = request;
   named.executables = executables;
-  std::vector<benchmark_program> programs =
+  const std::vector<benchmark_program> given =
       requested_programs(named, {}, std::filesystem::current_path());
-  const std::vector<suite_program>& others = counterpart.cases.programs;
-  for (std::size_t i = 0; i < programs.size(); ++i) {
-    const auto is_namesake = [&](const suite_program& each) {
-      return each.program.path.filename() == programs[i].path.filename();
+  std::vector<std::filesystem::path> subjects;
+  for (const suite_program& each : counterpart.cases.programs) {
+    if (const auto subject = subject_of(each.program); std::ranges::count(subjects, subject) == 0)
+      subjects.push_back(subject);
+  }
+  std::vector<benchmark_program> programs;
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    const auto is_namesake = [&](const auto& each) {
+      return each.filename() == given[i].path.filename();
     };
-    const bool by_name = std::ranges::count_if(others, is_namesake) == 1;
-    if (!by_name && programs.size() != others.size()) continue;
-    const benchmark_program& other =
-        (by_name ? *std::ranges::find_if(others, is_namesake) : others[i]).program;
-    const std::filesystem::path own = programs[i].path;
-    programs[i] = other;
-    programs[i].path = own;
+    const bool by_name = std::ranges::count_if(subjects, is_namesake) == 1;
+    if (!by_name && given.size() != subjects.size()) {
+      programs.push_back(given[i]);
+      continue;
+    }
+    const auto& subject = by_name ? *std::ranges::find_if(subjects, is_namesake) : subjects[i];
+    for (const suite_program& each : counterpart.cases.programs) {
+      if (subject_of(each.program) == subject)
+        programs.push_back(with_subject(each.program, given[i]));
+    }
   }
   return {suite_for_side(here, programs, request, target)};
 }

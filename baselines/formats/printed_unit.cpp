@@ -1,0 +1,52 @@
+#include "baselines/formats/printed_unit.hpp"
+
+#include <re2/re2.h>
+
+#include <cmath>
+
+#include "baselines/formats/plain_text.hpp"
+#include "baselines/model/methods.hpp"
+
+namespace perfcheck {
+namespace {
+
+// Turns "MiB" into "GB", and returns how many of the new one the old one is.
+double rescale_to_giga(std::string& amount) {
+  static const RE2 multiple{
+      R"(([kKMGTP]?)(i?)(B|bit|[bB]ytes?|FLOP|[fF]lop|OP|[oO]ps?|items|[eE]lems?))"};
+  std::string prefix;
+  std::string binary;
+  std::string base;
+  if (!RE2::FullMatch(amount, multiple, &prefix, &binary, &base)) return 1;
+  amount = "G" + base;
+  const std::size_t power = prefix.empty()  ? 0
+                            : prefix == "k" ? 1
+                                            : 1 + std::string{"KMGTP"}.find(prefix);
+  return std::pow(binary.empty() ? 1000 : 1024, power) / 1e9;
+}
+
+}  // namespace
+
+std::optional<printed_unit> printed_unit::named(const std::string& spelling, bool may_rescale) {
+  static const RE2 seconds{R"(sec(ond)?s?\b)"};
+  static const RE2 flops{R"((FLOP|[fF]lop)[sS]$)"};
+  std::string unit = spelling;
+  RE2::Replace(&unit, seconds, "s");
+  RE2::Replace(&unit, flops, "\\1/s");
+  const std::size_t slash = unit.find('/');
+  if (const auto scale = nanoseconds_per(unit.substr(0, slash))) {
+    if (slash == std::string::npos) return printed_unit{methods::printed, *scale, false};
+    // A progress bar goes from it/s to s/it as it gets slower.
+    return printed_unit{methods::printed_rate(unit.substr(slash + 1) + "/s"), *scale, false};
+  }
+  if (unit.size() <= 2 || !unit.ends_with("/s")) return std::nullopt;
+  std::string amount = unit.substr(0, unit.size() - 2);
+  const double factor = may_rescale ? rescale_to_giga(amount) : 1;
+  return printed_unit{methods::printed_rate(amount + "/s"), factor, true};
+}
+
+double printed_unit::nanoseconds_of(double value) const {
+  return is_per_second_ ? methods::inverse_of(value * factor_) : value * factor_;
+}
+
+}  // namespace perfcheck
