@@ -28,7 +28,7 @@ std::vector<std::string> google_benchmark_listing(std::string_view printed) {
   });
   if (!names.empty()) return names;
 
-  const std::vector<std::string> lines = split(printed, '\n');
+  std::vector<std::string> lines = split(printed, '\n');
   const auto is_quoted = [](const std::string& line) { return line.starts_with('"'); };
   const auto csv_header = std::ranges::adjacent_find(
       lines, [&](auto& line, auto& next) { return line == "name" && is_quoted(next); });

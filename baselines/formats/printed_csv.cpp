@@ -16,16 +16,17 @@ std::vector<std::string> cells_of(std::string_view line, char separator) {
   return take_csv_row(line, number, separator).cells;
 }
 
-struct csv_header {
+struct printed_header {
   char separator = ',';
   std::size_t width = 0;
   std::vector<std::size_t> columns;  // those of the name, then the value's
 };
 
-std::optional<csv_header> header_in(std::string_view line, const std::vector<std::string>& wanted) {
+std::optional<printed_header> header_in(std::string_view line,
+                                        const std::vector<std::string>& wanted) {
   for (const char separator : {',', ';', '\t', '|'}) {
     const std::vector<std::string> cells = cells_of(line, separator);
-    csv_header header{separator, cells.size()};
+    printed_header header{separator, cells.size()};
     for (const std::string& name : wanted) {
       const auto found = std::ranges::find(cells, name);
       if (found != cells.end()) header.columns.push_back(found - cells.begin());
@@ -43,7 +44,7 @@ bool is_rule(std::string_view line) { return line.find_first_not_of("-=:|+ ,;\t"
 // The row that starts at `lines[next]`, which a quoted cell may carry over a few lines. Nothing for
 // other text.
 std::optional<std::vector<std::string>> take_row(const std::vector<std::string_view>& lines,
-                                                 std::size_t& next, const csv_header& header) {
+                                                 std::size_t& next, const printed_header& header) {
   constexpr std::size_t most_lines = 20;
   const std::size_t first = next++;
   for (std::size_t last = first; last < std::min(lines.size(), first + most_lines); ++last) {
@@ -64,11 +65,11 @@ std::vector<printed_figure> figures_in_csv(std::string_view text, const command_
                                            std::vector<std::string>& notes) {
   std::vector<std::string> wanted = reading.case_fields;
   wanted.push_back(reading.value_field);
-  std::optional<csv_header> header;
+  std::optional<printed_header> header;
   std::vector<printed_figure> figures;
   const std::vector<std::string_view> lines = lines_of(text);
   for (std::size_t number = 0; number < lines.size();) {
-    const std::optional<csv_header> new_header = header_in(lines[number], wanted);
+    const std::optional<printed_header> new_header = header_in(lines[number], wanted);
     if (new_header) header = new_header;
     if (new_header || !header || is_rule(lines[number])) {
       ++number;

@@ -5,7 +5,9 @@
 #include <cstdlib>
 
 #include "baselines/formats/foreign_runs.hpp"
+#include "baselines/formats/google_benchmark.hpp"
 #include "baselines/formats/nvbench_listing.hpp"
+#include "baselines/formats/printed_results.hpp"
 #include "baselines/record/record_writer.hpp"
 #include "baselines/record/summaries.hpp"
 #include "support/error.hpp"
@@ -30,8 +32,27 @@ std::vector<run_record> read_as_listing(std::string_view text) {
   return {};
 }
 
+std::vector<run_record> read_as_output(std::string_view text) {
+  for (const reading_kind kind : {reading_kind::text, reading_kind::csv, reading_kind::json}) {
+    const command_reading reading{.name = "p",
+                                  .kind = kind,
+                                  .pattern = R"((?P<case>\w*)\W+(?P<value>[\d.,]+) ?(?P<unit>\S*))",
+                                  .unit = "ns",
+                                  .case_fields = {"name"},
+                                  .value_field = "real_time",
+                                  .rows = "/benchmarks"};
+    const command_outcome outcome = read_printed_results(text, reading);
+    if (outcome.cases.empty() == outcome.failure.empty()) std::abort();
+    for (const case_result& result : outcome.cases) {
+      if (result.status == case_status::ok && !(level_ns(result) > 0)) std::abort();
+    }
+  }
+  google_benchmark_listing(text);
+  return {};
+}
+
 void try_every_reader(std::string_view text) {
-  for (const auto reader : {runs_in_records, read_as_foreign, read_as_listing}) {
+  for (const auto reader : {runs_in_records, read_as_foreign, read_as_listing, read_as_output}) {
     std::vector<run_record> runs;
     try {
       runs = reader(text);

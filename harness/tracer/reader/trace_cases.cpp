@@ -73,7 +73,7 @@ class gpu_use {
 
 // Other picks make a sum another measurement.
 std::string method_of_sum(const trace_settings& settings, bool is_whole_program) {
-  const std::string method = methods::traced(settings.overlap, false);
+  std::string method = methods::traced(settings.overlap, false);
   const std::vector<std::string> ranges =
       is_whole_program ? settings.ranges : std::vector<std::string>{};
   if (ranges.empty() && settings.kernels.empty()) return method;

@@ -41,11 +41,9 @@ printed_levels levels_printed(std::string_view output, const command_reading& re
 
 TEST(printed_text, reads_the_same_however_it_is_dressed) {
   for (const char* output :
-       {"a: 1234.5\n", "a: 1234.5",
-        "\xef\xbb\xbf"
-        "a: 1234.5\r\n",
-        "v1.2 \xff\n\na: 1,234.5  \n", "\x1b[1;32ma\x1b[0m: \x1b]8;;x\x1b\\1 234.5\x1b(B\n",
-        "10%\r90%\ra: +1.2345e3\n", "a: 1.234,5\n"}) {
+       {"a: 1234.5\n", "a: 1234.5", "\ufeffa: 1234.5\r\n", "v1.2 \xff\n\na: 1,234.5  \n",
+        "\x1b[1;32ma\x1b[0m: \x1b]8;;x\x1b\\1 234.5\x1b(B\n", "10%\r90%\ra: +1.2345e3\n",
+        "a: 1.234,5\n"}) {
     EXPECT_EQ(levels_printed(output, by_pattern), (printed_levels{{"p/a", 1234.5}})) << output;
   }
 }

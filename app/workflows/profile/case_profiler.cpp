@@ -1,0 +1,195 @@
+#include "app/workflows/profile/case_profiler.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/project/work_folder.hpp"
+#include "app/workflows/profile/nsys_export.hpp"
+#include "app/workflows/profile/stack_frames.hpp"
+#include "baselines/record/summaries.hpp"
+#include "baselines/verdict/statistics/profile_changes.hpp"
+#include "harness/runner/adapters/command_adapter.hpp"
+#include "harness/runner/profiled_command.hpp"
+#include "support/console.hpp"
+#include "support/files.hpp"
+#include "support/hash.hpp"
+
+namespace perfcheck {
+namespace {
+
+constexpr std::chrono::minutes profiler_overhead{5};
+
+// Names that differ only in what a file name cannot hold are told apart by a hash.
+std::string report_stem(const std::string& case_name, const source_state& source,
+                        const char* role) {
+  std::string stem = case_name.substr(0, 100);
+  std::replace_if(
+      stem.begin(), stem.end(), [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
+  return fmt::format("{}-{:.6}-{}{}", stem, hash_text(case_name), role,
+                     source.commit == unspecified_key ? "" : "-" + source.commit.substr(0, 10));
+}
+
+std::vector<std::string> longest_kernels(const case_profile& profile,
+                                         const std::vector<traced_sample>& samples) {
+  constexpr std::size_t most_replayed = 4;
+  std::map<std::string, std::string> symbols;
+  for (const traced_sample& sample : samples) {
+    for (const traced_operation& each : sample.operations) symbols[each.signature] = each.symbol;
+  }
+  std::vector<std::string> longest;
+  for (const profiled_operation& each : profile.operations) {
+    if (each.kind == operation_kind::kernel && longest.size() < most_replayed)
+      longest.push_back(symbols[each.signature]);
+  }
+  return longest;
+}
+
+const suite_program& program_of(const built_side& side) {
+  return side.cases.programs.at(side.cases.cases.front().program);
+}
+
+}  // namespace
+
+case_profiler::case_profiler(const project& here, const profile_request& request, device target)
+    : here_(here),
+      request_(request),
+      target_(std::move(target)),
+      tool_(request.tool, request.passed_variables),
+      timeout_(requested_settings(request.measure, here.config).timeout_seconds) {
+  const auto is_command = [](const configured_benchmark& each) { return each.reading.has_value(); };
+  // Before any build. A command's table comes from perfcheck's own trace, and needs no tool.
+  if (!request.measure.read && std::ranges::none_of(here.config.benchmarks, is_command))
+    tool_.require();
+}
+
+void case_profiler::choose_case(built_side& side, const char* role) const {
+  refuse_failed_commands(side);
+  keep_only_case(side, request_.case_name, here_.config.policy);
+  if (side.cases.cases.empty()) {
+    throw user_error(fmt::format("the {} has no case named '{}' for {}; see `perfcheck list`", role,
+                                 request_.case_name, target_.model));
+  }
+}
+
+case_profile case_profiler::profile(const built_side& side, const char* role, bool can_pace,
+                                    std::vector<std::string>& notes) const {
+  print_note(fmt::format("profiling the {} under {}", role, request_.tool));
+  case_profile profile = program_of(side).program.reading
+                             ? profile_command(side, role, notes)
+                             : profile_own_case(side, role, can_pace, notes);
+  profile.commit = side.source.commit;
+  profile.dirty = side.source.dirty;
+  return profile;
+}
+
+case_profile case_profiler::profile_command(const built_side& side, const char* role,
+                                            std::vector<std::string>& notes) const {
+  if (target_.is_host) throw user_error("a command's profile is of its GPU work; give it a GPU");
+  const benchmark_program& program = program_of(side).program;
+  std::vector<traced_sample> samples =
+      trace_case_of_command(program, target_, side.cases.cases.front().name,
+                            request_.samples.value_or(20), timeout_.count());
+  add_spills(samples, side, notes);
+  case_profile profile = summarize_trace(samples, 1);
+  profile.measured_ns = profile.span.ns - profile.gaps.ns;
+
+  const temporary_folder scratch;
+  process_request command =
+      command_writing_to(program, target_, scratch.path() / "output", timeout_.count());
+  *command.timeout += profiler_overhead;
+  try {
+    const capture_scope scope{.is_whole_program = true,
+                              .kernels = longest_kernels(profile, samples)};
+    profile.report_file = keep_report(tool_.capture(command, scope, scratch.path()), side, role);
+  } catch (const user_error& cause) {
+    if (!tool_.is_systems()) throw;
+    notes.push_back(fmt::format("The {} has no report: {}.", role, cause.what()));
+  }
+  if (!tool_.is_systems()) profile.tool_output = tool_.summary_of(profile.report_file);
+  return profile;
+}
+
+case_profile case_profiler::profile_own_case(const built_side& side, const char* role,
+                                             bool can_pace, std::vector<std::string>& notes) const {
+  const temporary_folder scratch;
+  // Nsight Compute would replay the kernels that read the clock, too.
+  const profiled_case_settings settings{
+      .samples = request_.samples.value_or(tool_.is_systems() ? 20 : 1),
+      .hold = tool_.is_systems(),
+      .paced = can_pace && tool_.is_systems(),
+      .results_file = scratch.path() / "results.jsonl"};
+  process_request command =
+      profiled_case_command(side.cases, side.cases.cases.front(), target_, settings);
+  command.timeout =
+      std::chrono::duration_cast<std::chrono::milliseconds>(timeout_ + profiler_overhead);
+  const std::filesystem::path captured =
+      tool_.capture(command, {.on_host = target_.is_host}, scratch.path());
+  const std::filesystem::path report = keep_report(captured, side, role);
+  const case_result measured = keep_result(side, settings, report);
+
+  case_profile profile;
+  if (tool_.is_systems()) {
+    profile = read_trace(side, std::filesystem::path{captured}.replace_extension(".sqlite"),
+                         measured.batch, notes);
+    profile.measured_ns = level_ns(measured);
+  } else {
+    profile.tool_output = tool_.summary_of(report);
+  }
+  profile.report_file = report;
+  return profile;
+}
+
+std::filesystem::path case_profiler::keep_report(const std::filesystem::path& captured,
+                                                 const built_side& side, const char* role) const {
+  const std::filesystem::path folder = request_.output_folder
+                                           ? std::filesystem::absolute(*request_.output_folder)
+                                           : work_folder(here_, "profiles");
+  std::filesystem::path report =
+      folder / (report_stem(request_.case_name, side.source, role) + captured.extension().string());
+  write_file(report, read_file(captured));
+  return report;
+}
+
+case_result case_profiler::keep_result(const built_side& side,
+                                       const profiled_case_settings& settings,
+                                       const std::filesystem::path& report) const {
+  run_record run = read_profiled_case(side.cases, side.cases.cases.front(), target_, settings);
+  set_source_state(run.header, side.source);
+  keep_runs(here_, {run});
+  const case_result& result = run.cases.at(0);
+  if (result.status == case_status::ok) return result;
+  throw user_error(fmt::format("{} {} under {}: {} (the report is {})", result.name,
+                               result.status == case_status::failed ? "failed" : "was skipped",
+                               request_.tool, result.message, report.string()));
+}
+
+case_profile case_profiler::read_trace(const built_side& side,
+                                       const std::filesystem::path& exported, int batch,
+                                       std::vector<std::string>& notes) const {
+  std::vector<traced_sample> samples = read_nsys_export(exported);
+  if (samples.empty()) throw user_error("the report of Nsight Systems holds no sample of the case");
+  if (target_.is_host) return summarize_trace(samples, batch);
+
+  add_spills(samples, side, notes);
+  case_profile profile = summarize_trace(samples, batch);
+  if (profile.operations.empty()) {
+    print_warning("the trace holds no GPU work; is this nsys older than the driver?");
+  }
+  return profile;
+}
+
+void case_profiler::add_spills(std::vector<traced_sample>& samples, const built_side& side,
+                               std::vector<std::string>& notes) const {
+  const suite_program& program = program_of(side);
+  std::vector<std::filesystem::path> binaries{program.program.path};
+  const std::string root = (side.build ? side.build->tree : here_.root) / "";
+  std::copy_if(program.libraries.begin(), program.libraries.end(), std::back_inserter(binaries),
+               [&](const auto& library) { return library.native().starts_with(root); });
+  if (!add_stack_frames_of(samples, binaries) && notes.empty()) {
+    notes.emplace_back(
+        "Without the toolkit's cuobjdump, local memory leaves spilled registers out.");
+  }
+}
+
+}  // namespace perfcheck

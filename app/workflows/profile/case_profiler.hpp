@@ -1,0 +1,44 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "app/workflows/profile/nsight.hpp"
+#include "app/workflows/profile/profile.hpp"
+#include "harness/runner/profiled_case.hpp"
+
+namespace perfcheck {
+
+// Profiles the requested case, one side at a time.
+class case_profiler {
+ public:
+  case_profiler(const project& here, const profile_request& request, device target);
+  // Leaves the side with the one case.
+  void choose_case(built_side& side, const char* role) const;
+  case_profile profile(const built_side& side, const char* role, bool can_pace,
+                       std::vector<std::string>& notes) const;
+
+ private:
+  case_profile profile_command(const built_side& side, const char* role,
+                               std::vector<std::string>& notes) const;
+  case_profile profile_own_case(const built_side& side, const char* role, bool can_pace,
+                                std::vector<std::string>& notes) const;
+  std::filesystem::path keep_report(const std::filesystem::path& captured, const built_side& side,
+                                    const char* role) const;
+  case_result keep_result(const built_side& side, const profiled_case_settings& settings,
+                          const std::filesystem::path& report) const;
+  case_profile read_trace(const built_side& side, const std::filesystem::path& exported, int batch,
+                          std::vector<std::string>& notes) const;
+  void add_spills(std::vector<traced_sample>& samples, const built_side& side,
+                  std::vector<std::string>& notes) const;
+
+  const project& here_;
+  const profile_request& request_;
+  device target_;
+  nsight_tool tool_;
+  std::chrono::duration<double> timeout_;
+};
+
+}  // namespace perfcheck
