@@ -13,16 +13,21 @@ void add_paired_flags(command& target, paired_request& request) {
   add_common_library_flag(target, request.common_libraries);
 }
 
-void add_side_flags(command& target, baseline_request& baseline,
-                    std::optional<std::string>& candidate) {
+void add_commit_flags(command& target, baseline_request& baseline,
+                      std::optional<std::string>& candidate) {
   target.add({"--baseline", &baseline.ref,
               "The pin or git ref to build. A branch stands for its merge base with the candidate",
               "REF"});
-  target.add({"--baseline-exe", &baseline.executables,
-              "An executable of the old code, in place of a build. Repeatable", "PATH"});
   target.add({"--merge-base", &baseline.merge_base,
               "Build the merge base with REF, whatever kind of ref it is"});
   target.add({"--candidate", &candidate, "A commit to build (default: the working tree)", "REF"});
+}
+
+void add_side_flags(command& target, baseline_request& baseline,
+                    std::optional<std::string>& candidate) {
+  add_commit_flags(target, baseline, candidate);
+  target.add({"--baseline-exe", &baseline.executables,
+              "An executable of the old code, in place of a build. Repeatable", "PATH"});
 }
 
 void add_common_library_flag(command& target, std::vector<std::string>& patterns) {

@@ -9,7 +9,10 @@ namespace perfcheck {
 // The flags of `add_measure_flags`, --budget and --common-library.
 void add_paired_flags(command& target, paired_request& request);
 
-// --baseline, --baseline-exe, --merge-base and --candidate.
+// --baseline, --merge-base and --candidate.
+void add_commit_flags(command& target, baseline_request& baseline,
+                      std::optional<std::string>& candidate);
+// Those and --baseline-exe.
 void add_side_flags(command& target, baseline_request& baseline,
                     std::optional<std::string>& candidate);
 

@@ -23,23 +23,20 @@
 namespace perfcheck {
 namespace {
 
-std::vector<std::string> report_formats() { return {"table", "json", "markdown", "junit", "tsv"}; }
-
 struct report_file {
   std::string format;
   std::filesystem::path path;
 };
 
-report_file parse_output_flag(const std::string& value) {
+report_file parse_output_flag(const std::string& value, const std::vector<std::string>& formats) {
   if (value.starts_with("html=")) {
     throw user_error("the HTML page has its own command: perfcheck report --output FILE");
   }
   const std::size_t equals = value.find('=');
-  const std::vector<std::string> formats = report_formats();
   if (equals == std::string::npos || equals + 1 == value.size() ||
       std::ranges::count(formats, value.substr(0, equals)) == 0) {
     throw user_error(fmt::format(
-        "--output {}: expected FORMAT=PATH, such as junit=results.xml, with one of the formats {}",
+        "--output {}: expected FORMAT=PATH, such as json=results.json, with one of the formats {}",
         value, fmt::join(formats, ", ")));
   }
   std::string path = value.substr(equals + 1);
@@ -64,10 +61,10 @@ std::string render_as(const std::string& format, const comparison& result,
 
 void add_report_flags(command& target, report_request& request) {
   target.add(
-      {"--format", &request.format, "What to print (default: table)", "FORMAT", report_formats()});
+      {"--format", &request.format, "What to print (default: table)", "FORMAT", request.formats});
   target.add({"--output", &request.outputs, "Also write a format to a file; may be repeated",
               "FORMAT=PATH"});
-  target.add({"--all", &request.all_cases, "List every case in the table, unchanged ones too"});
+  target.add({"--all", &request.all_cases, "List everything in the table, what is unchanged too"});
 }
 
 void check_output_file(const project& here, const std::filesystem::path& path) {
@@ -83,7 +80,7 @@ void check_output_file(const project& here, const std::filesystem::path& path) {
 void check_report_request(const project& here, const report_request& request) {
   std::set<std::filesystem::path> paths;
   for (const std::string& value : request.outputs) {
-    const std::filesystem::path path = parse_output_flag(value).path;
+    const std::filesystem::path path = parse_output_flag(value, request.formats).path;
     check_output_file(here, path);
     if (!paths.insert(absolute(path).lexically_normal()).second) {
       throw user_error(fmt::format("--output {}: another --output names the same file", value));
@@ -91,15 +88,21 @@ void check_report_request(const project& here, const report_request& request) {
   }
 }
 
+void write_reports(const report_request& request, const report_renderer& render) {
+  print_result(render(request.format, stdout_style()));
+  for (const std::string& value : request.outputs) {
+    const auto [format, path] = parse_output_flag(value, request.formats);
+    write_file(path, render(format, terminal_style{}));
+  }
+}
+
 int report_comparison(const comparison& result, const report_request& request) {
-  print_result(render_as(request.format, result, stdout_style(), request));
+  write_reports(request, [&](const std::string& format, const terminal_style& style) {
+    return render_as(format, result, style, request);
+  });
   if (environment_variable("GITHUB_ACTIONS") == "true") {
     // The runner reads both streams, and stdout may be JSON or XML.
     write_all(STDERR_FILENO, render_github_annotations(result), "to standard error");
-  }
-  for (const std::string& value : request.outputs) {
-    const auto [format, path] = parse_output_flag(value);
-    write_file(path, render_as(format, result, terminal_style{}, request));
   }
   return exit_code_of(result.outcome);
 }

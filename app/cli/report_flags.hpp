@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,7 @@
 namespace perfcheck {
 
 struct report_request {
+  std::vector<std::string> formats{"table", "json", "markdown", "junit", "tsv"};  // on offer
   std::string format = "table";
   std::vector<std::string> outputs;  // FORMAT=PATH
   bool all_cases = false;
@@ -24,6 +26,11 @@ void check_output_file(const project& here, const std::filesystem::path& path);
 
 // Throws on a malformed `--output`. Call it before any long work.
 void check_report_request(const project& here, const report_request& request);
+
+// Prints the requested format, and writes the requested files.
+using report_renderer =
+    std::function<std::string(const std::string& format, const terminal_style&)>;
+void write_reports(const report_request& request, const report_renderer& render);
 
 // Writes every requested format and returns the outcome's exit code.
 int report_comparison(const comparison& result, const report_request& request);

@@ -40,6 +40,8 @@ void add_init_command(command& program) {
             "Whose jobs to write (default: gitlab if the project uses it, else github)",
             "SYSTEM",
             {"github", "gitlab", "none"}});
+  self.add({"--ordinary-runners", &request.ordinary_runners,
+            "Write the job that compares kernels without a GPU, in place of those that measure"});
   self.example("perfcheck init");
   self.example("perfcheck init --ci gitlab --folder benchmarks/perf");
   self.on_run([&request](const project& here) { return set_project_up(here, request); });

@@ -5,7 +5,8 @@ set(starter_files "")
 foreach(path
     files/CMakeLists.txt.in files/gpu_case.cu.in files/host_case.cpp.in files/perfcheck.toml.in
     ../../ci/github/action.yml ../../ci/github/perfcheck-nightly.yml
-    ../../ci/github/perfcheck-pull-request.yml ../../ci/gitlab/perfcheck.yml)
+    ../../ci/github/perfcheck-pull-request.yml ../../ci/github/perfcheck-kernel-diff.yml
+    ../../ci/gitlab/perfcheck.yml ../../ci/gitlab/kernel-diff.yml)
   file(READ ${path} content)
   cmake_path(GET path FILENAME name)
   string(APPEND starter_files "{\"${name}\", R\"embedded(${content})embedded\"},\n")

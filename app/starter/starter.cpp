@@ -94,8 +94,23 @@ class starter_planner {
   }
 
   void add_gitlab_jobs() {
-    const std::string jobs = ".gitlab/perfcheck.yml";
-    create(jobs, starter_text("perfcheck.yml"));
+    include_in_gitlab(".gitlab/perfcheck.yml", starter_text("perfcheck.yml"));
+    plan_.left_to_do.emplace_back(
+        "The jobs need a pipeline schedule, and a runner with the tag `gpu` and perfcheck on "
+        "PATH.");
+  }
+
+  void add_kernel_diff_job(const std::string& ci) {
+    const std::string name = "perfcheck-kernel-diff.yml";
+    if (ci == "github") create(".github/workflows/" + name, starter_text(name));
+    if (ci == "gitlab") include_in_gitlab(".gitlab/" + name, starter_text("kernel-diff.yml"));
+    plan_.left_to_do.emplace_back(
+        "Set the CI variable PERFCHECK_IMAGE to a container image with the CUDA toolkit and\n"
+        "perfcheck. `build` must name its architectures, as `native` has no GPU to ask.");
+  }
+
+  void include_in_gitlab(const std::string& jobs, const std::string& text) {
+    create(jobs, text);
     create(".gitlab-ci.yml", "include:\n  - local: " + jobs + "\n");
     if (plan_.edits.back().kind == edit_kind::keep &&
         !file_mentions(here_.root / ".gitlab-ci.yml", jobs)) {
@@ -104,9 +119,6 @@ class starter_planner {
           "Give it `workflow: rules` that admit merge requests and schedules, or a merge\n"
           "request's pipeline will leave your other jobs out.");
     }
-    plan_.left_to_do.emplace_back(
-        "The jobs need a pipeline schedule, and a runner with the tag `gpu` and perfcheck on "
-        "PATH.");
   }
 
   const starter_plan& plan() const { return plan_; }
@@ -194,8 +206,14 @@ starter_plan plan_starter(const project& here, const starter_request& request) {
         "perfcheck-nightly or perfcheck-pull-request from {}",
         here.git->project_prefix()));
   }
-  if (ci == "github") planner.add_github_jobs();
-  if (ci == "gitlab") planner.add_gitlab_jobs();
+  if (ci == "none") return planner.plan();
+  if (request.ordinary_runners) {
+    planner.add_kernel_diff_job(ci);
+  } else if (ci == "github") {
+    planner.add_github_jobs();
+  } else {
+    planner.add_gitlab_jobs();
+  }
   return planner.plan();
 }
 

@@ -12,6 +12,7 @@ namespace perfcheck {
 struct starter_request {
   std::string folder = "perf";    // for the cases, below the project's root
   std::optional<std::string> ci;  // github, gitlab or none; by default what the project uses
+  bool ordinary_runners = false;  // the job that needs no GPU, in place of those that do
 };
 
 enum class edit_kind { create, append, keep };

@@ -11,6 +11,7 @@ groups=()
 cpu_options=
 confirm_flags=()
 passed_on=()
+measuring_flags='--db --device --wait --profiles'
 
 common_usage='  --db PATH          The results database (default: PERFCHECK_DB, or as perfcheck chooses)
   --device DEVICE    An ordinal, a UUID or host (default: PERFCHECK_DEVICE, or 0)
@@ -60,7 +61,7 @@ set_option() {
 
 # shellcheck disable=SC2154
 parse_options() {
-  local known=" --baseline --db --device --output-dir --wait --profiles $own_flags "
+  local known=" --baseline --output-dir $measuring_flags $own_flags "
   find_output_dir "$@"
   while (($# > 0)) && [[ $1 != -- ]]; do
     if [[ $1 == --help || $1 == -h ]]; then

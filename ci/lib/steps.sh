@@ -61,19 +61,30 @@ require_fit_node() {
   ((status == 0)) || give_up 2 "\`perfcheck doctor\` failed, so nothing was measured."
 }
 
+# Such a checkout is its own merge base, and would pass whatever the pull request does.
+require_something_to_merge() {
+  if git merge-base --is-ancestor HEAD "$baseline" 2>/dev/null && git diff --quiet HEAD --; then
+    give_up 3 "The checkout is already part of the base, so nothing was measured. Check out the pull request."
+  fi
+}
+
 require_build() {
   perfcheck build
   ((status == 0)) || give_up 2 "The build failed, so nothing was measured."
 }
 
-# judge COMMAND FLAG...: leaves every format in the results, and the exit code in `verdict`.
-judge() {
+# run_comparison COMMAND FLAG...: leaves its report in the results, and the exit code in `verdict`.
+run_comparison() {
   perfcheck "$@" --output "markdown=$output_dir/comparison.md" \
-    --output "json=$output_dir/comparison.json" --output "tsv=$output_dir/comparison.tsv" \
-    --output "junit=$output_dir/cases.xml"
+    --output "json=$output_dir/comparison.json"
   verdict=$status
   [[ $verdict == [013] ]] || give_up 2 "\`perfcheck $1\` ended with exit code $verdict."
   [[ -s $output_dir/comparison.json ]] || give_up 2 "\`perfcheck $1\` wrote no comparison."
+}
+
+# The same, with the formats that only timed cases have.
+judge() {
+  run_comparison "$@" --output "tsv=$output_dir/comparison.tsv" --output "junit=$output_dir/cases.xml"
 }
 
 # Only tonight's results count, even where an earlier night measured the same commit. The extra

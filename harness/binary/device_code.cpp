@@ -1,5 +1,6 @@
 #include "harness/binary/device_code.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "harness/binary/elf_file.hpp"
@@ -7,7 +8,7 @@
 namespace perfcheck {
 namespace {
 
-// A section is a row of modules, and a module a row of images, one for each target.
+// A section is a row of modules, and a module a row of images.
 struct module_header {
   std::uint32_t magic;
   std::uint16_t version;
@@ -16,7 +17,7 @@ struct module_header {
 };
 
 struct image_header {
-  std::uint16_t kind;
+  image_kind kind;
   std::uint16_t version;
   std::uint32_t header_size;
   std::uint64_t content_size;
@@ -25,43 +26,54 @@ struct image_header {
 };
 
 constexpr std::string_view module_magic = "\x50\xed\x55\xba";
-constexpr std::uint16_t ptx_image = 1;
-constexpr std::uint16_t machine_code_image = 2;
 
-// Takes the record at the start off `bytes`, and gives its content. A damaged one ends them.
+// Takes the record at the start off `bytes`. Nothing if it is damaged.
 template <class Header>
-std::string_view take_content(std::string_view& bytes, const Header& header) {
-  const bool is_whole = header.header_size >= sizeof header && header.header_size <= bytes.size() &&
-                        header.content_size <= bytes.size() - header.header_size;
-  if (!is_whole) return bytes = {};
-  const std::string_view content = bytes.substr(header.header_size, header.content_size);
-  bytes.remove_prefix(header.header_size + content.size());
-  return content;
+std::optional<std::pair<Header, std::string_view>> take_record(std::string_view& bytes) {
+  const auto header = struct_at<Header>(bytes, 0);
+  if (!header || header->header_size < sizeof(Header) || header->header_size > bytes.size() ||
+      header->content_size > bytes.size() - header->header_size)
+    return std::nullopt;
+  const std::string_view content = bytes.substr(header->header_size, header->content_size);
+  bytes.remove_prefix(header->header_size + content.size());
+  return std::pair{*header, content};
 }
 
-bool has_only_ptx_for(std::string_view images, std::uint32_t architecture) {
+bool has_only_ptx_for(const device_module& images, std::uint32_t architecture) {
   bool has_ptx = false;
-  while (const auto image = struct_at<image_header>(images, 0)) {
-    take_content(images, *image);
-    if (image->architecture > architecture) continue;
+  for (const device_image& image : images) {
+    if (image.architecture > architecture) continue;
     // Machine code runs on later cards of the same major version.
-    if (image->kind == machine_code_image && image->architecture / 10 == architecture / 10)
+    if (image.kind == image_kind::machine_code && image.architecture / 10 == architecture / 10)
       return false;
-    has_ptx = has_ptx || image->kind == ptx_image;
+    has_ptx = has_ptx || image.kind == image_kind::ptx;
   }
   return has_ptx;
 }
 
 }  // namespace
 
-bool needs_ptx_compilation(std::string_view fatbins, int architecture) {
+bool is_fatbin(std::string_view bytes) { return bytes.starts_with(module_magic); }
+
+fatbin_contents read_fatbins(std::string_view fatbins) {
+  fatbin_contents found;
   // The linker may pad between modules.
-  for (std::size_t start = 0; (start = fatbins.find(module_magic)) != fatbins.npos;) {
+  for (std::size_t start = 0; (start = fatbins.find_first_not_of('\0')) != fatbins.npos;) {
     fatbins.remove_prefix(start);
-    const auto header = struct_at<module_header>(fatbins, 0).value_or(module_header{});
-    if (has_only_ptx_for(take_content(fatbins, header), architecture)) return true;
+    auto module = is_fatbin(fatbins) ? take_record<module_header>(fatbins) : std::nullopt;
+    if (!module) return {found.modules, false};
+    device_module& images = found.modules.emplace_back();
+    while (const auto image = take_record<image_header>(module->second))
+      images.push_back({image->first.kind, image->first.architecture, image->second});
+    if (!module->second.empty()) return {found.modules, false};
   }
-  return false;
+  return found;
+}
+
+bool needs_ptx_compilation(std::string_view fatbins, int architecture) {
+  return std::ranges::any_of(read_fatbins(fatbins).modules, [&](const device_module& each) {
+    return has_only_ptx_for(each, architecture);
+  });
 }
 
 }  // namespace perfcheck

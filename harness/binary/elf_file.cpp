@@ -1,6 +1,5 @@
 #include "harness/binary/elf_file.hpp"
 
-#include <elf.h>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -14,14 +13,14 @@ std::string_view part_of(std::string_view bytes, std::uint64_t offset, std::uint
   return bytes.substr(std::min<std::uint64_t>(offset, bytes.size()), size);
 }
 
-bool is_named(std::string_view names, std::uint64_t offset, std::string_view name) {
-  const std::string_view found = part_of(names, offset, name.size() + 1);
-  return found.size() > name.size() && found.starts_with(name) && found.back() == '\0';
+std::string_view name_at(std::string_view names, std::uint64_t offset) {
+  const std::string_view rest = part_of(names, offset, names.size());
+  return rest.substr(0, rest.find('\0'));
 }
 
 }  // namespace
 
-elf_file::elf_file(const std::string& path) {
+mapped_file::mapped_file(const std::string& path) {
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (file < 0) return;
   const auto size = static_cast<std::size_t>(lseek(file, 0, SEEK_END));
@@ -32,32 +31,65 @@ elf_file::elf_file(const std::string& path) {
   bytes_ = {static_cast<const char*>(start), size};
 }
 
+elf_file elf_file::viewing(std::string_view bytes) {
+  elf_file file;
+  file.read_sections(bytes);
+  return file;
+}
+
+void elf_file::read_sections(std::string_view bytes) {
+  header_ = struct_at<Elf64_Ehdr>(bytes, 0).value_or(Elf64_Ehdr{});
+  if (!bytes.starts_with(ELFMAG) || header_.e_ident[EI_CLASS] != ELFCLASS64) return;
+  const std::string_view table = part_of(bytes, header_.e_shoff, bytes.size());
+  const auto first = struct_at<Elf64_Shdr>(table, 0);
+  if (!first || header_.e_shoff == 0) return;
+  // Numbers that outgrow the file's header stand in the first section's.
+  const std::uint64_t count = header_.e_shnum != 0 ? header_.e_shnum : first->sh_size;
+  const std::size_t names = header_.e_shstrndx != SHN_XINDEX ? header_.e_shstrndx : first->sh_link;
+  if (count > table.size() / sizeof(Elf64_Shdr) || names >= count) return;
+  for (std::size_t index = 0; index < count; ++index) {
+    const auto each = struct_at<Elf64_Shdr>(table, index * sizeof(Elf64_Shdr)).value_or(*first);
+    sections_.push_back({{}, part_of(bytes, each.sh_offset, each.sh_size), each});
+  }
+  for (elf_section& each : sections_)
+    each.name = name_at(sections_[names].contents, each.header.sh_name);
+}
+
 std::string_view elf_file::section(std::string_view name) const {
-  const auto file = struct_at<Elf64_Ehdr>(bytes_, 0);
-  if (!file || !bytes_.starts_with(ELFMAG) || file->e_ident[EI_CLASS] != ELFCLASS64) return {};
-  const auto header = [&](std::size_t index) {
-    return struct_at<Elf64_Shdr>(bytes_, file->e_shoff + index * sizeof(Elf64_Shdr))
-        .value_or(Elf64_Shdr{});
-  };
-  const auto contents = [&](const Elf64_Shdr& of) {
-    return part_of(bytes_, of.sh_offset, of.sh_size);
-  };
-  const std::string_view names = contents(header(file->e_shstrndx));
-  for (std::size_t index = 0; index < file->e_shnum; ++index) {
-    if (is_named(names, header(index).sh_name, name)) return contents(header(index));
+  for (const elf_section& each : sections_) {
+    if (each.name == name) return each.contents;
   }
   return {};
 }
 
+std::string_view elf_file::contents_of_type(std::uint32_t type) const {
+  for (const elf_section& each : sections_) {
+    if (each.header.sh_type == type) return each.contents;
+  }
+  return {};
+}
+
+std::vector<elf_symbol> elf_file::symbols(std::uint32_t table_type) const {
+  const std::string_view table = contents_of_type(table_type);
+  const std::string_view names = section(table_type == SHT_DYNSYM ? ".dynstr" : ".strtab");
+  const std::string_view large_indices = contents_of_type(SHT_SYMTAB_SHNDX);
+  std::vector<elf_symbol> found;
+  while (const auto entry = struct_at<Elf64_Sym>(table, found.size() * sizeof(Elf64_Sym))) {
+    const std::size_t index =
+        entry->st_shndx == SHN_XINDEX
+            ? struct_at<Elf32_Word>(large_indices, found.size() * sizeof(Elf32_Word)).value_or(0)
+            : entry->st_shndx;
+    found.push_back({name_at(names, entry->st_name), index, *entry});
+  }
+  return found;
+}
+
 std::optional<std::uint64_t> elf_file::function_address(std::string_view name) const {
-  for (const auto& [table, strings] : {std::pair{".dynsym", ".dynstr"}, {".symtab", ".strtab"}}) {
-    const std::string_view symbols = section(table);
-    const std::string_view names = section(strings);
-    for (std::size_t offset = 0; const auto symbol = struct_at<Elf64_Sym>(symbols, offset);
-         offset += sizeof(Elf64_Sym)) {
-      if (ELF64_ST_TYPE(symbol->st_info) == STT_FUNC && symbol->st_shndx != SHN_UNDEF &&
-          is_named(names, symbol->st_name, name))
-        return symbol->st_value;
+  for (const std::uint32_t table : {SHT_DYNSYM, SHT_SYMTAB}) {
+    for (const elf_symbol& each : symbols(table)) {
+      if (ELF64_ST_TYPE(each.entry.st_info) == STT_FUNC && each.section != SHN_UNDEF &&
+          each.name == name)
+        return each.entry.st_value;
     }
   }
   return std::nullopt;

@@ -15,10 +15,6 @@ namespace {
 constexpr std::size_t markdown_budget = 64'000;
 constexpr std::size_t markdown_remedies = 10;
 
-std::string outcome_symbol(outcome_kind outcome) {
-  return std::array{"✅", "⚠️", "❌"}.at(static_cast<std::size_t>(outcome));
-}
-
 std::string markdown_row(const comparison& result, const case_verdict& row) {
   const char* bold = is_red(row.verdict) ? "**" : "";
   std::string why = row.verdict == verdict_kind::unchanged && !is_worth_telling(row)

@@ -22,10 +22,6 @@ tone tone_of(verdict_kind verdict) {
   return verdict == verdict_kind::improved ? tone::good : tone::strong;
 }
 
-tone tone_of(outcome_kind outcome) {
-  return std::array{tone::good, tone::warning, tone::bad}.at(static_cast<std::size_t>(outcome));
-}
-
 std::string note_under(const case_verdict& row) {
   return is_worth_telling(row) ? explanation_of(row) : "";
 }
@@ -171,7 +167,7 @@ class comparison_printer {
   std::string conclusion() const {
     const std::string lead = outcome_label(result_.outcome) + ": ";
     std::string text = paragraph(tally_of(result_, style_.width - lead.size()), style_, lead,
-                                 tone_of(result_.outcome));
+                                 outcome_tone(result_.outcome));
     const std::vector<std::string> steps = next_steps_of(result_);
     return steps.empty() ? text : text + command_line(steps.front(), style_, "Next: ");
   }

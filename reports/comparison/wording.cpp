@@ -42,6 +42,14 @@ std::string outcome_label(outcome_kind outcome) {
   return std::array{"PASS", "UNKNOWN", "FAIL"}.at(static_cast<std::size_t>(outcome));
 }
 
+std::string outcome_symbol(outcome_kind outcome) {
+  return std::array{"✅", "⚠️", "❌"}.at(static_cast<std::size_t>(outcome));
+}
+
+tone outcome_tone(outcome_kind outcome) {
+  return std::array{tone::good, tone::warning, tone::bad}.at(static_cast<std::size_t>(outcome));
+}
+
 std::string tally_of(const comparison& result, std::size_t width) {
   std::map<verdict_kind, std::size_t> counts;
   for (const case_verdict& row : result.cases) ++counts[row.verdict];

@@ -7,6 +7,7 @@
 #include "reports/comparison/commands.hpp"
 #include "reports/comparison/obstacles.hpp"
 #include "reports/comparison/reasons.hpp"
+#include "reports/text/terminal_style.hpp"
 
 // What every format of a comparison says in the same words. Nothing here is escaped.
 namespace perfcheck {
@@ -29,6 +30,8 @@ struct platform_section {
 std::vector<platform_section> sections_of(const comparison& result);
 
 std::string outcome_label(outcome_kind outcome);  // FAIL
+std::string outcome_symbol(outcome_kind outcome);
+tone outcome_tone(outcome_kind outcome);
 // "2 regressed, 13 unchanged, 4 not measured". The mildest verdicts are counted together where the
 // width needs it.
 std::string tally_of(const comparison& result, std::size_t width = std::string::npos);

@@ -5,24 +5,17 @@
 namespace perfcheck {
 namespace {
 
-// In the form of cuobjdump 13.0, for a kernel that was built for two architectures.
-constexpr const char* resource_listing = R"(
-arch = sm_80
- Function _Z10mix_valuesPKfPfii:
-  REG:64 STACK:8 SHARED:0 LOCAL:0 CONSTANT[0]:376 TEXTURE:0 SURFACE:0 SAMPLER:0
-arch = sm_90
- Common:
-  GLOBAL:0
- Function _Z10mix_valuesPKfPfii:
-  REG:32 STACK:152 SHARED:0 LOCAL:0 CONSTANT[0]:552 TEXTURE:0 SURFACE:0 SAMPLER:0
- Function _Z6lookupPfi:
-  REG:12 STACK:40 SHARED:0 LOCAL:0 CONSTANT[0]:540 TEXTURE:0 SURFACE:0 SAMPLER:0
-)";
+compiled_kernel compiled(const std::string& symbol, kernel_resources resources) {
+  return {.names = {symbol}, .resources = resources};
+}
 
 std::int64_t local_bytes_of(const std::string& symbol, std::int64_t traced_registers) {
   const traced_operation kernel{.symbol = symbol, .launch = {.registers = traced_registers}};
   std::vector samples{traced_sample{.operations = {kernel}}};
-  add_stack_frames(samples, resource_listing);
+  add_stack_frames(samples,
+                   {compiled("_Z10mix_valuesPKfPfii", {.registers = 64, .local_bytes = 8}),
+                    compiled("_Z10mix_valuesPKfPfii", {.registers = 32, .local_bytes = 152}),
+                    compiled("_Z6lookupPfi", {.registers = 12, .local_bytes = 40})});
   return samples[0].operations[0].launch.local_bytes;
 }
 

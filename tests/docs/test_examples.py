@@ -8,7 +8,7 @@ import pytest
 from doc_blocks import PAGES, blocks_in
 from sandbox import BUILD_DIR, PERFCHECK, SOURCE_DIR, Sandbox
 
-JOBS = ["perfcheck-nightly", "perfcheck-pull-request", "perfcheck-slurm"]
+JOBS = ["perfcheck-kernel-diff", "perfcheck-nightly", "perfcheck-pull-request", "perfcheck-slurm"]
 
 
 @pytest.fixture(scope="module")

@@ -7,10 +7,12 @@
 #include "app/project/work_folder.hpp"
 #include "app/workflows/profile/nsys_export.hpp"
 #include "app/workflows/profile/stack_frames.hpp"
+#include "baselines/kernel_code/built_code.hpp"
 #include "baselines/record/summaries.hpp"
 #include "baselines/verdict/statistics/profile_changes.hpp"
 #include "harness/runner/adapters/command_adapter.hpp"
 #include "harness/runner/profiled_command.hpp"
+#include "harness/runner/toolkit_programs.hpp"
 #include "support/console.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
@@ -186,10 +188,15 @@ void case_profiler::add_spills(std::vector<traced_sample>& samples, const built_
   const std::string root = (side.build ? side.build->tree : here_.root) / "";
   std::copy_if(program.libraries.begin(), program.libraries.end(), std::back_inserter(binaries),
                [&](const auto& library) { return library.native().starts_with(root); });
-  if (!add_stack_frames_of(samples, binaries) && notes.empty()) {
-    notes.emplace_back(
-        "Without the toolkit's cuobjdump, local memory leaves spilled registers out.");
+  std::string obstacle = "the toolkit's cuobjdump was not found";
+  try {
+    if (const auto cuobjdump = find_toolkit_program("cuobjdump"))
+      return add_stack_frames(samples, read_built_code(*cuobjdump, binaries).kernels);
+  } catch (const user_error& cause) {
+    obstacle = cause.what();
   }
+  if (notes.empty())
+    notes.push_back("Local memory leaves spilled registers out: " + obstacle + ".");
 }
 
 }  // namespace perfcheck

@@ -1,1 +1,1 @@
-perfcheck_layer(trace_reader perfcheck_formats perfcheck_record perfcheck_support)
+perfcheck_layer(trace_reader perfcheck_formats perfcheck_kernel_code perfcheck_record perfcheck_support)

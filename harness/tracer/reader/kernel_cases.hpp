@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "baselines/kernel_code/kernel_names.hpp"
 #include "baselines/model/profile.hpp"
-#include "harness/tracer/reader/kernel_names.hpp"
 
 namespace perfcheck {
 

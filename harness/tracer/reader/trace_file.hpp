@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "baselines/kernel_code/kernel_names.hpp"
 #include "baselines/model/profile.hpp"
-#include "harness/tracer/reader/kernel_names.hpp"
 #include "harness/tracer/trace_format.hpp"
 
 namespace perfcheck {

@@ -1,4 +1,4 @@
-#include "harness/tracer/reader/kernel_names.hpp"
+#include "baselines/kernel_code/kernel_names.hpp"
 
 #include <cxxabi.h>
 #include <re2/re2.h>
@@ -49,14 +49,24 @@ std::string shortened(const std::string& name, const std::string& signature) {
          hash_text(signature).substr(0, 6);
 }
 
+// In relocatable code, what is private to a file has that file's id in front, after its length.
+std::string without_file_id(const std::string& symbol) {
+  static const RE2 prefix{R"(__nv_static_(\d{1,4})_)"};
+  re2::StringPiece rest{symbol};
+  std::size_t size = 0;
+  if (!RE2::Consume(&rest, prefix, &size) || size + 1 >= rest.size()) return symbol;
+  return std::string{rest.substr(size + 1)};
+}
+
 }  // namespace
 
 kernel_names names_of_kernel(const std::string& symbol) {
-  if (!symbol.starts_with("_Z")) return {symbol, symbol, symbol, symbol};
-  std::string signature = demangled(symbol);
+  const std::string mangled = without_file_id(symbol);
+  if (!mangled.starts_with("_Z")) return {symbol, mangled, mangled, mangled};
+  std::string signature = demangled(mangled);
   if (!signature.ends_with(')')) {
-    const std::string function = last_leading_name(symbol);
-    return {symbol, function, function + "<…" + hash_text(symbol).substr(0, 6), symbol};
+    const std::string function = last_leading_name(mangled);
+    return {symbol, function, function + "<…" + hash_text(mangled).substr(0, 6), mangled};
   }
   static const RE2 unsteady{R"(^void |(\b_INTERNAL_\w+|\w*\d{4}\w*|\(anonymous namespace\))::)"};
   static const RE2 namespaces{R"(\w+::)"};

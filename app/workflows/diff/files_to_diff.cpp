@@ -1,0 +1,115 @@
+#include "app/workflows/diff/files_to_diff.hpp"
+
+#include <fmt/format.h>
+
+#include "app/workflows/measure/requested_programs.hpp"
+#include "app/workflows/paired/builds/programs_of_build.hpp"
+#include "harness/runner/linked_binaries.hpp"
+#include "support/console.hpp"
+
+namespace perfcheck {
+namespace {
+
+// Relative to the repository's root, which is where two checkouts agree.
+using repository_paths = std::set<std::filesystem::path>;
+
+repository_paths named_files(const project& here, const std::vector<std::string>& names) {
+  repository_paths files;
+  for (const std::string& name : names) {
+    const auto inner = path_below(std::filesystem::absolute(name), here.git->root());
+    if (!inner) {
+      throw user_error(fmt::format(
+          "{} is outside the repository, so another commit's build has no counterpart of it; use "
+          "`perfcheck diff OLD NEW`",
+          name));
+    }
+    files.insert(*inner);
+  }
+  return files;
+}
+
+repository_paths configured_files(const project& here, const std::optional<cached_build>& build) {
+  const std::vector<benchmark_program> programs =
+      build ? programs_of_build(here, *build, {}) : requested_programs({}, here.config, here.root);
+  repository_paths files;
+  for (const benchmark_program& program : programs) {
+    std::vector<std::filesystem::path> loaded = linked_libraries(program);
+    loaded.push_back(subject_of(program));
+    for (const std::filesystem::path& file : loaded) {
+      // An old program may be led to today's library, for which its own then stands.
+      auto inner = build ? path_below(file, build->checkout) : std::nullopt;
+      if (!inner) inner = path_below(file, here.git->root());
+      if (inner && (file == program.path || is_regular_file(file))) files.insert(*inner);
+    }
+  }
+  return files;
+}
+
+diffed_side side_at(const project& here, const diff_sources& sources,
+                    const std::optional<std::string>& commit) {
+  diffed_side side{commit ? commit->substr(0, 12) : "the working tree"};
+  if (commit) {
+    side.build = build_cache{here, "any GPU"}.build(*commit);
+  } else {
+    build_project(here, {.skip_build = sources.skip_build});
+  }
+  const std::filesystem::path root = side.build ? side.build->checkout : here.git->root();
+  for (const std::filesystem::path& file : sources.files.empty()
+                                               ? configured_files(here, side.build)
+                                               : named_files(here, sources.files))
+    side.files.push_back(root / file);
+  return side;
+}
+
+void drop_absent_files(diffed_side& baseline) {
+  const std::string wanted = baseline.file_names();
+  std::erase_if(baseline.files, [&](const std::filesystem::path& file) {
+    if (exists(file)) return false;
+    print_warning(
+        fmt::format("the build of {} has no {}", baseline.label, file.filename().string()));
+    return true;
+  });
+  if (baseline.files.empty()) {
+    throw user_error(
+        fmt::format("there is nothing to compare with: `build` in perfcheck.toml must "
+                    "make {} in a fresh checkout",
+                    wanted));
+  }
+}
+
+}  // namespace
+
+std::string diffed_side::file_names() const {
+  std::vector<std::string> names;
+  names.reserve(files.size());
+  for (const std::filesystem::path& file : files) names.push_back(build ? file.filename() : file);
+  return names.empty() ? "the project's programs" : fmt::to_string(fmt::join(names, ", "));
+}
+
+void check_diff_sources(const diff_sources& sources) {
+  if (sources.baseline.ref) return;
+  if (sources.candidate || sources.baseline.merge_base)
+    throw user_error("--candidate and --merge-base need --baseline REF");
+  if (sources.files.size() != 2)
+    throw user_error("name two built files, OLD and NEW, or a commit with --baseline REF");
+}
+
+diffed_sides files_to_diff(const project& here, const diff_sources& sources) {
+  if (!sources.baseline.ref) {
+    return {{sources.files[0], {sources.files[0]}}, {sources.files[1], {sources.files[1]}}};
+  }
+  const source_state candidate = candidate_source(here, sources.candidate);
+  const std::string old_commit = resolve_baseline(here, sources.baseline, candidate).commit;
+  if (sources.files.empty() && here.config.benchmarks.empty()) {
+    throw user_error("name the built files to compare, or give perfcheck.toml `benchmarks`");
+  }
+  diffed_sides sides;
+  sides.candidate =
+      side_at(here, sources, sources.candidate ? std::optional{candidate.commit} : std::nullopt);
+  sides.baseline = side_at(here, sources, old_commit);
+  sides.baseline.may_be_empty = true;
+  drop_absent_files(sides.baseline);
+  return sides;
+}
+
+}  // namespace perfcheck

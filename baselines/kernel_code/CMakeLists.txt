@@ -1,0 +1,1 @@
+perfcheck_layer(kernel_code perfcheck_binary perfcheck_formats perfcheck_support)

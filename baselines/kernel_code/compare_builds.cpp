@@ -1,0 +1,94 @@
+#include "baselines/kernel_code/compare_builds.hpp"
+
+#include <algorithm>
+
+#include "baselines/kernel_code/extraction.hpp"
+#include "baselines/kernel_code/kernel_matching.hpp"
+#include "baselines/kernel_code/occupancy.hpp"
+
+namespace perfcheck {
+namespace {
+
+constexpr std::int64_t usual_block_size = 256;
+
+void add_occupancy(built_code& code, std::optional<std::int64_t> block_size) {
+  for (compiled_kernel& each : code.kernels) {
+    if (!each.is_kernel) continue;
+    const std::int64_t bound = each.resources.most_threads;
+    each.block_size = bound > 0 ? std::min(bound, block_size.value_or(bound))
+                                : block_size.value_or(usual_block_size);
+    each.occupancy =
+        theoretical_occupancy(each.resources, architecture_number(each.arch), each.block_size);
+  }
+}
+
+std::set<std::string> architectures_of(const built_code& code) {
+  std::set<std::string> found;
+  for (const compiled_kernel& each : code.kernels) found.insert(each.arch);
+  return found;
+}
+
+bool fails(code_gate gate, const kernel_pair& pair) {
+  if (gate == code_gate::code) return pair.status != kernel_status::same;
+  if (!pair.candidate) return false;
+  const kernel_resources& now = pair.candidate->resources;
+  // A rename must not get spills past the gate.
+  if (!pair.baseline) return gate == code_gate::spills && now.spill_bytes > 0;
+  const kernel_resources& before = pair.baseline->resources;
+  if (gate == code_gate::registers) return now.registers > before.registers;
+  return now.spill_bytes > before.spill_bytes || now.local_bytes > before.local_bytes;
+}
+
+bool lost_occupancy(const kernel_pair& pair) {
+  return pair.baseline && pair.candidate && pair.candidate->occupancy < pair.baseline->occupancy;
+}
+
+void sort_by_concern(std::vector<kernel_pair>& kernels) {
+  std::ranges::sort(kernels, {}, [](const kernel_pair& pair) {
+    const compiled_kernel& kernel = pair.either();
+    return std::tuple{pair.status,
+                      pair.failed_gates.empty(),
+                      !fails(code_gate::spills, pair),
+                      !lost_occupancy(pair),
+                      std::string_view{kernel.names.signature},
+                      kernel.arch.size(),
+                      std::string_view{kernel.arch},
+                      std::string_view{kernel.code_hash}};
+  });
+}
+
+outcome_kind outcome_of(const kernel_diff& diff) {
+  if (std::ranges::any_of(diff.kernels, [](auto& each) { return !each.failed_gates.empty(); }))
+    return outcome_kind::fail;
+  const bool is_checked = diff.shares_an_architecture && !diff.uncompiled_code_differs;
+  return is_checked || diff.gates.empty() ? outcome_kind::pass : outcome_kind::unknown;
+}
+
+}  // namespace
+
+kernel_diff compare_builds(built_code baseline, built_code candidate,
+                           const std::vector<code_gate>& gates,
+                           std::optional<std::int64_t> block_size) {
+  kernel_diff diff{baseline.label, candidate.label, gates};
+  const auto before = architectures_of(baseline);
+  const auto now = architectures_of(candidate);
+  std::ranges::set_difference(
+      before, now, std::inserter(diff.lost_architectures, diff.lost_architectures.end()));
+  std::ranges::set_difference(now, before,
+                              std::inserter(diff.new_architectures, diff.new_architectures.end()));
+  diff.shares_an_architecture = before.empty() || diff.lost_architectures != before;
+  diff.uncompiled_code_differs = baseline.uncompiled_modules != candidate.uncompiled_modules;
+
+  add_occupancy(baseline, block_size);
+  add_occupancy(candidate, block_size);
+  diff.kernels = match_kernels(std::move(baseline.kernels), std::move(candidate.kernels));
+  for (kernel_pair& pair : diff.kernels) {
+    std::ranges::copy_if(gates, std::back_inserter(pair.failed_gates),
+                         [&](code_gate gate) { return fails(gate, pair); });
+  }
+  sort_by_concern(diff.kernels);
+  diff.outcome = outcome_of(diff);
+  return diff;
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,76 @@
+#include "baselines/kernel_code/file_survey.hpp"
+
+#include <ar.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "harness/binary/device_code.hpp"
+#include "harness/binary/elf_file.hpp"
+#include "support/error.hpp"
+#include "support/hash.hpp"
+
+namespace perfcheck {
+namespace {
+
+// Each of these answers whether its bytes were whole.
+
+bool survey_fatbins(std::string_view bytes, file_survey& survey) {
+  const fatbin_contents contents = read_fatbins(bytes);
+  for (const device_module& images : contents.modules) {
+    const auto cubins = std::ranges::count(images, image_kind::machine_code, &device_image::kind);
+    survey.cubins += cubins;
+    if (cubins == 0 && !images.empty())
+      survey.uncompiled_modules.insert(hash_text(images.front().contents));
+  }
+  return contents.is_whole;
+}
+
+bool survey_object(std::string_view bytes, file_survey& survey) {
+  if (is_fatbin(bytes)) return survey_fatbins(bytes, survey);
+  if (!bytes.starts_with(ELFMAG)) return true;
+  const elf_file file = elf_file::viewing(bytes);
+  if (file.sections().empty()) return false;
+  if (file.header().e_machine == EM_CUDA) ++survey.cubins;
+  // A linked program may keep its relocatable code too, which is not what runs.
+  const std::string_view linked = file.section(".nv_fatbin");
+  return survey_fatbins(linked.empty() ? file.section("__nv_relfatbin") : linked, survey);
+}
+
+bool survey_archive(std::string_view members, file_survey& survey) {
+  while (const auto header = struct_at<ar_hdr>(members, 0)) {
+    members.remove_prefix(sizeof(ar_hdr));
+    std::size_t size = 0;
+    std::from_chars(std::begin(header->ar_size), std::end(header->ar_size), size);
+    if (std::string_view{header->ar_fmag, 2} != ARFMAG || size > members.size() ||
+        !survey_object(members.substr(0, size), survey))
+      return false;
+    members.remove_prefix(std::min(members.size(), size + size % 2));
+  }
+  return members.empty();
+}
+
+}  // namespace
+
+file_survey survey_file(const std::filesystem::path& path) {
+  if (access(path.c_str(), R_OK) != 0) throw system_failure("cannot read " + path.string());
+  if (!is_regular_file(path)) {
+    throw user_error(fmt::format(
+        "{} is not a file; name an executable, a library, an object or a cubin", path.string()));
+  }
+  const mapped_file file{path};
+  const std::string_view bytes = file.bytes();
+  if (bytes.starts_with("!<thin>")) {
+    throw user_error(fmt::format(
+        "{} is a thin archive, which only points to its objects; name those", path.string()));
+  }
+  file_survey survey;
+  const bool is_whole = bytes.starts_with(ARMAG) ? survey_archive(bytes.substr(SARMAG), survey)
+                                                 : survey_object(bytes, survey);
+  if (!is_whole) throw user_error(path.string() + " is damaged or cut short; build it again");
+  return survey;
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,110 @@
+#include "baselines/kernel_code/kernel_matching.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace perfcheck {
+namespace {
+
+std::string code_identity(const compiled_kernel& kernel) {
+  const kernel_resources& its = kernel.resources;
+  return fmt::format("{} {} {} {} {}", kernel.code_hash, its.registers, its.local_bytes,
+                     its.shared_bytes, its.most_threads);
+}
+
+std::string whole_identity(const compiled_kernel& kernel) {
+  return kernel.arch + code_identity(kernel) + kernel.names.signature;
+}
+
+struct matching_rule {
+  std::string (*key_of)(const compiled_kernel&);
+  bool needs_equal_numbers = false;  // where a key says little, anything else would be a guess
+};
+
+// The surest first.
+constexpr auto matching_rules = std::to_array<matching_rule>({
+    {whole_identity},
+    {[](const compiled_kernel& each) { return each.names.signature; }},
+    {[](const compiled_kernel& each) { return code_identity(each) + each.names.function; }},
+    {[](const compiled_kernel& each) { return each.names.instance; }, true},
+    {code_identity},
+    {[](const compiled_kernel& each) { return each.names.function; }, true},
+});
+
+using unmatched_kernels = std::vector<compiled_kernel*>;
+
+class kernel_matcher {
+ public:
+  kernel_matcher(std::vector<compiled_kernel>& baseline, std::vector<compiled_kernel>& candidate) {
+    for (compiled_kernel& each : baseline) old_.push_back(&each);
+    for (compiled_kernel& each : candidate) new_.push_back(&each);
+  }
+
+  std::vector<kernel_pair> run() && {
+    for (const matching_rule& rule : matching_rules) {
+      apply(rule);
+      if (&rule == &matching_rules[1]) drop_spare_copies();
+    }
+    for (compiled_kernel* each : old_) pairs_.push_back({kernel_status::removed, std::move(*each)});
+    for (compiled_kernel* each : new_)
+      pairs_.push_back({kernel_status::added, std::nullopt, std::move(*each)});
+    return std::move(pairs_);
+  }
+
+ private:
+  void apply(const matching_rule& rule) {
+    std::unordered_map<std::string, std::array<std::vector<compiled_kernel**>, 2>> groups;
+    for (compiled_kernel*& each : old_) groups[each->arch + rule.key_of(*each)][0].push_back(&each);
+    for (compiled_kernel*& each : new_) groups[each->arch + rule.key_of(*each)][1].push_back(&each);
+    for (const auto& [key, sides] : groups) {
+      const auto& [olds, news] = sides;
+      if (rule.needs_equal_numbers && olds.size() != news.size()) continue;
+      for (std::size_t i = 0; i < std::min(olds.size(), news.size()); ++i)
+        add_pair(*std::exchange(*olds[i], nullptr), *std::exchange(*news[i], nullptr));
+    }
+    std::erase(old_, nullptr);
+    std::erase(new_, nullptr);
+  }
+
+  void add_pair(compiled_kernel& baseline, compiled_kernel& candidate) {
+    const bool is_same = code_identity(baseline) == code_identity(candidate);
+    std::string old_identity = whole_identity(baseline);
+    std::string new_identity = whole_identity(candidate);
+    if (!listed_.insert(old_identity + new_identity).second) return;
+    matched_old_.insert(std::move(old_identity));
+    matched_new_.insert(std::move(new_identity));
+    pairs_.push_back({is_same ? kernel_status::same : kernel_status::changed, std::move(baseline),
+                      std::move(candidate)});
+  }
+
+  // One more or one fewer copy of a kernel is no change. What is left goes by its name from here.
+  void drop_spare_copies() {
+    const auto drop = [](unmatched_kernels& kernels, std::unordered_set<std::string>& seen) {
+      std::erase_if(kernels,
+                    [&](auto* each) { return !seen.insert(whole_identity(*each)).second; });
+      std::ranges::stable_sort(
+          kernels, {}, [](auto* each) -> auto& { return each->names.signature; });
+    };
+    drop(old_, matched_old_);
+    drop(new_, matched_new_);
+  }
+
+  unmatched_kernels old_;
+  unmatched_kernels new_;
+  std::unordered_set<std::string> listed_;
+  std::unordered_set<std::string> matched_old_;
+  std::unordered_set<std::string> matched_new_;
+  std::vector<kernel_pair> pairs_;
+};
+
+}  // namespace
+
+std::vector<kernel_pair> match_kernels(std::vector<compiled_kernel> baseline,
+                                       std::vector<compiled_kernel> candidate) {
+  return kernel_matcher{baseline, candidate}.run();
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "baselines/model/comparison.hpp"
+#include "baselines/model/enum_names.hpp"
+
+namespace perfcheck {
+
+// What a kernel is called. Only the symbol has the namespaces that hold the hash of a path or the
+// version of a library.
+struct kernel_names {
+  std::string symbol;     // as in the binary
+  std::string function;   // gemm
+  std::string instance;   // gemm<128, float>, shortened if it is long
+  std::string signature;  // ours::gemm<128, float>(float const*, int)
+};
+
+// Where a function's machine code is.
+struct code_location {
+  std::string file;
+  std::string module;  // the end of the name that cuobjdump gives it, such as ".3.sm_90.cubin"
+  std::size_t symbol_index = 0;
+};
+
+struct kernel_resources {
+  std::int64_t registers = 0;     // a thread
+  std::int64_t local_bytes = 0;   // a thread: spills, arrays and the frames of calls
+  std::int64_t spill_bytes = 0;   // all of that, or none if it is known to hold no spill
+  std::int64_t shared_bytes = 0;  // a block, static
+  std::int64_t code_bytes = 0;
+  std::int64_t most_threads = 0;  // a block, by its launch bounds; 0 without
+
+  bool operator==(const kernel_resources&) const = default;
+};
+
+// A kernel as it was compiled for one architecture, with all that it calls.
+struct compiled_kernel {
+  kernel_names names;
+  std::string arch;       // sm_90a
+  bool is_kernel = true;  // else a device function that unlinked code exports
+  std::string code_hash;
+  kernel_resources resources;
+  std::vector<code_location> parts;  // its own code first
+  std::int64_t block_size = 0;       // the one that `occupancy` is for
+  std::optional<double> occupancy;
+};
+
+struct built_code {
+  std::string label;  // a path or a commit
+  std::vector<compiled_kernel> kernels;
+  std::multiset<std::string> uncompiled_modules;  // hashes of those that hold no machine code
+};
+
+enum class kernel_status { changed, added, removed, same };
+constexpr auto names_of(kernel_status) { return std::array{"changed", "added", "removed", "same"}; }
+
+enum class code_gate { spills, registers, code };
+constexpr auto names_of(code_gate) { return std::array{"spills", "registers", "code"}; }
+
+struct kernel_pair {
+  kernel_status status = kernel_status::same;
+  std::optional<compiled_kernel> baseline;
+  std::optional<compiled_kernel> candidate;
+  std::vector<code_gate> failed_gates;
+
+  const compiled_kernel& either() const { return candidate ? *candidate : *baseline; }
+};
+
+struct disassembly_diff {
+  std::string name;
+  std::string arch;
+  kernel_status status = kernel_status::same;
+  std::vector<std::string> lines;  // unified: each starts with '+', '-', ' ' or '@'
+};
+
+struct kernel_diff {
+  std::string baseline_label;
+  std::string candidate_label;
+  std::vector<code_gate> gates;
+  std::vector<kernel_pair> kernels;  // what needs attention first
+  std::set<std::string> lost_architectures;
+  std::set<std::string> new_architectures;
+  bool shares_an_architecture = true;
+  bool uncompiled_code_differs = false;
+  std::vector<disassembly_diff> shown;
+  outcome_kind outcome = outcome_kind::pass;
+};
+
+}  // namespace perfcheck

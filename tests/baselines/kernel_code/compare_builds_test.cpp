@@ -1,0 +1,95 @@
+#include "baselines/kernel_code/compare_builds.hpp"
+
+#include <gtest/gtest.h>
+
+#include "baselines/kernel_code/disassembly.hpp"
+#include "baselines/kernel_code/kernel_names.hpp"
+
+namespace perfcheck {
+namespace {
+
+compiled_kernel kernel_with(const std::string& instance, const std::string& code,
+                            kernel_resources resources = {}) {
+  return {.names = {instance, instance.substr(0, instance.find('<')), instance, instance + "()"},
+          .arch = "sm_90",
+          .code_hash = code,
+          .resources = resources};
+}
+
+using row_list = std::vector<std::string>;
+
+row_list rows_between(std::vector<compiled_kernel> before, std::vector<compiled_kernel> after) {
+  row_list rows;
+  const auto name = [](const auto& side) { return side ? side->names.instance : "-"; };
+  for (const kernel_pair& each :
+       compare_builds({"", std::move(before)}, {"", std::move(after)}, {}).kernels) {
+    rows.push_back(name(each.baseline) + " " + std::string{name_of(each.status)} + " " +
+                   name(each.candidate));
+  }
+  return rows;
+}
+
+TEST(compare_builds, a_name_counts_before_the_code) {
+  EXPECT_EQ(rows_between({kernel_with("a", "1"), kernel_with("b", "2")},
+                         {kernel_with("a", "2"), kernel_with("b", "1")}),
+            (row_list{"a changed a", "b changed b"}));
+}
+
+TEST(compare_builds, the_same_code_under_a_new_name_is_the_same_kernel) {
+  EXPECT_EQ(rows_between({kernel_with("a", "1"), kernel_with("b", "2")},
+                         {kernel_with("c", "1"), kernel_with("d", "3")}),
+            (row_list{"- added d", "b removed -", "a same c"}));
+}
+
+TEST(compare_builds, a_templates_instances_pair_up_only_if_they_are_as_many) {
+  const std::vector before{kernel_with("t<32, int>", "1"), kernel_with("t<32, float>", "2")};
+  EXPECT_EQ(
+      rows_between(before, {kernel_with("t<64, float>", "3"), kernel_with("t<64, int>", "4")}),
+      (row_list{"t<32, float> changed t<64, float>", "t<32, int> changed t<64, int>"}));
+  EXPECT_EQ(rows_between(before, {kernel_with("t<64, int>", "4")}),
+            (row_list{"- added t<64, int>", "t<32, float> removed -", "t<32, int> removed -"}));
+}
+
+TEST(compare_builds, copies_count_once_but_one_that_differs_is_a_change) {
+  const compiled_kernel copy = kernel_with("a", "1");
+  EXPECT_EQ(rows_between({copy, copy}, {copy, copy, copy}), row_list{"a same a"});
+  EXPECT_EQ(rows_between({copy, copy}, {kernel_with("a", "2"), copy}),
+            (row_list{"a changed a", "a same a"}));
+}
+
+TEST(compare_builds, a_new_kernel_fails_on_its_spills_but_not_on_its_registers) {
+  const auto outcome = [](code_gate gate, kernel_resources resources) {
+    return compare_builds({"", {kernel_with("a", "1")}}, {"", {kernel_with("b", "2", resources)}},
+                          {gate})
+        .outcome;
+  };
+  EXPECT_EQ(outcome(code_gate::spills, {.local_bytes = 8, .spill_bytes = 8}), outcome_kind::fail);
+  EXPECT_EQ(outcome(code_gate::spills, {.local_bytes = 8}), outcome_kind::pass);
+  EXPECT_EQ(outcome(code_gate::registers, {.registers = 99}), outcome_kind::pass);
+}
+
+TEST(kernel_names, leave_out_the_file_that_relocatable_code_puts_before_a_static_kernel) {
+  EXPECT_EQ(names_of_kernel("__nv_static_23__0f104f0d_4_v_cu__Z2f1f__Z4statPf").signature,
+            "stat(float*)");
+}
+
+TEST(disassembly, loses_what_shifts_with_other_instructions) {
+  EXPECT_EQ(without_addresses(R"(	.target	sm_90
+.text._Z1kPd:
+        /*0120*/               @P0 BRA P1, `(.L_x_6) ;
+        /*0130*/                   MOV R0, 0x150 ;
+        /*0140*/                   CALL.REL.NOINC `($__internal_0_$divide) ;
+.L_x_6:
+        /*0150*/                   LDC.64 R2, c[0x4][0x10] ;
+$__internal_0_$divide:
+        /*0160*/                   MOV R0, 0x150 ;
+        /*0170*/                   RET.REL.NODEC R2 `(_Z1kPd) ;
+        /*0180*/                   NOP;
+.L_x_7:
+)"),
+            "  @P0 BRA P1, `(label)\n  MOV R0, return_address\n  CALL.REL.NOINC `(divide)\nlabel:\n"
+            "  LDC.64 R2, c[0x4][…]\ndivide:\n  MOV R0, 0x150\n  RET.REL.NODEC R2 `(self)\n");
+}
+
+}  // namespace
+}  // namespace perfcheck
