@@ -21,10 +21,13 @@ int set_project_up(const project& here, const starter_request& request) {
   std::string advice = "\n";
   for (const std::string& line : plan.left_to_do) advice += line + "\n";
   const std::string branch = here.git ? here.git->current_branch().value_or("main") : "main";
-  print_result(
-      fmt::format("{}{} these files, then measure twice (without a GPU, add --device host):\n"
-                  "  perfcheck run && perfcheck run && perfcheck compare --baseline {}\n",
-                  advice, here.git ? "Commit" : "Run `git init`, commit", shell_word(branch)));
+  const char* first_use = request.ordinary_runners
+                              ? "change a kernel and compare:\n  perfcheck diff"
+                              : "measure twice (without a GPU, add --device host):\n"
+                                "  perfcheck run && perfcheck run && perfcheck compare";
+  print_result(fmt::format("{}{} these files, then {} --baseline {}\n", advice,
+                           here.git ? "Commit" : "Run `git init`, commit", first_use,
+                           shell_word(branch)));
   return 0;
 }
 

@@ -107,6 +107,9 @@ class starter_planner {
     plan_.left_to_do.emplace_back(
         "Set the CI variable PERFCHECK_IMAGE to a container image with the CUDA toolkit and\n"
         "perfcheck. `build` must name its architectures, as `native` has no GPU to ask.");
+    plan_.left_to_do.emplace_back(
+        "The job sees only the kernels that the benchmarks link. Link your libraries to them, or\n"
+        "name the built files after `--` in the job.");
   }
 
   void include_in_gitlab(const std::string& jobs, const std::string& text) {
@@ -206,6 +209,8 @@ starter_plan plan_starter(const project& here, const starter_request& request) {
         "perfcheck-nightly or perfcheck-pull-request from {}",
         here.git->project_prefix()));
   }
+  if (ci == "none" && request.ordinary_runners)
+    throw user_error("--ordinary-runners chooses a job, and --ci none writes none");
   if (ci == "none") return planner.plan();
   if (request.ordinary_runners) {
     planner.add_kernel_diff_job(ci);

@@ -35,14 +35,17 @@ class kernel_linker {
           functions_.emplace_back(placed_function{std::move(each), location, cubin.arch, modules_});
       if (placed.is_kernel) continue;
       by_module_[{modules_, placed.symbol}] = &placed;
-      if (placed.is_exported) exported_.try_emplace({cubin.arch, placed.symbol}, &placed);
+      if (placed.linkage == symbol_linkage::closed) continue;
+      const placed_function*& chosen = exported_[{cubin.arch, placed.symbol}];
+      if (chosen == nullptr || chosen->linkage < placed.linkage) chosen = &placed;
     }
   }
 
   std::vector<compiled_kernel> kernels() {
     std::vector<compiled_kernel> found;
     for (const placed_function& each : functions_) {
-      if (each.is_kernel || each.is_exported) found.push_back(link(each));
+      if (is_harness_kernel(each.symbol)) continue;
+      if (each.is_kernel || each.linkage == symbol_linkage::exported) found.push_back(link(each));
     }
     return found;
   }
@@ -71,7 +74,7 @@ class kernel_linker {
   static kernel_resources resources_of(const std::vector<const placed_function*>& reached) {
     const placed_function& root = *reached.front();
     kernel_resources total{.shared_bytes = root.shared_bytes,
-                           .most_threads = root.attributes.most_threads};
+                           .max_threads = root.attributes.max_threads};
     std::int64_t largest_callee_frame = 0;
     bool may_spill = false;
     for (const placed_function* each : reached) {
@@ -79,7 +82,8 @@ class kernel_linker {
       total.registers = std::max(total.registers, its.registers);
       total.code_bytes += each->code_bytes;
       if (each != &root) largest_callee_frame = std::max(largest_callee_frame, its.frame_bytes);
-      may_spill |= its.has_marked_spills || !its.compiler_marks_spills;
+      may_spill |= its.spill_instructions > 0 || !its.compiler_marks_spills;
+      total.spill_instructions += its.spill_instructions;
     }
     total.local_bytes =
         root.fixed_local_bytes +
@@ -97,12 +101,16 @@ class kernel_linker {
                            .arch = root.arch,
                            .is_kernel = root.is_kernel,
                            .resources = resources_of(reached)};
-    std::multiset<std::string> hashes;
+    std::string hashes;
     for (const placed_function* each : reached) {
-      hashes.insert(each->code_hash);
+      hashes += each->code_hash;
+      for (const std::string& symbol : each->callees) {
+        const auto callee = std::ranges::find(reached, callee_named(symbol, *each));
+        hashes += fmt::format(" {};", callee - reached.begin());
+      }
       kernel.parts.push_back(each->location);
     }
-    kernel.code_hash = hash_text(fmt::format("{}{}", root.code_hash, fmt::join(hashes, "")));
+    kernel.code_hash = hash_text(hashes);
     return kernel;
   }
 

@@ -1,6 +1,7 @@
 #include "baselines/kernel_code/compare_builds.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "baselines/kernel_code/extraction.hpp"
 #include "baselines/kernel_code/kernel_matching.hpp"
@@ -14,7 +15,7 @@ constexpr std::int64_t usual_block_size = 256;
 void add_occupancy(built_code& code, std::optional<std::int64_t> block_size) {
   for (compiled_kernel& each : code.kernels) {
     if (!each.is_kernel) continue;
-    const std::int64_t bound = each.resources.most_threads;
+    const std::int64_t bound = each.resources.max_threads;
     each.block_size = bound > 0 ? std::min(bound, block_size.value_or(bound))
                                 : block_size.value_or(usual_block_size);
     each.occupancy =
@@ -36,7 +37,11 @@ bool fails(code_gate gate, const kernel_pair& pair) {
   if (!pair.baseline) return gate == code_gate::spills && now.spill_bytes > 0;
   const kernel_resources& before = pair.baseline->resources;
   if (gate == code_gate::registers) return now.registers > before.registers;
-  return now.spill_bytes > before.spill_bytes || now.local_bytes > before.local_bytes;
+  // A frame can shrink while more is spilled into it.
+  const bool spills_more_often =
+      before.spill_instructions > 0 && now.spill_instructions > before.spill_instructions;
+  return spills_more_often || now.spill_bytes > before.spill_bytes ||
+         now.local_bytes > before.local_bytes;
 }
 
 bool lost_occupancy(const kernel_pair& pair) {
@@ -60,7 +65,9 @@ void sort_by_concern(std::vector<kernel_pair>& kernels) {
 outcome_kind outcome_of(const kernel_diff& diff) {
   if (std::ranges::any_of(diff.kernels, [](auto& each) { return !each.failed_gates.empty(); }))
     return outcome_kind::fail;
-  const bool is_checked = diff.shares_an_architecture && !diff.uncompiled_code_differs;
+  const bool moved_architecture =
+      !diff.lost_architectures.empty() && !diff.new_architectures.empty();
+  const bool is_checked = !moved_architecture && !diff.uncompiled_code_differs;
   return is_checked || diff.gates.empty() ? outcome_kind::pass : outcome_kind::unknown;
 }
 
@@ -76,7 +83,10 @@ kernel_diff compare_builds(built_code baseline, built_code candidate,
       before, now, std::inserter(diff.lost_architectures, diff.lost_architectures.end()));
   std::ranges::set_difference(now, before,
                               std::inserter(diff.new_architectures, diff.new_architectures.end()));
-  diff.shares_an_architecture = before.empty() || diff.lost_architectures != before;
+  for (const compiled_kernel& each : candidate.kernels) {
+    for (const code_location& part : each.parts)
+      diff.files.insert(std::filesystem::path{part.file}.filename());
+  }
   diff.uncompiled_code_differs = baseline.uncompiled_modules != candidate.uncompiled_modules;
 
   add_occupancy(baseline, block_size);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "baselines/kernel_code/constant_operands.hpp"
 #include "support/hash.hpp"
@@ -53,6 +54,12 @@ class cubin_reader {
     return index < symbols_.size() ? symbols_[index] : elf_symbol{};
   }
 
+  symbol_linkage linkage_of(const elf_symbol& function) const {
+    const int binding = ELF64_ST_BIND(function.entry.st_info);
+    if (is_linked() || binding == STB_LOCAL) return symbol_linkage::closed;
+    return binding == STB_WEAK ? symbol_linkage::weak : symbol_linkage::exported;
+  }
+
   void read_constant_layout() {
     for (const elf_symbol& each : symbols_) {
       if (each.section < cubin_.sections().size() && each.entry.st_size > 0 &&
@@ -96,9 +103,11 @@ class cubin_reader {
     std::string text;
     for (const Elf64_Rela& each : relocations) {
       const std::size_t target = ELF64_R_SYM(each.r_info);
-      if (is_function(symbol(target))) function.callees.emplace(symbol(target).name);
+      const auto [numbered, is_first] = numbers.try_emplace(target, numbers.size());
+      if (is_first && is_function(symbol(target)))
+        function.callees.emplace_back(symbol(target).name);
       text += fmt::format("{} {} {} {};", each.r_offset, ELF64_R_TYPE(each.r_info), each.r_addend,
-                          numbers.try_emplace(target, numbers.size()).first->second);
+                          numbered->second);
     }
     return text;
   }
@@ -113,14 +122,12 @@ class cubin_reader {
     const elf_section& text = cubin_.sections()[section_index];
     const std::size_t index = symbol_of_code(text);
     const elf_symbol own = symbol(index);
-    device_function function{
-        .symbol = std::string{own.name},
-        .symbol_index = index,
-        .is_kernel = (own.entry.st_other & kernel_flag) != 0,
-        .is_exported = !is_linked() && ELF64_ST_BIND(own.entry.st_info) == STB_GLOBAL,
-        .code_bytes = static_cast<std::int64_t>(text.contents.size()),
-        .attributes = attributes_[index]};
-    if (pointer_callers_.contains(index)) function.callees = pointer_targets_;
+    device_function function{.symbol = std::string{own.name},
+                             .symbol_index = index,
+                             .is_kernel = (own.entry.st_other & kernel_flag) != 0,
+                             .linkage = linkage_of(own),
+                             .code_bytes = static_cast<std::int64_t>(text.contents.size()),
+                             .attributes = attributes_[index]};
 
     std::string literals;
     std::vector<Elf64_Rela> relocations;
@@ -133,8 +140,11 @@ class cubin_reader {
       if (header.sh_type == SHT_REL || header.sh_type == SHT_RELA)
         append_relocations(*each->second, relocations);
     }
-    function.code_hash = hash_text(hash_of_instructions(text.contents) + literals +
-                                   describe(std::move(relocations), function));
+    function.code_hash =
+        hash_text(hash_of_instructions(text.contents) + literals +
+                  describe(std::move(relocations), function) + function.attributes.cluster);
+    if (pointer_callers_.contains(index))
+      std::ranges::copy(pointer_targets_, std::back_inserter(function.callees));
     return function;
   }
 

@@ -19,21 +19,33 @@ std::string function_called(const std::string& symbol, const std::string& own_sy
 }
 
 std::string with_plain_symbols(const std::string& instruction, const std::string& own_symbol) {
-  static const RE2 symbol{R"((?:`|@lo|@hi)\(+([\w$]+))"};
+  static const RE2 symbol{R"((?:`|@lo|@hi)\(+([\w$][\w$.]*|\.text\.[\w$]+))"};
   std::string name;
   if (!RE2::PartialMatch(instruction, symbol, &name)) return instruction;
-  return replaced(instruction, name, function_called(name, own_symbol));
+  if (name.starts_with("$str")) return replaced(instruction, name, "string");
+  const bool is_own = name.starts_with(own_symbol + '.') || name == ".text." + own_symbol;
+  return replaced(instruction, name, function_called(is_own ? own_symbol : name, own_symbol));
 }
 
-// Before a call, the address to come back to is moved into a register.
-void hide_return_address(std::vector<std::string>& lines, std::uint64_t call_address) {
-  constexpr std::size_t reach = 32;
-  const std::string operand = fmt::format(", {:#x}", call_address + 16);
+// Puts `word` in place of the number that the nearest such move before this line takes.
+void hide_moved_number(std::vector<std::string>& lines, const std::string& move, const char* word) {
+  constexpr std::size_t reach = 64;
+  const RE2 pattern{"MOV\\S* " + move + "$"};
   for (std::size_t i = lines.size(); i-- > 0 && lines.size() - i <= reach;) {
-    if (lines[i].find("MOV") == std::string::npos || !lines[i].ends_with(operand)) continue;
-    lines[i].replace(lines[i].size() - operand.size(), operand.size(), ", return_address");
+    if (!RE2::PartialMatch(lines[i], pattern)) continue;
+    lines[i].replace(lines[i].rfind(' ') + 1, std::string::npos, word);
     return;
   }
+}
+
+// A call's return address, and the offset of an external function's, reach it through a register.
+void hide_moved_addresses(std::vector<std::string>& lines, const std::string& instruction,
+                          std::uint64_t address) {
+  static const RE2 indexed_address{R"(c\[0x4\]\[(R\d+)\])"};
+  if (instruction.find("CALL.") != std::string::npos)
+    hide_moved_number(lines, fmt::format(".*, {:#x}", address + 16), "return_address");
+  if (std::string index; RE2::PartialMatch(instruction, indexed_address, &index))
+    hide_moved_number(lines, index + ", 0x[0-9a-f]+", "…");
 }
 
 std::string disassembly_of(const disassembly_tools& tools,
@@ -85,6 +97,7 @@ std::string without_addresses(std::string_view listing) {
   static const RE2 section{R"(\.text\.(.*):)"};
   static const RE2 label{R"(\.L_\w+)"};
   static const RE2 shared_bank{R"((c\[0x[34]\])\[(?:0x[0-9a-f]+|U?RZ)\])"};
+  static const RE2 branch_offset{R"((BRXU? U?R\d+) -?0x[0-9a-f]+)"};
   static const RE2 spaces{R"(\s+)"};
   std::vector<std::string> lines;
   std::string own_symbol;
@@ -96,10 +109,11 @@ std::string without_addresses(std::string_view listing) {
     if (line.starts_with('$') && line.ends_with(':'))
       lines.push_back(function_called(line.substr(0, line.size() - 1), own_symbol) + ':');
     if (!RE2::FullMatch(line, instruction, RE2::Hex(&address), &text)) continue;
-    if (text.find("CALL.") != std::string::npos) hide_return_address(lines, address);
+    hide_moved_addresses(lines, text, address);
     text = with_plain_symbols(text, own_symbol);
     RE2::GlobalReplace(&text, label, "label");
     RE2::GlobalReplace(&text, shared_bank, R"(\1[…])");
+    RE2::GlobalReplace(&text, branch_offset, R"(\1)");
     RE2::GlobalReplace(&text, spaces, " ");
     lines.push_back("  " + text);
   }

@@ -11,6 +11,8 @@ enum class attribute : std::uint8_t {
   min_stack_size = 0x12,
   register_count = 0x2f,
   cuda_version = 0x37,
+  cluster_shape = 0x3d,
+  max_cluster_blocks = 0x3f,
   annotations = 0x55,
 };
 
@@ -25,14 +27,20 @@ constexpr std::uint32_t spill_annotation = 1;
 constexpr std::int64_t first_version_to_mark_spills = 129;
 constexpr std::int64_t unbounded_stack = 0xffffffff;
 
-// `visit` gets each attribute's name, and its values by their index.
+struct attribute_values {
+  std::string_view bytes;
+
+  std::size_t size() const { return bytes.size() / sizeof(std::uint32_t); }
+  std::int64_t operator()(std::size_t index) const {
+    return struct_at<std::uint32_t>(bytes, index * sizeof(std::uint32_t)).value_or(0);
+  }
+};
+
 void for_each_attribute(std::string_view bytes, const auto& visit) {
   while (const auto header = struct_at<attribute_header>(bytes, 0)) {
     const std::string_view values =
         bytes.substr(sizeof *header, header->format == sized_format ? header->size : 0);
-    visit(header->name, [&](std::size_t index) -> std::int64_t {
-      return struct_at<std::uint32_t>(values, index * sizeof(std::uint32_t)).value_or(0);
-    });
+    visit(header->name, attribute_values{values});
     bytes.remove_prefix(sizeof *header + values.size());
   }
 }
@@ -40,11 +48,14 @@ void for_each_attribute(std::string_view bytes, const auto& visit) {
 void read_own_attributes(std::string_view bytes, function_attributes& function) {
   for_each_attribute(bytes, [&](attribute name, const auto& value) {
     if (name == attribute::max_threads || name == attribute::required_threads)
-      function.most_threads = (value(0) & 0xffff) * (value(1) & 0xffff) * (value(2) & 0xffff);
+      function.max_threads = (value(0) & 0xffff) * (value(1) & 0xffff) * (value(2) & 0xffff);
     if (name == attribute::cuda_version)
       function.compiler_marks_spills = value(0) >= first_version_to_mark_spills;
-    if (name == attribute::annotations && value(0) == spill_annotation)
-      function.has_marked_spills = true;
+    if (name == attribute::cluster_shape || name == attribute::max_cluster_blocks)
+      function.cluster += value.bytes;
+    // Each is a kind and an instruction's offset.
+    for (std::size_t i = 0; name == attribute::annotations && i < value.size(); i += 2)
+      function.spill_instructions += value(i) == spill_annotation ? 1 : 0;
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <string>
 
 #include "harness/binary/elf_file.hpp"
 
@@ -12,8 +13,9 @@ struct function_attributes {
   std::int64_t registers = 0;
   std::int64_t frame_bytes = 0;
   std::int64_t stack_bytes = 0;  // with its callees' frames; 0 before it is linked
-  std::int64_t most_threads = 0;
-  bool has_marked_spills = false;
+  std::int64_t max_threads = 0;
+  std::string cluster;  // its shape and limit, as written
+  std::int64_t spill_instructions = 0;
   bool compiler_marks_spills = false;
 };
 

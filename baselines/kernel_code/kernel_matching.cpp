@@ -1,22 +1,24 @@
 #include "baselines/kernel_code/kernel_matching.hpp"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
+#include <cstring>
 #include <unordered_map>
 #include <unordered_set>
 
 namespace perfcheck {
 namespace {
 
-std::string code_identity(const compiled_kernel& kernel) {
+std::string code_and_resources(const compiled_kernel& kernel) {
   const kernel_resources& its = kernel.resources;
   return fmt::format("{} {} {} {} {}", kernel.code_hash, its.registers, its.local_bytes,
-                     its.shared_bytes, its.most_threads);
+                     its.shared_bytes, its.max_threads);
 }
 
 std::string whole_identity(const compiled_kernel& kernel) {
-  return kernel.arch + code_identity(kernel) + kernel.names.signature;
+  return kernel.arch + code_and_resources(kernel) + kernel.names.signature;
 }
 
 struct matching_rule {
@@ -24,15 +26,33 @@ struct matching_rule {
   bool needs_equal_numbers = false;  // where a key says little, anything else would be a guess
 };
 
+// Lambdas are numbered, so a new one renames those after it.
+std::string identity_without_lambda_numbers(const compiled_kernel& kernel) {
+  static const RE2 number{R"(#\d+\}|, \d+u>)"};
+  std::string signature = kernel.names.signature;
+  if (signature.find("{lambda") != std::string::npos ||
+      signature.find("__nv_dl_") != std::string::npos)
+    RE2::GlobalReplace(&signature, number, "");
+  return code_and_resources(kernel) + signature;
+}
+
 // The surest first.
-constexpr auto matching_rules = std::to_array<matching_rule>({
+constexpr auto rules_for_namesakes = std::to_array<matching_rule>({
     {whole_identity},
+    {identity_without_lambda_numbers},
     {[](const compiled_kernel& each) { return each.names.signature; }},
-    {[](const compiled_kernel& each) { return code_identity(each) + each.names.function; }},
+});
+constexpr auto rules_for_renames = std::to_array<matching_rule>({
+    {[](const compiled_kernel& each) { return code_and_resources(each) + each.names.function; }},
     {[](const compiled_kernel& each) { return each.names.instance; }, true},
-    {code_identity},
+    {code_and_resources},
     {[](const compiled_kernel& each) { return each.names.function; }, true},
 });
+
+// tile<8> before tile<16>.
+bool is_named_earlier(const compiled_kernel* one, const compiled_kernel* other) {
+  return strverscmp(one->names.signature.c_str(), other->names.signature.c_str()) < 0;
+}
 
 using unmatched_kernels = std::vector<compiled_kernel*>;
 
@@ -44,10 +64,12 @@ class kernel_matcher {
   }
 
   std::vector<kernel_pair> run() && {
-    for (const matching_rule& rule : matching_rules) {
-      apply(rule);
-      if (&rule == &matching_rules[1]) drop_spare_copies();
-    }
+    for (const matching_rule& rule : rules_for_namesakes) apply(rule);
+    drop_spare_copies(old_, matched_old_);
+    drop_spare_copies(new_, matched_new_);
+    std::ranges::stable_sort(old_, is_named_earlier);
+    std::ranges::stable_sort(new_, is_named_earlier);
+    for (const matching_rule& rule : rules_for_renames) apply(rule);
     for (compiled_kernel* each : old_) pairs_.push_back({kernel_status::removed, std::move(*each)});
     for (compiled_kernel* each : new_)
       pairs_.push_back({kernel_status::added, std::nullopt, std::move(*each)});
@@ -70,7 +92,7 @@ class kernel_matcher {
   }
 
   void add_pair(compiled_kernel& baseline, compiled_kernel& candidate) {
-    const bool is_same = code_identity(baseline) == code_identity(candidate);
+    const bool is_same = code_and_resources(baseline) == code_and_resources(candidate);
     std::string old_identity = whole_identity(baseline);
     std::string new_identity = whole_identity(candidate);
     if (!listed_.insert(old_identity + new_identity).second) return;
@@ -80,16 +102,9 @@ class kernel_matcher {
                       std::move(candidate)});
   }
 
-  // One more or one fewer copy of a kernel is no change. What is left goes by its name from here.
-  void drop_spare_copies() {
-    const auto drop = [](unmatched_kernels& kernels, std::unordered_set<std::string>& seen) {
-      std::erase_if(kernels,
-                    [&](auto* each) { return !seen.insert(whole_identity(*each)).second; });
-      std::ranges::stable_sort(
-          kernels, {}, [](auto* each) -> auto& { return each->names.signature; });
-    };
-    drop(old_, matched_old_);
-    drop(new_, matched_new_);
+  // One more or one fewer copy of a kernel is no change.
+  static void drop_spare_copies(unmatched_kernels& kernels, std::unordered_set<std::string>& seen) {
+    std::erase_if(kernels, [&](auto* each) { return !seen.insert(whole_identity(*each)).second; });
   }
 
   unmatched_kernels old_;

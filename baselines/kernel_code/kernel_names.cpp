@@ -68,7 +68,8 @@ kernel_names names_of_kernel(const std::string& symbol) {
     const std::string function = last_leading_name(mangled);
     return {symbol, function, function + "<…" + hash_text(mangled).substr(0, 6), mangled};
   }
-  static const RE2 unsteady{R"(^void |(\b_INTERNAL_\w+|\w*\d{4}\w*|\(anonymous namespace\))::)"};
+  static const RE2 unsteady{
+      R"(^void |(\b_INTERNAL_\w+|\b(CUB|THRUST|_V)_\d{4}\w*|\(anonymous namespace\))::)"};
   static const RE2 namespaces{R"(\w+::)"};
   RE2::GlobalReplace(&signature, unsteady, "");
   std::string instance = without_parameters(signature);

@@ -29,14 +29,13 @@ struct code_location {
 };
 
 struct kernel_resources {
-  std::int64_t registers = 0;     // a thread
-  std::int64_t local_bytes = 0;   // a thread: spills, arrays and the frames of calls
-  std::int64_t spill_bytes = 0;   // all of that, or none if it is known to hold no spill
-  std::int64_t shared_bytes = 0;  // a block, static
+  std::int64_t registers = 0;           // a thread
+  std::int64_t local_bytes = 0;         // a thread: spills, arrays and the frames of calls
+  std::int64_t spill_bytes = 0;         // all of that, or none if it is known to hold no spill
+  std::int64_t spill_instructions = 0;  // none before toolkit 12.9, which marks them
+  std::int64_t shared_bytes = 0;        // a block, static
   std::int64_t code_bytes = 0;
-  std::int64_t most_threads = 0;  // a block, by its launch bounds; 0 without
-
-  bool operator==(const kernel_resources&) const = default;
+  std::int64_t max_threads = 0;  // a block, by its launch bounds; 0 without
 };
 
 // A kernel as it was compiled for one architecture, with all that it calls.
@@ -83,10 +82,10 @@ struct kernel_diff {
   std::string baseline_label;
   std::string candidate_label;
   std::vector<code_gate> gates;
+  std::set<std::string> files;       // the names of the candidate's that hold kernels
   std::vector<kernel_pair> kernels;  // what needs attention first
   std::set<std::string> lost_architectures;
   std::set<std::string> new_architectures;
-  bool shares_an_architecture = true;
   bool uncompiled_code_differs = false;
   std::vector<disassembly_diff> shown;
   outcome_kind outcome = outcome_kind::pass;

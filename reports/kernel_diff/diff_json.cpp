@@ -17,9 +17,10 @@ void write_compiled_kernel(json_writer& json, const std::optional<compiled_kerne
     json.field("code_bytes", kernel->resources.code_bytes);
     json.field("registers", kernel->resources.registers);
     json.field("spill_bytes", kernel->resources.spill_bytes);
+    json.field("spill_instructions", kernel->resources.spill_instructions);
     json.field("local_memory_bytes", kernel->resources.local_bytes);
     json.field("shared_memory_bytes", kernel->resources.shared_bytes);
-    json.field("max_threads", if_any(kernel->resources.most_threads));
+    json.field("max_threads", if_any(kernel->resources.max_threads));
     json.field("block_size", if_any(kernel->block_size));
     json.field("occupancy", kernel->occupancy);
   });
@@ -40,6 +41,7 @@ std::string render_diff_json(const kernel_diff& diff) {
     json.field("outcome", name_of(diff.outcome));
     json.field("baseline", diff.baseline_label);
     json.field("candidate", diff.candidate_label);
+    json.field("files", std::vector(diff.files.begin(), diff.files.end()));
     write_gates(json.key("fail_on"), diff.gates);
     json.key("kernels").objects(diff.kernels, [&](const kernel_pair& pair) {
       json.field("name", pair.either().names.instance);

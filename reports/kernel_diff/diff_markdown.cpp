@@ -20,7 +20,8 @@ std::string diff_rows(const kernel_diff& diff) {
     if (each.status != kernel_status::same) rows.push_back(&each);
   }
   if (rows.empty()) return "";
-  std::ranges::stable_partition(rows, [](auto* each) { return !each->failed_gates.empty(); });
+  std::stable_partition(rows.begin(), rows.end(),
+                        [](auto* each) { return !each->failed_gates.empty(); });
   std::string text = "\n| Kernel | Architecture | Status | What |\n|---|---|---|---|\n";
   std::size_t listed = 0;
   for (; listed < rows.size() && text.size() < diff_rows_budget; ++listed) {
@@ -53,7 +54,8 @@ std::string diff_listings(const kernel_diff& diff) {
 
 std::string render_diff_markdown(const kernel_diff& diff) {
   std::string text =
-      fmt::format("## perfcheck diff: {}\n\nFrom {} to {}. Nothing was timed.\n", diff_tally(diff),
+      fmt::format("## perfcheck diff: {}\n\nThe kernels of {}, from {} to {}. Nothing was timed.\n",
+                  diff_tally(diff), markdown_code(diffed_files(diff)),
                   markdown_code(diff.baseline_label), markdown_code(diff.candidate_label));
   if (!diff.gates.empty())
     text += fmt::format("\n{} **{}**\n", outcome_symbol(diff.outcome), diff_verdict(diff));

@@ -19,13 +19,14 @@ bool is_same_kernel(const kernel_pair& one, const kernel_pair& other) {
 
 std::string kernels_with_status(const kernel_diff& diff, kernel_status status,
                                 const terminal_style& style, bool lists_all) {
-  const auto rows = std::ranges::equal_range(diff.kernels, status, {}, &kernel_pair::status);
+  const std::span rows{std::ranges::lower_bound(diff.kernels, status, {}, &kernel_pair::status),
+                       std::ranges::upper_bound(diff.kernels, status, {}, &kernel_pair::status)};
   if (rows.empty()) return "";
   std::string text =
       "\n" + paragraph(fmt::format("{} {}", rows.size(), name_of(status)), style, "", tone::strong);
   const std::size_t listed = lists_all ? rows.size() : std::min(rows.size(), diff_rows_listed);
   const kernel_pair* previous = nullptr;
-  for (const kernel_pair& pair : std::span{rows}.first(listed)) {
+  for (const kernel_pair& pair : rows.first(listed)) {
     if (previous == nullptr || !is_same_kernel(*previous, pair))
       text += paragraph(kernel_title(pair), style);
     text += paragraph(kernel_changes(pair), style, fmt::format("    {:<8}", pair.either().arch),
@@ -61,7 +62,7 @@ std::string render_diff_table(const kernel_diff& diff, const terminal_style& sty
   text += "\n";
   for (const std::string& note : diff_notes(diff))
     text += paragraph(note, style, "", tone::warning);
-  text += paragraph(diff_tally(diff), style, "Kernels: ");
+  text += paragraph(fmt::format("Kernels of {}: {}", diffed_files(diff), diff_tally(diff)), style);
   if (diff.gates.empty()) return text;
   return text + paragraph(diff_verdict(diff), style, "", outcome_tone(diff.outcome));
 }

@@ -18,10 +18,11 @@ struct worded_resource {
 constexpr auto worded_resources = std::to_array<worded_resource>({
     {"registers", "", [](const kernel_resources& its) { return its.registers; }},
     {"spills", " B", [](const kernel_resources& its) { return its.spill_bytes; }},
+    {"spill instructions", "", [](const kernel_resources& its) { return its.spill_instructions; }},
     {"other local memory", " B",
      [](const kernel_resources& its) { return its.local_bytes - its.spill_bytes; }},
     {"shared memory", " B", [](const kernel_resources& its) { return its.shared_bytes; }},
-    {"launch bounds", "", [](const kernel_resources& its) { return its.most_threads; }},
+    {"launch bounds", "", [](const kernel_resources& its) { return its.max_threads; }},
     {"size", " B", [](const kernel_resources& its) { return its.code_bytes; }},
 });
 
@@ -80,6 +81,10 @@ std::string diff_tally(const kernel_diff& diff) {
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
+std::string diffed_files(const kernel_diff& diff) {
+  return fmt::to_string(fmt::join(diff.files, ", "));
+}
+
 std::string diff_verdict(const kernel_diff& diff) {
   if (diff.gates.empty()) return "";
   std::vector<std::string> parts;
@@ -105,7 +110,8 @@ std::vector<std::string> diff_notes(const kernel_diff& diff) {
   }
   if (diff.uncompiled_code_differs) {
     notes.emplace_back(
-        "Some source files were compiled only to PTX or for link-time optimisation. They differ, "
+        "Some source files were compiled only to PTX or for link-time optimisation. They may "
+        "differ, "
         "but have no machine code to compare: build them for a real architecture, or compare what "
         "they are linked into.");
   }

@@ -192,6 +192,26 @@ def test_a_bare_cmake_build_takes_the_users_settings_but_not_their_sources(
     assert (repo.path / "out/cases").read_text() == "a spin 100"
 
 
+def test_warns_that_the_users_settings_hide_a_changed_default(repo, project):
+    lists = 'project(p NONE)\nset(TILE {} CACHE STRING "")\noption(KEPT "" ON)\n'
+    config = project.config(build="cmake --build build")
+    repo.commit({"CMakeLists.txt": lists.format(32), "perfcheck.toml": config})
+    repo.write("CMakeLists.txt", lists.format(64))
+    repo.call("cmake", "-S", ".", "-B", "build")
+    result = repo.perfcheck(
+        "ab",
+        STEERED_CASES,
+        "--baseline",
+        "HEAD",
+        "--candidate",
+        "HEAD",
+        "--device",
+        "host",
+        expect=None,
+    )
+    assert "defines TILE differently" in result.stderr and "KEPT" not in result.stderr
+
+
 def test_refuses_a_cmake_folder_of_other_sources(repo, project, folder):
     folder.write("CMakeLists.txt", "project(other NONE)")
     repo.commit({"perfcheck.toml": project.config(build="cmake --build build")})

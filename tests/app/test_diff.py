@@ -174,6 +174,36 @@ def test_a_kernel_changes_with_a_function_of_another_file(folder):
     assert any(line.startswith("+") and "FMUL" in line for line in shown["lines"])
 
 
+def test_it_matters_which_function_is_called_where_and_what_a_template_elsewhere_does(folder):
+    caller = """
+    template <int N> __device__ float f(float);
+    __global__ void calls(float* p, int n) {
+      p[0] = f<ONCE>(p[1]);
+      while (n--) p[n] = f<OFTEN>(p[n]);
+    }
+    """
+    callees = """
+    template <int N> __device__ float f(float x) { return x * N + BIAS; }
+    template __device__ float f<2>(float);
+    template __device__ float f<3>(float);
+    """
+    for name, once, often, bias in [("old", 2, 3, 1), ("swapped", 3, 2, 1), ("biased", 2, 3, 7)]:
+        flags = ["-dc", "-arch=sm_90", f"-DONCE={once}", f"-DOFTEN={often}", f"-DBIAS={bias}"]
+        objects = [
+            compile_cuda(folder, f"{i}.o", text, *flags) for i, text in enumerate([caller, callees])
+        ]
+        folder.call("ar", "rcs", name, *objects)
+    for name in ("swapped", "biased"):
+        assert statuses(folder.json("diff", "old", name)) == {("calls", "sm_90"): "changed"}
+
+
+def test_a_cluster_counts_and_the_harness_does_not(folder):
+    source = """__global__ void __cluster_dims__(BLOCKS, 1, 1) k() {}
+    extern "C" __global__ void perfcheck_empty() {}"""
+    files = [compile_cuda(folder, blocks, source.replace("BLOCKS", blocks)) for blocks in "28"]
+    assert statuses(folder.json("diff", *files)) == {("k", "sm_90"): "changed"}
+
+
 def test_one_more_instruction_shows_without_the_addresses_that_it_shifts(folder):
     source = """__global__ void sums(double* p, int n) {
       BARRIER
@@ -196,6 +226,10 @@ def test_a_gate_does_not_pass_what_it_could_not_compare(built):
         in built.perfcheck("diff", "old.o", other).stdout
     )
     built.perfcheck("diff", "old.o", other, "--fail-on", "registers", expect=3)
+    assert (
+        "only for sm_75" in built.perfcheck("diff", "old.o", other, "--arch", "90", expect=2).stderr
+    )
+    assert len(built.json("diff", "old.o", "old.o", "--arch", "sm_90")["kernels"]) == 4
     ptx = compile_cuda(built, "ptx.o", SPILLING_MIX, "-c", "-arch=compute_90")
     assert "only PTX" in built.perfcheck("diff", "old.o", ptx, expect=2).stderr
     built.call("ar", "rcs", "mixed.a", "old.o", ptx)

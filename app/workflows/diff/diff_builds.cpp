@@ -28,8 +28,9 @@ built_code code_of(const diffed_side& side, const std::filesystem::path& cuobjdu
   code.label = side.label;
   if (!code.kernels.empty() || side.may_be_empty) return code;
   if (code.uncompiled_modules.empty()) {
-    throw user_error(fmt::format("there are no kernels in {}. If they are in a library, name that",
-                                 side.file_names()));
+    throw user_error(fmt::format(
+        "there are no kernels in {}; name the executable, library, object or cubin that has them",
+        side.file_names()));
   }
   throw user_error(fmt::format(
       "there is only PTX or link-time code in {}, and no machine code. Build for a real "
@@ -37,16 +38,15 @@ built_code code_of(const diffed_side& side, const std::filesystem::path& cuobjdu
       side.file_names()));
 }
 
-void keep_architecture(const std::string& typed, built_code& baseline, built_code& candidate) {
+void keep_architecture(const std::string& typed, built_code& code) {
   const std::string wanted = typed.starts_with("sm_") ? typed : "sm_" + typed;
   std::set<std::string> present;
-  for (built_code* side : {&baseline, &candidate}) {
-    for (const compiled_kernel& each : side->kernels) present.insert(each.arch);
-    std::erase_if(side->kernels, [&](const compiled_kernel& each) { return each.arch != wanted; });
+  for (const compiled_kernel& each : code.kernels) present.insert(each.arch);
+  if (!present.empty() && !present.contains(wanted)) {
+    throw user_error(fmt::format("--arch {}: {} has code only for {}", typed, code.label,
+                                 fmt::join(present, ", ")));
   }
-  if (present.contains(wanted)) return;
-  throw user_error(
-      fmt::format("--arch {}: the files have code only for {}", typed, fmt::join(present, ", ")));
+  std::erase_if(code.kernels, [&](const compiled_kernel& each) { return each.arch != wanted; });
 }
 
 bool answers_to(const std::optional<compiled_kernel>& kernel, const std::string& pattern) {
@@ -87,7 +87,10 @@ kernel_diff diff_builds(const project& here, const diff_request& request) {
   const diffed_sides sides = files_to_diff(here, request.sources);
   built_code baseline = code_of(sides.baseline, tools.cuobjdump);
   built_code candidate = code_of(sides.candidate, tools.cuobjdump);
-  if (request.arch) keep_architecture(*request.arch, baseline, candidate);
+  if (request.arch) {
+    keep_architecture(*request.arch, baseline);
+    keep_architecture(*request.arch, candidate);
+  }
 
   kernel_diff diff =
       compare_builds(std::move(baseline), std::move(candidate), request.gates, request.block_size);

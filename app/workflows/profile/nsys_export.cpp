@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "baselines/kernel_code/kernel_names.hpp"
 #include "harness/tracer/reader/copy_directions.hpp"
 #include "support/error.hpp"
 
@@ -87,7 +88,7 @@ void add_traced_operations(std::vector<traced_sample>& samples, const SQLite::Da
         samples.begin(), samples.end(), [&](const auto& each) { return each.end_ns < launched; });
     if (sample == samples.end() || launched < sample->start_ns) continue;
     traced_operation operation = read_row(rows);
-    if (operation.name.starts_with("perfcheck_")) continue;
+    if (is_harness_kernel(operation.name)) continue;
     operation.start_ns = rows.getColumn(1).getInt64();
     operation.end_ns = rows.getColumn(2).getInt64();
     sample->operations.push_back(std::move(operation));

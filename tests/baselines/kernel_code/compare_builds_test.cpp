@@ -50,6 +50,44 @@ TEST(compare_builds, a_templates_instances_pair_up_only_if_they_are_as_many) {
             (row_list{"- added t<64, int>", "t<32, float> removed -", "t<32, int> removed -"}));
 }
 
+TEST(compare_builds, instances_pair_up_in_the_order_of_their_numbers) {
+  EXPECT_EQ(rows_between({kernel_with("t<16>", "1"), kernel_with("t<64>", "2")},
+                         {kernel_with("t<48>", "3"), kernel_with("t<8>", "4")}),
+            (row_list{"t<64> changed t<48>", "t<16> changed t<8>"}));
+}
+
+TEST(compare_builds, a_new_lambda_does_not_change_those_after_it) {
+  EXPECT_EQ(
+      rows_between({kernel_with("k<{lambda()#1}>", "1")},
+                   {kernel_with("k<{lambda()#1}>", "2"), kernel_with("k<{lambda()#2}>", "1")}),
+      (row_list{"- added k<{lambda()#1}>", "k<{lambda()#1}> same k<{lambda()#2}>"}));
+}
+
+TEST(compare_builds, more_spilling_into_a_smaller_frame_fails) {
+  const auto build = [](std::int64_t frame, std::int64_t instructions) {
+    return built_code{
+        "",
+        {kernel_with(
+            "a", std::to_string(frame),
+            {.local_bytes = frame, .spill_bytes = frame, .spill_instructions = instructions})}};
+  };
+  EXPECT_EQ(compare_builds(build(1056, 9), build(896, 200), {code_gate::spills}).outcome,
+            outcome_kind::fail);
+}
+
+TEST(compare_builds, a_replaced_architecture_is_not_checked) {
+  std::vector before{kernel_with("a", "1"), kernel_with("a", "1")};
+  before[0].arch = "sm_80";
+  std::vector after = before;
+  after[1].arch = "sm_90a";
+  EXPECT_EQ(compare_builds({"", before}, {"", after}, {code_gate::registers}).outcome,
+            outcome_kind::unknown);
+}
+
+TEST(kernel_names, keep_a_namespace_that_has_a_number_in_it) {
+  EXPECT_EQ(names_of_kernel("_ZN7fft10243runEPf").signature, "fft1024::run(float*)");
+}
+
 TEST(compare_builds, copies_count_once_but_one_that_differs_is_a_change) {
   const compiled_kernel copy = kernel_with("a", "1");
   EXPECT_EQ(rows_between({copy, copy}, {copy, copy, copy}), row_list{"a same a"});

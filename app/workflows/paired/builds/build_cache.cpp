@@ -117,7 +117,16 @@ cached_build build_cache::build_with(const std::string& commit,
                                      const project_config& config) const {
   project_config complete = config;
   const std::string configure = configure_command_for(config.build, *here_.git);
-  if (!configure.empty()) complete.build = configure + " && " + config.build;
+  if (!configure.empty()) {
+    complete.build = configure + " && " + config.build;
+    for (const std::string& name : overridden_defaults(configure, *here_.git, commit)) {
+      print_warning(fmt::format(
+          "{:.10} defines {} differently, but is built with the value in your CMakeCache.txt, so "
+          "that "
+          "change goes unseen. To see it, start `build` with the command that configures",
+          commit, name));
+    }
+  }
   const std::filesystem::path entry =
       folder_ /
       fmt::format("{:.10}-{:.10}", commit, hash_text(commit + toolchain_ + complete.build));

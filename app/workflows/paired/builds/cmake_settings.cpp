@@ -1,6 +1,7 @@
 #include "app/workflows/paired/builds/cmake_settings.hpp"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <map>
 #include <set>
@@ -118,6 +119,23 @@ std::string configure_command_for(const std::string& build_command, const reposi
     command += " -D" + shell_word(key) + "=" + paths.moved(value, is_output);
   }
   return command;
+}
+
+std::set<std::string> overridden_defaults(const std::string& configure_command,
+                                          const repository& git, const std::string& commit) {
+  static const RE2 definition{R"((?i)-\s*(?:option\s*\(\s*(\w+)|set\s*\(\s*(\w+)\s.*\bCACHE\b))"};
+  std::set<std::string> names;
+  const process_result changes = git.run({"diff", "--no-ext-diff", "--no-color", "--unified=0",
+                                          commit, "--", "*CMakeLists.txt", "*.cmake"});
+  for (const std::string& line : split(changes.out, '\n')) {
+    std::string option;
+    std::string variable;
+    re2::StringPiece rest{line};
+    if (RE2::Consume(&rest, definition, &option, &variable) &&
+        configure_command.find(" -D" + option + variable + ":") != std::string::npos)
+      names.insert(option + variable);
+  }
+  return names;
 }
 
 }  // namespace perfcheck

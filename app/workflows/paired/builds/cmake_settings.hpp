@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 
 #include "baselines/git/repository.hpp"
@@ -11,5 +12,10 @@ namespace perfcheck {
 // checkout's root. It is empty if `build_command` does not start that way. Throws
 // `unbuildable_error` if the user's folder builds sources from outside the repository.
 std::string configure_command_for(const std::string& build_command, const repository& git);
+
+// The settings that `configure_command` imposes on `commit`, though it gave them other defaults
+// than the working tree does.
+std::set<std::string> overridden_defaults(const std::string& configure_command,
+                                          const repository& git, const std::string& commit);
 
 }  // namespace perfcheck
