@@ -21,6 +21,7 @@ struct placed_function : device_function {
   code_location location;
   std::string arch;
   std::size_t module_number = 0;
+  std::vector<const placed_function*> definitions;  // of its callees; null for an external one
 };
 
 // Joins each kernel with what it calls, as the linker would.
@@ -42,6 +43,10 @@ class kernel_linker {
   }
 
   std::vector<compiled_kernel> kernels() {
+    for (placed_function& each : functions_) {
+      for (const std::string& symbol : each.callees)
+        each.definitions.push_back(callee_named(symbol, each));
+    }
     std::vector<compiled_kernel> found;
     for (const placed_function& each : functions_) {
       if (is_harness_kernel(each.symbol)) continue;
@@ -59,12 +64,11 @@ class kernel_linker {
     return other == exported_.end() ? nullptr : other->second;
   }
 
-  std::vector<const placed_function*> reached_from(const placed_function& root) const {
+  static std::vector<const placed_function*> reached_from(const placed_function& root) {
     std::vector reached{&root};
     std::set seen{&root};
     for (std::size_t i = 0; i < reached.size(); ++i) {
-      for (const std::string& symbol : reached[i]->callees) {
-        const placed_function* callee = callee_named(symbol, *reached[i]);
+      for (const placed_function* callee : reached[i]->definitions) {
         if (callee != nullptr && seen.insert(callee).second) reached.push_back(callee);
       }
     }
@@ -104,10 +108,8 @@ class kernel_linker {
     std::string hashes;
     for (const placed_function* each : reached) {
       hashes += each->code_hash;
-      for (const std::string& symbol : each->callees) {
-        const auto callee = std::ranges::find(reached, callee_named(symbol, *each));
-        hashes += fmt::format(" {};", callee - reached.begin());
-      }
+      for (const placed_function* callee : each->definitions)
+        hashes += fmt::format(" {};", std::ranges::find(reached, callee) - reached.begin());
       kernel.parts.push_back(each->location);
     }
     kernel.code_hash = hash_text(hashes);

@@ -23,12 +23,6 @@ void add_occupancy(built_code& code, std::optional<std::int64_t> block_size) {
   }
 }
 
-std::set<std::string> architectures_of(const built_code& code) {
-  std::set<std::string> found;
-  for (const compiled_kernel& each : code.kernels) found.insert(each.arch);
-  return found;
-}
-
 bool fails(code_gate gate, const kernel_pair& pair) {
   if (gate == code_gate::code) return pair.status != kernel_status::same;
   if (!pair.candidate) return false;
@@ -77,8 +71,8 @@ kernel_diff compare_builds(built_code baseline, built_code candidate,
                            const std::vector<code_gate>& gates,
                            std::optional<std::int64_t> block_size) {
   kernel_diff diff{baseline.label, candidate.label, gates};
-  const auto before = architectures_of(baseline);
-  const auto now = architectures_of(candidate);
+  const auto before = baseline.architectures();
+  const auto now = candidate.architectures();
   std::ranges::set_difference(
       before, now, std::inserter(diff.lost_architectures, diff.lost_architectures.end()));
   std::ranges::set_difference(now, before,

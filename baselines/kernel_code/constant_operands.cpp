@@ -6,8 +6,8 @@
 namespace perfcheck {
 namespace {
 
-// NVIDIA does not publish the encoding. These fields are as nvdisasm reads them, from sm_70 to
-// sm_121. A field that is misread still enters the hash, so that can only cause a false "changed".
+// NVIDIA does not publish the encoding. These fields are as nvdisasm reads them, from sm_75 to
+// sm_120. A field that is misread still enters the hash, so that can only cause a false "changed".
 constexpr std::size_t instruction_bytes = 16;
 
 struct bit_field {

@@ -13,10 +13,6 @@ namespace {
 
 constexpr std::uint8_t kernel_flag = 0x10;  // in a symbol's st_other
 
-bool is_function(const elf_symbol& symbol) {
-  return ELF64_ST_TYPE(symbol.entry.st_info) == STT_FUNC;
-}
-
 // Sections that belong to a function name its code's section.
 using sections_by_owner = std::multimap<std::size_t, const elf_section*>;
 
@@ -40,7 +36,8 @@ class cubin_reader {
     for (std::size_t index = 0; index < cubin_.sections().size(); ++index) {
       const elf_section& text = cubin_.sections()[index];
       if (!is_code(text)) continue;
-      if (text.contents.size() != text.header.sh_size || !is_function(symbol(symbol_of_code(text))))
+      if (text.contents.size() != text.header.sh_size ||
+          !symbols_[symbol_of_code(text)].is_function())
         return std::nullopt;
       found.push_back(function_in(index));
     }
@@ -50,9 +47,6 @@ class cubin_reader {
  private:
   static bool is_code(const elf_section& section) { return section.name.starts_with(".text."); }
   bool is_linked() const { return cubin_.header().e_type != ET_REL; }
-  elf_symbol symbol(std::size_t index) const {
-    return index < symbols_.size() ? symbols_[index] : elf_symbol{};
-  }
 
   symbol_linkage linkage_of(const elf_symbol& function) const {
     const int binding = ELF64_ST_BIND(function.entry.st_info);
@@ -61,7 +55,8 @@ class cubin_reader {
   }
 
   void read_constant_layout() {
-    for (const elf_symbol& each : symbols_) {
+    for (std::size_t index = 0; index < symbols_.size(); ++index) {
+      const elf_symbol each = symbols_[index];
       if (each.section < cubin_.sections().size() && each.entry.st_size > 0 &&
           cubin_.sections()[each.section].name == ".nv.constant3")
         constants_[each.entry.st_value] = each.entry.st_size;
@@ -80,7 +75,7 @@ class cubin_reader {
       if (first == 0) {
         list = second;
       } else if (list == pointed_to) {
-        pointer_targets_.emplace(symbol(first).name);
+        pointer_targets_.emplace(symbols_[first].name);
       } else if (list == calls_through_pointer) {
         pointer_callers_.insert(first);
       }
@@ -104,8 +99,8 @@ class cubin_reader {
     for (const Elf64_Rela& each : relocations) {
       const std::size_t target = ELF64_R_SYM(each.r_info);
       const auto [numbered, is_first] = numbers.try_emplace(target, numbers.size());
-      if (is_first && is_function(symbol(target)))
-        function.callees.emplace_back(symbol(target).name);
+      if (is_first && symbols_[target].is_function())
+        function.callees.emplace_back(symbols_[target].name);
       text += fmt::format("{} {} {} {};", each.r_offset, ELF64_R_TYPE(each.r_info), each.r_addend,
                           numbered->second);
     }
@@ -121,7 +116,7 @@ class cubin_reader {
   device_function function_in(std::size_t section_index) {
     const elf_section& text = cubin_.sections()[section_index];
     const std::size_t index = symbol_of_code(text);
-    const elf_symbol own = symbol(index);
+    const elf_symbol own = symbols_[index];
     device_function function{.symbol = std::string{own.name},
                              .symbol_index = index,
                              .is_kernel = (own.entry.st_other & kernel_flag) != 0,
@@ -155,7 +150,7 @@ class cubin_reader {
 
   const elf_file& cubin_;
   int architecture_;
-  std::vector<elf_symbol> symbols_;
+  elf_symbol_table symbols_;
   std::map<std::size_t, function_attributes> attributes_;
   sections_by_owner owned_;
   bool has_constants_ = false;

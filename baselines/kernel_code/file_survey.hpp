@@ -10,8 +10,6 @@ namespace perfcheck {
 struct file_survey {
   std::size_t cubins = 0;
   std::multiset<std::string> uncompiled_modules;  // hashes of those with only PTX or link-time code
-
-  bool has_device_code() const { return cubins > 0 || !uncompiled_modules.empty(); }
 };
 
 // Takes an executable, a library, an object, a fatbin or a cubin; any other file has no device

@@ -54,6 +54,12 @@ struct built_code {
   std::string label;  // a path or a commit
   std::vector<compiled_kernel> kernels;
   std::multiset<std::string> uncompiled_modules;  // hashes of those that hold no machine code
+
+  std::set<std::string> architectures() const {
+    std::set<std::string> found;
+    for (const compiled_kernel& each : kernels) found.insert(each.arch);
+    return found;
+  }
 };
 
 enum class kernel_status { changed, added, removed, same };

@@ -31,6 +31,16 @@ mapped_file::mapped_file(const std::string& path) {
   bytes_ = {static_cast<const char*>(start), size};
 }
 
+elf_symbol elf_symbol_table::operator[](std::size_t index) const {
+  if (index >= size()) return {};
+  const auto entry = struct_at<Elf64_Sym>(entries, index * sizeof(Elf64_Sym)).value_or(Elf64_Sym{});
+  const std::size_t section =
+      entry.st_shndx == SHN_XINDEX
+          ? struct_at<Elf32_Word>(large_section_indices, index * sizeof(Elf32_Word)).value_or(0)
+          : entry.st_shndx;
+  return {name_at(names, entry.st_name), section, entry};
+}
+
 elf_file elf_file::viewing(std::string_view bytes) {
   elf_file file;
   file.read_sections(bytes);
@@ -69,26 +79,20 @@ std::string_view elf_file::contents_of_type(std::uint32_t type) const {
   return {};
 }
 
-std::vector<elf_symbol> elf_file::symbols(std::uint32_t table_type) const {
-  const std::string_view table = contents_of_type(table_type);
-  const std::string_view names = section(table_type == SHT_DYNSYM ? ".dynstr" : ".strtab");
-  const std::string_view large_indices = contents_of_type(SHT_SYMTAB_SHNDX);
-  std::vector<elf_symbol> found;
-  while (const auto entry = struct_at<Elf64_Sym>(table, found.size() * sizeof(Elf64_Sym))) {
-    const std::size_t index =
-        entry->st_shndx == SHN_XINDEX
-            ? struct_at<Elf32_Word>(large_indices, found.size() * sizeof(Elf32_Word)).value_or(0)
-            : entry->st_shndx;
-    found.push_back({name_at(names, entry->st_name), index, *entry});
-  }
-  return found;
+elf_symbol_table elf_file::symbols(std::uint32_t table_type) const {
+  return {contents_of_type(table_type), section(table_type == SHT_DYNSYM ? ".dynstr" : ".strtab"),
+          contents_of_type(SHT_SYMTAB_SHNDX)};
 }
 
 std::optional<std::uint64_t> elf_file::function_address(std::string_view name) const {
-  for (const std::uint32_t table : {SHT_DYNSYM, SHT_SYMTAB}) {
-    for (const elf_symbol& each : symbols(table)) {
-      if (ELF64_ST_TYPE(each.entry.st_info) == STT_FUNC && each.section != SHN_UNDEF &&
-          each.name == name)
+  for (const std::uint32_t type : {SHT_DYNSYM, SHT_SYMTAB}) {
+    const elf_symbol_table table = symbols(type);
+    for (std::size_t index = 0; index < table.size(); ++index) {
+      // Finding where each name ends would take several times as long.
+      const auto start = struct_at<Elf64_Word>(table.entries, index * sizeof(Elf64_Sym));
+      if (part_of(table.names, start.value_or(0), name.size()) != name) continue;
+      const elf_symbol each = table[index];
+      if (each.is_function() && each.section != SHN_UNDEF && each.name == name)
         return each.entry.st_value;
     }
   }

@@ -43,6 +43,18 @@ struct elf_symbol {
   std::string_view name;
   std::size_t section;  // its index; 0 if the symbol is defined elsewhere
   Elf64_Sym entry;
+
+  bool is_function() const { return ELF64_ST_TYPE(entry.st_info) == STT_FUNC; }
+};
+
+// Reads a symbol when it is asked for: every benchmark searches its libraries' tables as it starts.
+struct elf_symbol_table {
+  std::string_view entries;
+  std::string_view names;
+  std::string_view large_section_indices;
+
+  std::size_t size() const { return entries.size() / sizeof(Elf64_Sym); }
+  elf_symbol operator[](std::size_t index) const;  // empty past the end
 };
 
 // A 64-bit executable, library, object or cubin. Any other file, or a damaged one, has no sections.
@@ -54,7 +66,7 @@ class elf_file {
   const Elf64_Ehdr& header() const { return header_; }
   const std::vector<elf_section>& sections() const { return sections_; }
   std::string_view section(std::string_view name) const;  // empty if there is none
-  std::vector<elf_symbol> symbols(std::uint32_t table_type = SHT_SYMTAB) const;
+  elf_symbol_table symbols(std::uint32_t table_type = SHT_SYMTAB) const;
   // Relative to where the file is loaded. It finds hidden functions too, unless they were stripped.
   std::optional<std::uint64_t> function_address(std::string_view name) const;
 

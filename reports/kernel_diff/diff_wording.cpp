@@ -86,7 +86,6 @@ std::string diffed_files(const kernel_diff& diff) {
 }
 
 std::string diff_verdict(const kernel_diff& diff) {
-  if (diff.gates.empty()) return "";
   std::vector<std::string> parts;
   for (const code_gate gate : diff.gates) {
     const auto failures = std::ranges::count_if(diff.kernels, [&](const kernel_pair& each) {
@@ -111,9 +110,8 @@ std::vector<std::string> diff_notes(const kernel_diff& diff) {
   if (diff.uncompiled_code_differs) {
     notes.emplace_back(
         "Some source files were compiled only to PTX or for link-time optimisation. They may "
-        "differ, "
-        "but have no machine code to compare: build them for a real architecture, or compare what "
-        "they are linked into.");
+        "differ, but have no machine code to compare: build them for a real architecture, or "
+        "compare what they are linked into.");
   }
   return notes;
 }

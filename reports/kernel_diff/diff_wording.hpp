@@ -14,7 +14,7 @@ std::string kernel_changes(const kernel_pair& pair);
 
 std::string diff_tally(const kernel_diff& diff);  // "2 changed, 1 added, 14 same"
 std::string diffed_files(const kernel_diff& diff);
-std::string diff_verdict(const kernel_diff& diff);  // of the gates; empty without any
+std::string diff_verdict(const kernel_diff& diff);  // of the gates
 std::vector<std::string> diff_notes(const kernel_diff& diff);
 std::string why_no_lines(const disassembly_diff& shown);
 

@@ -12,6 +12,9 @@ from steered_project import SteeredProject
 # Far above a busy machine's noise, and far below the slowdowns that the tests plant.
 SETTINGS = 'rounds = 3\nthreshold = "100%"\n'
 
+# How a GitHub runner starts a step's script.
+BASH = ("bash", "--noprofile", "--norc", "-eo", "pipefail", "-c")
+
 
 class Results:
     """The folder that a job leaves."""

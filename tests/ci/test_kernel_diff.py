@@ -6,12 +6,10 @@ import shutil
 
 import pytest
 import yaml
-from jobs import Results
+from jobs import BASH, Results
 
 from cuda_project import SCALE, SPILLING_MIX, make_library_project, needs_cuda_tools, statuses
 from sandbox import PERFCHECK
-
-BASH = ("bash", "--noprofile", "--norc", "-eo", "pipefail", "-c")
 
 
 def jobs_written(repo, system, name):

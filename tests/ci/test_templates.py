@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 import yaml
-from jobs import Results
+from jobs import BASH, Results
 
 needs_actionlint = pytest.mark.skipif(not shutil.which("actionlint"), reason="needs actionlint")
 
@@ -36,10 +36,9 @@ def run_action(project, action, expect, **variables):
     temp.mkdir()
     env = {"RUNNER_TEMP": temp, "GITHUB_OUTPUT": temp / "out", "GITHUB_STEP_SUMMARY": temp / "sum"}
     measure, summarize = (step for step in action["runs"]["steps"] if "run" in step)
-    shell = ("bash", "--noprofile", "--norc", "-eo", "pipefail", "-c")
     env |= dict.fromkeys(measure["env"], "") | variables
-    project.repo.call(*shell, measure["run"], env=env, expect=expect)
-    passed = project.repo.call(*shell, summarize["run"], env=env, expect=None).returncode == 0
+    project.repo.call(*BASH, measure["run"], env=env, expect=expect)
+    passed = project.repo.call(*BASH, summarize["run"], env=env, expect=None).returncode == 0
     outputs = dict(line.split("=") for line in (temp / "out").read_text().splitlines())
     assert passed == (outputs["outcome"] == "pass")
     return outputs, (temp / "sum").read_text()

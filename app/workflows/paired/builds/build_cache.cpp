@@ -116,14 +116,13 @@ cached_build build_cache::build(const std::string& commit) const {
 cached_build build_cache::build_with(const std::string& commit,
                                      const project_config& config) const {
   project_config complete = config;
-  const std::string configure = configure_command_for(config.build, *here_.git);
-  if (!configure.empty()) {
-    complete.build = configure + " && " + config.build;
+  const cmake_configuration configure = configuration_for(config.build, *here_.git);
+  if (!configure.command.empty()) {
+    complete.build = configure.command + " && " + config.build;
     for (const std::string& name : overridden_defaults(configure, *here_.git, commit)) {
       print_warning(fmt::format(
           "{:.10} defines {} differently, but is built with the value in your CMakeCache.txt, so "
-          "that "
-          "change goes unseen. To see it, start `build` with the command that configures",
+          "that change goes unseen. To see it, start `build` with the command that configures",
           commit, name));
     }
   }

@@ -94,10 +94,10 @@ class path_mover {
 
 }  // namespace
 
-std::string configure_command_for(const std::string& build_command, const repository& git) {
+cmake_configuration configuration_for(const std::string& build_command, const repository& git) {
   const std::string folder = folder_built_by(build_command);
   const std::filesystem::path file = git.root() / git.project_prefix() / folder / "CMakeCache.txt";
-  if (folder.empty() || !exists(file)) return "";
+  if (folder.empty() || !exists(file)) return {};
 
   std::map<std::string, std::string> cache = read_cmake_cache(file);
   const std::string source = cache["CMAKE_HOME_DIRECTORY:INTERNAL"];
@@ -112,16 +112,18 @@ std::string configure_command_for(const std::string& build_command, const reposi
   std::string command =
       fmt::format("cmake -S {} -B {} -G {}", paths.moved(source, true), shell_word(folder),
                   shell_word(cache["CMAKE_GENERATOR:INTERNAL"]));
+  std::set<std::string> settings;
   for (const auto& [key, value] : cache) {
     if (key.ends_with(":INTERNAL") || key.ends_with(":STATIC")) continue;
     const bool is_output =
         key.starts_with("CMAKE_INSTALL_") || key.find("_OUTPUT_") != std::string::npos;
     command += " -D" + shell_word(key) + "=" + paths.moved(value, is_output);
+    settings.insert(key.substr(0, key.rfind(':')));
   }
-  return command;
+  return {command, settings};
 }
 
-std::set<std::string> overridden_defaults(const std::string& configure_command,
+std::set<std::string> overridden_defaults(const cmake_configuration& configuration,
                                           const repository& git, const std::string& commit) {
   static const RE2 definition{R"((?i)-\s*(?:option\s*\(\s*(\w+)|set\s*\(\s*(\w+)\s.*\bCACHE\b))"};
   std::set<std::string> names;
@@ -132,7 +134,7 @@ std::set<std::string> overridden_defaults(const std::string& configure_command,
     std::string variable;
     re2::StringPiece rest{line};
     if (RE2::Consume(&rest, definition, &option, &variable) &&
-        configure_command.find(" -D" + option + variable + ":") != std::string::npos)
+        configuration.settings.contains(option + variable))
       names.insert(option + variable);
   }
   return names;
