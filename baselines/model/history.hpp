@@ -16,6 +16,7 @@ struct history_point {
   case_status status = case_status::ok;
   double level_ns = 0;
   double median_ns = 0;
+  std::uint32_t series = 0;  // position in the database's list of series
 };
 
 struct change_point {

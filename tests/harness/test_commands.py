@@ -49,6 +49,17 @@ def test_a_rate_is_gated_with_a_gpus_margin_and_falls_when_slower(with_card):
         assert "2850000 MB/s" in with_card.perfcheck(*command, expect=None).stdout
 
 
+def test_a_history_never_labels_a_rate_with_a_later_unit(with_card):
+    stream_project(with_card, 3e6)
+    with_card.perfcheck("run")
+    recipe = example("programs.md", "Text", "toml").replace("MB/s", "GB/s")
+    with_card.commit({"perfcheck.toml": recipe, "table": STREAM.format(3e3)})
+    with_card.perfcheck("run")
+    history = with_card.json("history", "stream/Dot")
+    assert [(each["unit"], round(each["rate"])) for each in history["points"]] == [("GB/s", 3000)]
+    assert history["changes"] == []
+
+
 def test_ab_confirm_and_bisect_run_each_commits_own_files(with_card):
     good = stream_project(with_card)
     with_card.perfcheck("run")

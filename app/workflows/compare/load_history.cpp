@@ -80,17 +80,27 @@ void add_cases_of(const std::string& gpu, result_history& history, series_table&
   }
   std::map<const stored_series*, std::vector<history_point>> points;
   table.read([&](std::uint32_t run, const series_table::routed_level& each) {
-    points[each.first].push_back(
-        {positions[run], each.second.status, each.second.level, each.second.median});
+    points[each.first].push_back({positions[run], each.second.status, each.second.level,
+                                  each.second.median, each.second.series});
   });
   table.set_suite(0, 1);
   for (auto& [key, series] : table.series()) {
     if (series.subject.metric != time_metric || !points.contains(&series)) continue;
     const std::uint32_t newest =
         series.runs.empty() ? series.newest.series : series.runs.back().series;
+    // A history has one axis.
+    const auto has_another_unit = [&](std::uint32_t other) {
+      return other != newest &&
+             methods::rate_unit(keys[other].method) != methods::rate_unit(keys[newest].method);
+    };
+    std::erase_if(points[&series], [&](const history_point& each) {
+      return each.status == case_status::ok && has_another_unit(each.series);
+    });
+    std::erase_if(series.runs, [&](const observation& each) {
+      return !makes_steps[each.run] || has_another_unit(each.series);
+    });
     history.cases.push_back({series.subject.name, gpu, series.newest.kind, keys[newest].method,
                              std::move(points[&series])});
-    std::erase_if(series.runs, [&](const observation& each) { return !makes_steps[each.run]; });
     if (!series.runs.empty())
       add_shape(history.cases.back(), find_shape(table.question_for(series, {})), positions);
   }

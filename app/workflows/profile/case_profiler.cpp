@@ -76,7 +76,6 @@ void case_profiler::choose_case(built_side& side, const char* role) const {
 
 case_profile case_profiler::profile(const built_side& side, const char* role, bool can_pace,
                                     std::vector<std::string>& notes) const {
-  print_note(fmt::format("profiling the {} under {}", role, request_.tool));
   case_profile profile = program_of(side).program.reading
                              ? profile_command(side, role, notes)
                              : profile_own_case(side, role, can_pace, notes);
@@ -88,6 +87,7 @@ case_profile case_profiler::profile(const built_side& side, const char* role, bo
 case_profile case_profiler::profile_command(const built_side& side, const char* role,
                                             std::vector<std::string>& notes) const {
   if (target_.is_host) throw user_error("a command's profile is of its GPU work; give it a GPU");
+  print_note(fmt::format("tracing the {}", role));
   const benchmark_program& program = program_of(side).program;
   std::vector<traced_sample> samples =
       trace_case_of_command(program, target_, side.cases.cases.front().name,
@@ -114,6 +114,7 @@ case_profile case_profiler::profile_command(const built_side& side, const char* 
 
 case_profile case_profiler::profile_own_case(const built_side& side, const char* role,
                                              bool can_pace, std::vector<std::string>& notes) const {
+  print_note(fmt::format("profiling the {} under {}", role, request_.tool));
   const temporary_folder scratch;
   // Nsight Compute would replay the kernels that read the clock, too.
   const profiled_case_settings settings{
