@@ -10,7 +10,6 @@ import statistics
 import sys
 from collections import defaultdict
 from pathlib import Path
-from typing import Any
 
 from gpu_shows import SOURCE, Project, level_ns, run_shows, say, target, with_verdict
 
@@ -96,22 +95,37 @@ def nsight_times_ns(project: Project, *command: object) -> dict[tuple[str, str],
     times = defaultdict(list)
     for row in csv.DictReader(line for line in printed.splitlines() if line.startswith('"')):
         time = float(row["Metric Value"].replace(",", ""))
-        times[row["Kernel Name"], row["Grid Size"].strip("()").split(",")[0]].append(time)
+        grid = re.sub("(x1)+$", "", row["Grid Size"].strip("()").replace(", ", "x"))
+        times[row["Kernel Name"], grid].append(time)
     return {kernel: statistics.median(each) for kernel, each in times.items()}
+
+
+def agrees_with_nsight(project: Project, name: str, *command: object) -> bool:
+    trace_command(project, name, *command)
+    project.perfcheck("run", "--rounds", 3)
+    ours = project.runs()[-1]
+    outcomes = []
+    for (function, grid), theirs in nsight_times_ns(project, *command).items():
+        case = ours.get(
+            f"{name}/kernel/{function}/grid={grid}", ours.get(f"{name}/kernel/{function}")
+        )
+        if case is None:
+            say(f"       {function} on {grid} blocks: no case has just that name")
+            continue
+        traced = level_ns(case)
+        figure = f"{function} on {grid} blocks: {traced:.0f} ns against {theirs:.0f}"
+        is_close = abs(traced - theirs) <= max(2000, 0.02 * theirs)
+        outcomes.append(target(figure, "2 µs or 2%", is_close))
+    return bool(outcomes) and all(outcomes)
 
 
 def accuracy(options: argparse.Namespace) -> bool:
     project = Project(options, "accuracy")
-    command: list[Any] = [options.programs / "traced_shapes", "shapes"]
-    trace_command(project, "shapes", *command)
-    project.perfcheck("run")
-    ours = project.runs()[0]
-    met = True
-    for (function, grid), theirs in nsight_times_ns(project, *command).items():
-        traced = level_ns(ours[f"shapes/kernel/{function}/grid={grid}"])
-        figure = f"{function} on {grid} blocks: {traced:.0f} ns against {theirs:.0f}"
-        met &= target(figure, "2 µs or 2%", abs(traced - theirs) <= max(2000, 0.02 * theirs))
-    return met
+    met = agrees_with_nsight(project, "shapes", options.programs / "traced_shapes", "shapes")
+    # Nsight Compute lets the card rest between kernels, so the program rests too.
+    return met & agrees_with_nsight(
+        project, "real", options.programs / "real_kernels_plain", 100, 6, 20
+    )
 
 
 def cost(options: argparse.Namespace) -> bool:
