@@ -106,13 +106,10 @@ def agrees_with_nsight(project: Project, name: str, *command: object) -> bool:
     ours = project.runs()[-1]
     outcomes = []
     for (function, grid), theirs in nsight_times_ns(project, *command).items():
-        case = ours.get(
-            f"{name}/kernel/{function}/grid={grid}", ours.get(f"{name}/kernel/{function}")
-        )
-        if case is None:
-            say(f"       {function} on {grid} blocks: no case has just that name")
+        if function == "fill_kernel":  # of set-up: a template, whose instances Nsight pools
             continue
-        traced = level_ns(case)
+        kernel = f"{name}/kernel/{function}"
+        traced = level_ns(ours.get(f"{kernel}/grid={grid}") or ours[kernel])
         figure = f"{function} on {grid} blocks: {traced:.0f} ns against {theirs:.0f}"
         is_close = abs(traced - theirs) <= max(2000, 0.02 * theirs)
         outcomes.append(target(figure, "2 µs or 2%", is_close))
