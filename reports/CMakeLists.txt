@@ -15,7 +15,7 @@ perfcheck_embed(page_skeleton page.html)
 perfcheck_embed(page_styles theme.css layout.css charts.css)
 perfcheck_embed(page_scripts
   dom.js format.js model.js route.js parts.js sparkline.js axes.js history_scale.js
-  history_chart.js history_panel.js distribution.js throughput.js environment.js summary.js
-  case_list.js case_view.js keys.js main.js)
+  history_chart.js history_panel.js distribution.js throughput.js environment.js footprint.js
+  summary.js case_list.js case_view.js keys.js main.js)
 configure_file(html/page_sources.hpp.in generated/page_sources.hpp @ONLY)
 target_include_directories(perfcheck_reports PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -9,6 +9,8 @@ void add_measure_flags(command& target, measure_request& request) {
               "Fresh processes for each case (default: 6, and more for a noisy case; in pairs, 3)",
               "N"});
   target.add({"--seed", &request.seed, "Decides the order of the cases (default: 1)", "N"});
+  target.add({"--no-footprints", &request.skip_footprints,
+              "Leave out the untimed pass that records each case's kernels, copies and memory"});
   add_process_flags(target, request);
 }
 

@@ -18,6 +18,8 @@ void add_bisect_command(command& program) {
   add_executable_arguments(bisect, request.pairs.measure);
   bisect.add({"--good", &request.good, "A commit at which the case was fast", "REF", {}, true});
   bisect.add({"--bad", &request.bad, "A later one at which it is slow (default: HEAD)", "REF"});
+  bisect.add({"--metric", &request.metric,
+              "A counter to bisect in place of the time, such as peak_device_bytes", "NAME"});
   add_filter_flag(bisect, request.pairs.measure);
   add_paired_flags(bisect, request.pairs);
   add_threshold_flag(bisect, policy);
@@ -27,6 +29,7 @@ void add_bisect_command(command& program) {
               "FORMAT",
               {"table", "json"}});
   bisect.example("perfcheck bisect sum/textbook/20000000 --good v1.2");
+  bisect.example("perfcheck bisect sum/textbook/20000000 --good v1.2 --metric launches");
   bisect.on_run([&, settle_case](const project& here) {
     settle_case();
     request.policy = requested_policy(here, policy);

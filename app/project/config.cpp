@@ -102,17 +102,19 @@ gate_policy read_policy(const config_table& top) {
 
 project_config parse_config(std::string_view text, const std::string& source) {
   const toml::table document = parse_toml(text, source);
-  const config_table top{document,
-                         source,
-                         {"build", "benchmarks", "common_libraries", "db", "rounds", "budget",
-                          "timeout", "threshold", "max_age", "strict", "expected_gpus",
-                          "thresholds", "accept", "rename", "remove", "counter", "command"}};
+  const config_table top{
+      document,
+      source,
+      {"build", "benchmarks", "common_libraries", "db", "rounds", "budget", "timeout", "threshold",
+       "max_age", "strict", "expected_gpus", "thresholds", "accept", "rename", "remove", "counter",
+       "command", "footprints"}};
   project_config config{.build = top.text("build").value_or(""),
                         .benchmarks = read_benchmarks(top, source),
                         .common_libraries = top.texts("common_libraries"),
                         .rounds = top.count("rounds"),
                         .budget_seconds = top.seconds("budget"),
                         .timeout_seconds = top.seconds("timeout"),
+                        .footprints = top.flag("footprints").value_or(true),
                         .policy = read_policy(top)};
   if (top.text("db")) config.db = top.required_text("db");
   return config;

@@ -37,6 +37,7 @@ struct project_config {
   std::optional<int> rounds;
   std::optional<double> budget_seconds;
   std::optional<double> timeout_seconds;
+  bool footprints = true;
   gate_policy policy;
 
   bool operator==(const project_config&) const = default;

@@ -143,6 +143,39 @@ round_result read_round(const json_value& object, int position) {
   return round;
 }
 
+std::int64_t whole_amount_or(const json_value& object, std::string_view name) {
+  return count_of(object, name).value_or(0);
+}
+
+launch_extent read_extent(const json_value& kernel, std::string_view name) {
+  const std::vector<json_value> parts = kernel.at(name).items();
+  if (parts.size() != 3) throw kernel.error(fmt::format("`{}` must be [X, Y, Z]", name));
+  return {parts[0].count(), parts[1].count(), parts[2].count()};
+}
+
+case_footprint read_footprint(const json_value& object) {
+  case_footprint footprint{.syncs = amount_or(object, "syncs"),
+                           .allocations = amount_or(object, "allocations")};
+  if (object.find("peak_device_bytes"))
+    footprint.peak_device_bytes = amount_or(object, "peak_device_bytes");
+  for (const json_value& kernel : object.items_of("kernels")) {
+    footprint.kernels.push_back(
+        {.name = required_text(kernel, "name"),
+         .code_hash = kernel.text_or("code_hash"),
+         .launch = {read_extent(kernel, "grid"), read_extent(kernel, "block"),
+                    whole_amount_or(kernel, "registers"),
+                    whole_amount_or(kernel, "shared_memory_bytes"),
+                    whole_amount_or(kernel, "local_memory_bytes")},
+         .spill_bytes = whole_amount_or(kernel, "spill_bytes"),
+         .launches = amount_or(kernel, "launches", 1)});
+  }
+  for (const json_value& copies : object.items_of("copies")) {
+    footprint.copies.push_back(
+        {required_text(copies, "name"), amount_or(copies, "count", 1), amount_or(copies, "bytes")});
+  }
+  return footprint;
+}
+
 case_result read_case(const json_value& line) {
   case_result result{.name = required_text(line, "name"),
                      .kind = enum_or(line, "kind", case_kind::device),
@@ -159,10 +192,15 @@ case_result read_case(const json_value& line) {
   }
   result.median_ns =
       line.find("median_ns") ? amount_or(line, "median_ns") : pooled_median_ns(result.rounds);
+  if (const auto footprint = line.find("footprint")) result.footprint = read_footprint(*footprint);
   return result;
 }
 
 }  // namespace
+
+case_footprint parse_footprint(std::string_view text, const std::string& place) {
+  return read_footprint(parsed_json{text, place, parsed_json::extent::one_line}.root());
+}
 
 record parse_record(std::string_view line, const std::string& place) {
   const parsed_json document{line, place, parsed_json::extent::one_line};

@@ -41,6 +41,12 @@ stored_sequence::stored_sequence(const database& results, run_list runs,
   }
 }
 
+std::shared_ptr<const case_footprint> stored_sequence::footprint(std::uint32_t number) const {
+  const auto [known, is_new] = footprints_.try_emplace(number);
+  if (is_new) known->second = results_.footprint(number);
+  return known->second;
+}
+
 std::vector<paired_runs> stored_sequence::pairs(std::uint32_t run) const {
   std::vector<paired_runs> found;
   for (auto [each, end] = pairs_.equal_range(headers[run].commit); each != end; ++each) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <unordered_map>
 
 #include "baselines/history/branch_runs.hpp"
 #include "baselines/verdict/gate/run_sequence.hpp"
@@ -18,6 +19,7 @@ class stored_sequence final : public run_sequence {
   }
   run_details details(std::uint32_t run) const override { return results_.details(*runs_[run]); }
   run_record summary(std::uint32_t run) const override { return summary_of(runs_[run]); }
+  std::shared_ptr<const case_footprint> footprint(std::uint32_t number) const override;
   std::vector<paired_runs> pairs(std::uint32_t run) const override;
 
  private:
@@ -33,6 +35,7 @@ class stored_sequence final : public run_sequence {
   const database& results_;
   run_list runs_;
   std::multimap<std::string, stored_pair> pairs_;  // by the candidate's commit
+  mutable std::unordered_map<std::uint32_t, std::shared_ptr<const case_footprint>> footprints_;
 };
 
 }  // namespace perfcheck

@@ -12,6 +12,7 @@ namespace perfcheck {
 namespace {
 
 constexpr std::size_t longest_instance = 72;
+constexpr std::size_t most_kept_number_characters = 32;
 
 std::string demangled(const std::string& symbol) {
   const std::unique_ptr<char, void (*)(void*)> text{
@@ -41,11 +42,24 @@ std::string without_parameters(const std::string& signature) {
   return signature;
 }
 
-// With a hash in place of what was cut.
+// Template arguments that are numbers, such as a tile's sizes.
+std::string numbers_in(re2::StringPiece arguments) {
+  static const RE2 number{R"([<, )](-?\d+)[ul]*\b)"};
+  std::string numbers;
+  for (std::string each; RE2::FindAndConsume(&arguments, number, &each);) {
+    if (numbers.size() + each.size() > most_kept_number_characters) break;
+    numbers += (numbers.empty() ? "" : ",") + each;
+  }
+  return numbers;
+}
+
+// Of what is cut, its numbers and a hash remain.
 std::string shortened(const std::string& name, const std::string& signature) {
   if (name.size() <= longest_instance) return name;
-  const std::size_t cut = name.find_last_of(" <(,_", longest_instance - 8);
-  return name.substr(0, cut == std::string::npos ? 0 : cut + 1) + "…" +
+  const std::size_t last = name.find_last_of(" <(,_", longest_instance - 8);
+  const std::size_t cut = last == std::string::npos ? 0 : last;
+  const std::string numbers = numbers_in(name.substr(cut));
+  return name.substr(0, cut + 1) + "…" + (numbers.empty() ? "" : numbers + "…") +
          hash_text(signature).substr(0, 6);
 }
 

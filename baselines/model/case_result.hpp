@@ -3,10 +3,12 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "baselines/model/enum_names.hpp"
+#include "baselines/model/footprint.hpp"
 #include "baselines/model/methods.hpp"
 #include "baselines/model/sample_summary.hpp"
 
@@ -49,6 +51,7 @@ struct case_result {
   double operations = 0;
   double median_ns = 0;  // of all samples; it outlives them
   std::vector<round_result> rounds;
+  std::optional<case_footprint> footprint;
 
   bool operator==(const case_result&) const = default;
 };

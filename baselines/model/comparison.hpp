@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -78,6 +79,14 @@ struct case_verdict {
   bool blocks_pass = false;   // inconclusive, and a slowdown or failure may be behind it
   bool paired = false;        // judged by paired measurement
   std::vector<double> trend;  // recent levels, oldest first, ending with the candidate
+
+  std::shared_ptr<const case_footprint> baseline_footprint;  // null if unknown
+  std::shared_ptr<const case_footprint> candidate_footprint;
+  std::optional<cause_list> causes;  // the likeliest first; none unless both footprints are known
+  bool uses_more = false;  // memory, launches, copies or synchronisations, on a time's row
+
+  // Worth a look, whatever its time.
+  bool behaves_otherwise() const { return reason.former_kind || uses_more; }
 
   // The baseline's and the candidate's run that gave the figures.
   std::pair<std::string, std::string> judged_runs() const {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,13 +18,29 @@ struct history_point {
   case_status status = case_status::ok;
   double level_ns = 0;
   double median_ns = 0;
-  std::uint32_t series = 0;  // position in the database's list of series
 };
 
 struct change_point {
   std::uint32_t point = 0;  // the first point at the new level
   double change = 0;        // a fraction, positive for slower
 };
+
+struct footprint_change {
+  std::uint32_t point = 0;     // the first with the new footprint
+  std::uint32_t previous = 0;  // the last with the old
+  cause_list causes;
+};
+
+// A counter has this value from this point to that of the next step.
+struct counter_step {
+  std::uint32_t point = 0;
+  std::optional<double> value;
+};
+
+inline std::optional<double> value_at(const std::vector<counter_step>& steps, std::uint32_t point) {
+  const auto next = std::ranges::upper_bound(steps, point, {}, &counter_step::point);
+  return next == steps.begin() ? std::nullopt : std::prev(next)->value;
+}
 
 // One case on one GPU model, across drivers, cards and renames.
 struct case_history {
@@ -33,6 +51,9 @@ struct case_history {
   std::vector<history_point> points;  // oldest first
   std::vector<change_point> changes;
   std::optional<double> noise;  // the fraction of the level within which 95% of quiet runs fall
+  std::vector<footprint_change> footprint_changes;
+  // Those of its footprints, and its own that are gated.
+  std::map<std::string, std::vector<counter_step>> counters;
 };
 
 struct history_run {

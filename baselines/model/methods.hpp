@@ -65,4 +65,8 @@ inline bool can_be_profiled(const std::string& method) {
   return is_event_timing(method) || is_traced(method);
 }
 
+inline bool has_footprint_counters(const std::string& method) {
+  return can_be_profiled(method) && !may_vanish(method);
+}
+
 }  // namespace perfcheck::methods

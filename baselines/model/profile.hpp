@@ -8,24 +8,12 @@
 #include <vector>
 
 #include "baselines/model/enum_names.hpp"
+#include "baselines/model/footprint.hpp"
 
 namespace perfcheck {
 
 enum class operation_kind { kernel, copy, memset };
 constexpr auto names_of(operation_kind) { return std::array{"kernel", "copy", "memset"}; }
-
-using launch_extent = std::array<std::int64_t, 3>;
-
-struct kernel_launch {
-  launch_extent grid{};
-  launch_extent block{};
-  std::int64_t registers = 0;     // a thread
-  std::int64_t shared_bytes = 0;  // a block, static and dynamic
-  std::int64_t local_bytes = 0;   // a thread
-
-  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 sees a null pointer in the default
-  auto operator<=>(const kernel_launch&) const = default;
-};
 
 // One kernel, copy or memset on the GPU's timeline.
 struct traced_operation {
@@ -68,6 +56,32 @@ struct profiled_operation {
   std::int64_t local_bytes = 0;
 };
 
+// A figure from Nsight Compute. Within a kernel's list, its name is unique.
+struct hardware_counter {
+  enum class unit { count, percent, nanoseconds, bytes, cycles_per_instruction };
+
+  std::string name;   // as ncu spells it
+  std::string label;  // in plain words
+  unit measured_in = unit::count;
+  double value = 0;
+};
+constexpr auto names_of(hardware_counter::unit) {
+  return std::array{"count", "percent", "ns", "bytes", "cycles_per_instruction"};
+}
+
+// The mean over the launches that were replayed.
+struct counted_kernel {
+  std::string name;
+  std::string function;
+  std::vector<hardware_counter> counters;
+};
+
+struct counter_change {
+  std::string kernel;
+  hardware_counter baseline;
+  hardware_counter candidate;
+};
+
 struct case_profile {
   std::string commit;
   bool dirty = false;
@@ -77,7 +91,9 @@ struct case_profile {
   profiled_time span;      // from the first operation's start to the last one's end
   profiled_time gaps;      // the part of the span in which the GPU ran nothing
   std::vector<profiled_operation> operations;  // longest first
-  std::string tool_output;                     // Nsight Compute's own summary
+  std::optional<case_footprint> footprint;
+  std::string tool_output;  // Nsight Compute's own summary, if there is no baseline
+  std::vector<counted_kernel> counted_kernels;
 };
 
 enum class profile_quantity {
@@ -115,6 +131,10 @@ struct profile_result {
   std::optional<case_profile> baseline;
   std::vector<operation_change> changes;  // the one that adds the most time first
   bool gaps_changed = false;
+  bool span_changed = false;
+  bool call_changed = false;  // the case's own time
+  std::optional<cause_list> causes;
+  std::vector<counter_change> counter_changes;  // the largest first
   std::vector<std::string> notes;
 };
 

@@ -46,6 +46,7 @@ enum class reason_code {
   failed_on_both_sides,
   kernel_gone,
   command_failed,
+  no_footprint,
 };
 constexpr auto names_of(reason_code) {
   return std::array{"within_margin",    "kind_changed",   "faster",          "slower",
@@ -56,7 +57,7 @@ constexpr auto names_of(reason_code) {
                     "newly_skipped",    "skipped",        "removed",         "not_measured",
                     "paired_same",      "paired_faster",  "paired_slower",   "paired_looks_slower",
                     "paired_too_noisy", "method_changed", "baseline_failed", "failed_on_both_sides",
-                    "kernel_gone",      "command_failed"};
+                    "kernel_gone",      "command_failed", "no_footprint"};
 }
 
 // What decided the width of a margin.
@@ -131,6 +132,7 @@ struct next_step {
   std::string bad;
   bool on_host = false;
   shard_id shard;
+  std::string counter;  // the one to bisect; empty for the time
 };
 
 // Finer than the codes of the JSON, which reports/ derives. The comments name the fields in use.

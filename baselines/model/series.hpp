@@ -33,8 +33,9 @@ struct series_level {
   int batch = 1;
   double level = 0;
   double median = 0;
-  double round_deviation = 0;  // standard deviation between the rounds; 0 with one round
-  double sampling_error = 0;   // root mean square of the rounds' standard errors
+  double round_deviation = 0;   // standard deviation between the rounds; 0 with one round
+  double sampling_error = 0;    // root mean square of the rounds' standard errors
+  std::uint32_t footprint = 0;  // of a time: its number in the database, or 0 for none
 
   bool operator==(const series_level&) const = default;
 };

@@ -12,7 +12,8 @@ std::string plan_line(const case_plan& plan) {
   line << "verify=" << plan.verify << " capture=" << plan.capture << " hold=" << plan.hold
        << " samples=" << plan.samples << " precision=" << plan.precision
        << " transfer=" << plan.transfer << " paced=" << plan.paced
-       << " reached_mhz=" << plan.reached_mhz << '\t' << plan.benchmark_name << '\n';
+       << " reached_mhz=" << plan.reached_mhz << " footprint=" << plan.footprint << '\t'
+       << plan.benchmark_name << '\n';
   return line.str();
 }
 
@@ -38,6 +39,8 @@ case_plan parse_plan_line(std::string_view line) {
       words >> plan.paced;
     } else if (key == "reached_mhz") {
       words >> plan.reached_mhz;
+    } else if (key == "footprint") {
+      words >> plan.footprint;
     } else {
       words >> unknown;
     }

@@ -12,6 +12,9 @@ constexpr const char* plan_variable = "PERFCHECK_PLAN";
 
 // Among a benchmark's settings if its library paces samples and watches the card.
 constexpr const char* pacing_setting = "pacing";
+// Among them if its library follows `case_plan::footprint`. It then puts one call in this range.
+constexpr const char* footprint_setting = "footprint_pass";
+constexpr const char* footprint_range = "footprint";
 
 // The phases in which CUDA refuses calls that are otherwise fine, so a crash is not the case's
 // fault.
@@ -29,6 +32,7 @@ struct case_plan {
   bool transfer = false;   // as the first round found
   bool paced = true;       // off where the other side of a pair has a library that cannot pace
   double reached_mhz = 0;  // the best SM clock from which a case of this run has started
+  bool footprint = false;  // only call the workload, for the tracer to see
 
   bool operator==(const case_plan&) const = default;
 };

@@ -1,6 +1,7 @@
 #include "baselines/record/record_writer.hpp"
 
 #include "baselines/record/dates.hpp"
+#include "baselines/record/footprint_record.hpp"
 #include "baselines/record/json_writer.hpp"
 
 namespace perfcheck {
@@ -104,6 +105,7 @@ std::string case_line(const case_result& result) {
       json.field("counters", round.counters);
       json.field("samples_ns", round.samples_ns);
     });
+    if (result.footprint) write_footprint(json.key("footprint"), *result.footprint);
   });
 }
 

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "baselines/model/series.hpp"
+#include "baselines/record/footprint_record.hpp"
 
 namespace perfcheck {
 namespace {
@@ -53,16 +54,18 @@ double level_ns(const case_result& result) {
   return result.rounds.empty() ? 0 : total / static_cast<double>(result.rounds.size());
 }
 
-double value_in(const round_result& round, const std::string& metric) {
+double value_in(const case_result& result, const round_result& round, const std::string& metric) {
   if (metric == time_metric) return round.summary.iqm_ns;
   const auto found = round.counters.find(metric);
-  return found == round.counters.end() ? NAN : found->second;
+  if (found != round.counters.end()) return found->second;
+  return result.footprint ? footprint_counter(*result.footprint, metric).value_or(NAN) : NAN;
 }
 
 std::vector<double> values_by_round(const case_result& result, const std::string& metric) {
   std::vector<double> values;
   for (const round_result& round : result.rounds) {
-    if (const double value = value_in(round, metric); std::isfinite(value)) values.push_back(value);
+    if (const double value = value_in(result, round, metric); std::isfinite(value))
+      values.push_back(value);
   }
   return values;
 }

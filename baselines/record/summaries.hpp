@@ -16,8 +16,9 @@ round_result make_round(int index, std::vector<float> samples_ns);
 // The mean of the rounds' interquartile means; 0 without rounds.
 double level_ns(const case_result& result);
 
-// A round's time, or else its counter of that name; NaN if it has none.
-double value_in(const round_result& round, const std::string& metric);
+// A round's time, or else its counter of that name, or its case's footprint's; NaN if there is
+// none.
+double value_in(const case_result& result, const round_result& round, const std::string& metric);
 std::vector<double> values_by_round(const case_result& result, const std::string& metric);
 
 double mean_of(const std::vector<double>& values);       // 0 if there are none

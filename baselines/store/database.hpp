@@ -43,6 +43,8 @@ class database {
   const std::vector<series_key>& series() const;
   // Time, and every counter, of each of the run's cases.
   std::vector<series_level> levels(const stored_run& run) const;
+  // By its number in a level. Null for 0.
+  std::shared_ptr<const case_footprint> footprint(std::uint32_t number) const;
   run_details details(const stored_run& run) const;
   run_record load(const stored_run& run, run_detail detail) const;
 

@@ -1,6 +1,7 @@
 #include "baselines/formats/record_reader.hpp"
 #include "baselines/store/connection.hpp"
 #include "baselines/store/run_blobs.hpp"
+#include "baselines/store/stored_footprints.hpp"
 
 namespace perfcheck {
 namespace {
@@ -89,7 +90,10 @@ std::vector<series_level> database::levels(const stored_run& run) const {
               "SELECT data, (SELECT max(series) + 1 FROM series) FROM levels WHERE run = ?",
               run.row};
     row.only_row();
-    return unpack_levels(row.blob(0), static_cast<std::size_t>(row.big_integer(1)));
+    auto levels = unpack_levels(row.blob(0), static_cast<std::size_t>(row.big_integer(1)));
+    footprint_walk footprints{*connection_->sql, run.row};
+    for (series_level& level : levels) level.footprint = footprints.number_for(level.series);
+    return levels;
   });
 }
 
@@ -120,9 +124,12 @@ run_record database::load(const stored_run& run, run_detail detail) const {
                "SELECT series, kind, status, message, held, batch, bytes, operations, median_ns, "
                "round_count FROM results WHERE run = ? ORDER BY position",
                run.row};
+    footprint_walk footprints{sql, run.row};
     while (rows.executeStep()) {
       loaded.cases.push_back(case_from_row(rows, keys));
       loaded.cases.back().rounds = unpack_rounds(rows.integer(9), rounds, samples, keys);
+      if (const auto own = footprint(footprints.number_for(rows.integer(0))))
+        loaded.cases.back().footprint = *own;
     }
     if (rounds.bytes_left() > 0) throw damaged_data{"some of a run's results are missing"};
   });

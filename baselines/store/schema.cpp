@@ -82,10 +82,16 @@ SELECT name, date, commit_hash, branch, gpu, driver, card, status,
 FROM results JOIN series USING (series) JOIN run_list USING (run);
 )sql";
 
+constexpr const char* add_footprints = R"sql(
+CREATE TABLE footprints (footprint INTEGER PRIMARY KEY, hash INTEGER NOT NULL, json TEXT NOT NULL);
+CREATE INDEX footprints_by_hash ON footprints (hash);
+CREATE TABLE case_footprints (run INTEGER PRIMARY KEY REFERENCES runs, data BLOB NOT NULL);
+)sql";
+
 }  // namespace
 
 std::span<const char* const> schema_migrations() {
-  static constexpr std::array scripts{create_version_1};
+  static constexpr std::array scripts{create_version_1, add_footprints};
   return scripts;
 }
 

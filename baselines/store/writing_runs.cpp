@@ -2,6 +2,7 @@
 #include "baselines/record/summaries.hpp"
 #include "baselines/store/connection.hpp"
 #include "baselines/store/run_blobs.hpp"
+#include "baselines/store/stored_footprints.hpp"
 
 namespace perfcheck {
 namespace {
@@ -25,6 +26,7 @@ bool insert_header(const SQLite::Database& sql, const run_record& run) {
 void insert_contents(const SQLite::Database& sql, std::int64_t row, const run_record& run,
                      const series_numbering& number) {
   run_blobs blobs;
+  footprint_numbers footprints;
   query insert{sql, "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"};
   int position = 0;
   for (const case_result& result : run.cases) {
@@ -32,7 +34,10 @@ void insert_contents(const SQLite::Database& sql, std::int64_t row, const run_re
                      result.message, result.held, result.batch, result.bytes, result.operations,
                      static_cast<int>(result.rounds.size()), level_ns(result), result.median_ns);
     blobs.add(result, number);
+    if (result.footprint)
+      footprints.emplace_back(number(series_of(result)), store_footprint(sql, *result.footprint));
   }
+  store_footprint_numbers(sql, row, footprints);
   query{sql, "INSERT INTO details VALUES (?, ?)", row, run_line(run.header, run.details)}.exec();
   query{sql, "INSERT INTO levels VALUES (?, ?)", row, blobs.levels}.exec();
   query{sql, "INSERT INTO rounds VALUES (?, ?)", row, blobs.rounds}.exec();

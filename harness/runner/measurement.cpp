@@ -10,6 +10,7 @@
 #include "harness/runner/card_watch.hpp"
 #include "harness/runner/linked_binaries.hpp"
 #include "harness/runner/run_outline.hpp"
+#include "harness/runner/suite_footprints.hpp"
 
 namespace perfcheck {
 
@@ -46,6 +47,11 @@ struct measurement::state {
       std::erase(run.details.planned_cases, entry.name);
       std::erase_if(offered.cases, [&](const suite_case& any) { return any.name == entry.name; });
     }
+  }
+
+  void look_for_rebuild() {
+    if (const std::string& file = binaries.changed_file(); !file.empty())
+      run.header.disturbance = "a rebuild of " + file + " during the run";
   }
 
   bool watches_card(const suite_program& program) const {
@@ -98,9 +104,24 @@ void measurement::measure_round(int index, const std::vector<std::string>& names
                         index);
   }
   state_->watch.look_after_round(index);
-  if (const std::string& file = state_->binaries.changed_file(); !file.empty()) {
-    state_->run.header.disturbance = "a rebuild of " + file + " during the run";
+  state_->look_for_rebuild();
+}
+
+void measurement::take_footprints() {
+  if (!state_->settings.takes_footprints || state_->target.is_host) return;
+  std::vector<suite_case> good = state_->offered.cases;
+  std::erase_if(good, [&](const suite_case& each) {
+    const case_result* result = state_->result_of(each.name);
+    return result == nullptr || result->status != case_status::ok ||
+           !methods::can_be_profiled(result->method);
+  });
+  suite_footprints found = take_suite_footprints(state_->offered, good, state_->target,
+                                                 state_->settings.timeout_seconds);
+  for (case_result& result : state_->run.cases) {
+    if (auto node = found.by_case.extract(result.name)) result.footprint = std::move(node.mapped());
   }
+  std::ranges::move(found.notes, std::back_inserter(state_->run.details.notes));
+  state_->look_for_rebuild();
 }
 
 const std::vector<case_result>& measurement::cases() const { return state_->run.cases; }
@@ -114,7 +135,10 @@ run_record measurement::result(bool finished) const {
   state_->watch.describe(run);
   for (case_result& result : run.cases) {
     // The times of a case that failed in any round must never serve as a baseline.
-    if (result.status != case_status::ok) result.rounds.clear();
+    if (result.status != case_status::ok) {
+      result.rounds.clear();
+      result.footprint.reset();
+    }
     result.median_ns = pooled_median_ns(result.rounds);
   }
   return run;

@@ -15,6 +15,7 @@ struct measure_settings {
   double timeout_seconds = 60;  // for one case in one round
   std::uint32_t seed = 1;       // with a round's index, it decides the order of the cases
   bool paced = true;
+  bool takes_footprints = true;
   std::function<void(const std::string& case_name)> on_case;
 };
 
@@ -28,6 +29,9 @@ class measurement {
   // lacks, and cases that have failed or were skipped, are passed over. A case is checked for
   // correctness in its first round. After `interrupted_error`, what was finished is kept.
   void measure_round(int index, const std::vector<std::string>& names);
+
+  // Gives the good cases so far their footprints, in a pass that is not timed.
+  void take_footprints();
 
   const std::vector<case_result>& cases() const;  // so far, by name
 

@@ -35,4 +35,14 @@ void inject_tracer(process_request& request, const trace_settings& settings,
   if (settings.overlap) request.environment[trace_format::overlap_variable] = "1";
 }
 
+footprint_folders inject_footprint_tracer(process_request& request,
+                                          const std::filesystem::path& scratch) {
+  footprint_folders folders{scratch / "traces", scratch / "cubins"};
+  create_directory(folders.traces);
+  create_directory(folders.cubins);
+  inject_tracer(request, {}, folders.traces);
+  request.environment[trace_format::cubins_variable] = folders.cubins;
+  return folders;
+}
+
 }  // namespace perfcheck

@@ -11,6 +11,8 @@ constexpr const char* folder_variable = "PERFCHECK_TRACE_FOLDER";
 constexpr const char* cupti_variable = "PERFCHECK_TRACE_CUPTI";
 // Set to let kernels of several streams overlap.
 constexpr const char* overlap_variable = "PERFCHECK_TRACE_OVERLAP";
+// Set to trace for footprints, and not for times: a folder for the cubins that the program loads.
+constexpr const char* cubins_variable = "PERFCHECK_TRACE_CUBINS";
 
 enum class line : char {
   // On the host, in the order in which they happened.
@@ -19,7 +21,9 @@ enum class line : char {
   start = '[',           // RANGE DOMAIN NAME: a range that belongs to no thread
   end = ']',             // RANGE
   launch = 'L',          // THREAD CALL: work on the GPU must follow
-  possible_work = 'P',   // THREAD CALL: a copy, a fill, or a launch during a stream capture
+  possible_work = 'P',   // THREAD CALL: a copy, a fill, a captured launch, or memory taken or freed
+  blocking_copy = 'B',   // THREAD CALL: the host waits for it if an end is its own; footprints only
+  wait = 'W',            // THREAD; footprints only
   refused = 'R',         // THREAD CALL ERROR
   profiler_start = '>',  // cudaProfilerStart
   profiler_stop = '<',
@@ -28,11 +32,18 @@ enum class line : char {
   kernel_name = 'N',  // ID NAME, before its first use
   // CALL START_NS END_NS ID GRID_X _Y _Z BLOCK_X _Y _Z REGISTERS SHARED_BYTES LOCAL_BYTES
   kernel = 'K',
-  copy = 'C',  // CALL START_NS END_NS BYTES DIRECTION, as CUPTI numbers them
-  fill = 'F',  // CALL START_NS END_NS BYTES
+  copy = 'C',        // CALL START_NS END_NS BYTES DIRECTION IS_PAGEABLE, with CUPTI's directions
+  fill = 'F',        // CALL START_NS END_NS BYTES
+  allocation = 'A',  // CALL ADDRESS BYTES; footprints only
+  release = 'D',     // CALL ADDRESS BYTES; likewise
 
   complete = '.',  // every call so far is in the file
   error = '!',     // TEXT
 };
+
+// Whether CUPTI may yet give records for it.
+constexpr bool is_call(line kind) {
+  return kind == line::launch || kind == line::possible_work || kind == line::blocking_copy;
+}
 
 }  // namespace perfcheck::trace_format

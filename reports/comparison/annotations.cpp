@@ -70,8 +70,9 @@ std::string render_github_annotations(const comparison& result) {
     notices.push_back({"perfcheck.toml changed", change});
   }
   for (const case_verdict& row : result.cases) {
-    if (row.reason.former_kind && !is_red(row.verdict) && !row.blocks_pass) {
-      notices.push_back({case_title(row) + " changed its kind", case_summary(row)});
+    if (row.behaves_otherwise() && !is_red(row.verdict) && !row.blocks_pass) {
+      notices.push_back({case_title(row) + (row.uses_more ? " uses more" : " changed its kind"),
+                         case_summary(row)});
     }
   }
   return annotation_lines("notice", notices) + annotation_lines("error", errors) +

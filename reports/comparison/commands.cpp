@@ -119,6 +119,7 @@ std::string command_for(const next_step& step, const invocation& typed,
     case step_kind::bisect:
       return perfcheck("bisect")
           .named_case(name)
+          .flag("--metric", step.counter)
           .commit("--good", step.good)
           .commit("--bad", step.bad)
           .threshold()

@@ -2,6 +2,7 @@
 
 #include "baselines/record/dates.hpp"
 #include "reports/comparison/wording.hpp"
+#include "reports/footprint/cause_wording.hpp"
 #include "reports/text/json_document.hpp"
 
 namespace perfcheck {
@@ -70,6 +71,9 @@ void write_verdict(json_writer& json, const comparison& result, const case_verdi
   row.interval ? json.value(std::vector{row.interval->low, row.interval->high}) : json.null();
   optional_text_field(json, "reason_code", std::string{code_of(row)});
   optional_text_field(json, "reason", reason_text(row));
+  write_causes(json.key("causes"), row.causes);
+  optional_text_field(json, "cause", cause_text(row));
+  json.field("uses_more", row.uses_more);
   json.field("kind", name_of(row.kind));
   optional_text_field(json, "former_kind",
                       row.reason.former_kind ? std::string{name_of(*row.reason.former_kind)} : "");

@@ -20,6 +20,8 @@ std::string markdown_row(const comparison& result, const case_verdict& row) {
   std::string why = row.verdict == verdict_kind::unchanged && !is_worth_telling(row)
                         ? ""
                         : markdown_text(explanation_of(row));
+  if (const std::string cause = cause_text(row); !cause.empty())
+    why += (why.empty() ? "" : "<br>") + markdown_text(cause);
   const std::string command = next_command(result, row);
   if (row.verdict == verdict_kind::inconclusive && !command.empty()) {
     why += "<br>" + markdown_code(command);
@@ -125,7 +127,8 @@ class markdown_printer {
     for (const auto& [verdict, rows] : section.groups) {
       verdict_list quiet;
       for (const case_verdict* row : rows) {
-        (verdict < verdict_kind::added || row->reason.former_kind ? notable : quiet).push_back(row);
+        (verdict < verdict_kind::added || row->behaves_otherwise() ? notable : quiet)
+            .push_back(row);
       }
       if (quiet.empty()) continue;
       folded += fmt::format("\n<details><summary>{} {}</summary>\n{}\n</details>\n", quiet.size(),

@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "reports/footprint/cause_wording.hpp"
+
 namespace perfcheck {
 namespace {
 
@@ -87,6 +91,9 @@ std::string main_reason(const case_verdict& row) {
     case absent: return "the baseline has it, and the candidate does not";
     case kernel_gone: return "the program no longer launches this kernel in this shape";
     case command_failed: return fmt::format("its command, {}, failed", reason.quoted);
+    case no_footprint:
+      return "it is gated, and a side has no footprint; the run's notes say why, unless footprints "
+             "were off";
     case counter_absent: return "the case no longer reports this gated counter";
     case newly_skipped: return "it is now skipped: " + quoted_or("no reason given");
     case skipped: return quoted_or("it was skipped");
@@ -177,6 +184,23 @@ std::string reason_text(const case_verdict& row) {
   if (reason.clock) text += change_of_clock(*reason.clock);
   if (reason.noise) text += fmt::format("; to make it quieter, {}", way_to_quiet(*reason.noise));
   return text;
+}
+
+std::string cause_text(const case_verdict& row) {
+  if (!row.causes) return "";
+  const bool is_suspect = row.verdict == verdict_kind::regressed || row.looks_slower ||
+                          row.verdict == verdict_kind::accepted;
+  if (!is_suspect) {
+    cause_list growth = *row.causes;
+    std::erase_if(growth, [](const footprint_cause& each) { return !each.is_more_use(); });
+    return row.uses_more ? "it uses more: " + causes_text(growth) : "";
+  }
+  if (!row.causes->empty()) return "likely cause: " + causes_text(*row.causes);
+  const auto lacks_code = [](const launched_kernel& kernel) { return kernel.code_hash.empty(); };
+  if (std::ranges::any_of(row.baseline_footprint->kernels, lacks_code) ||
+      std::ranges::any_of(row.candidate_footprint->kernels, lacks_code))
+    return "its footprint is the same, but the code of a kernel was not seen";
+  return "its footprint is the same: look at the input, the host code or the card";
 }
 
 bool is_worth_telling(const case_verdict& row) {

@@ -9,6 +9,8 @@ namespace perfcheck {
 
 std::string_view code_of(const case_verdict& row);  // for programs
 std::string reason_text(const case_verdict& row);
+// What its footprints tell of a slowdown, or else of greater use. Empty for most rows.
+std::string cause_text(const case_verdict& row);
 
 // Whether the reason says more than the row's verdict and figures do.
 bool is_worth_telling(const case_verdict& row);

@@ -86,7 +86,7 @@ class comparison_printer {
     return text;
   }
 
-  // Neighbours with the same reason and command share them.
+  // Neighbours with the same reason, cause and command share them.
   void add_rows(text_table& table, const verdict_list& rows, std::size_t count) const {
     const std::size_t trend_length = style_.width >= 100 ? 16 : 8;
     const bool trend_fits = style_.width >= 76;
@@ -101,14 +101,15 @@ class comparison_printer {
                      trend_fits ? trend_text(row, trend_length) : ""});
       ++sharing;
       const std::string note = note_under(row);
+      const std::string cause = cause_text(row);
       const std::string command = command_under(row);
-      if (i + 1 < count && note == note_under(*rows[i + 1]) &&
+      if (i + 1 < count && note == note_under(*rows[i + 1]) && cause == cause_text(*rows[i + 1]) &&
           command == command_under(*rows[i + 1])) {
         continue;
       }
-      if (!note.empty()) {
-        table.add_note(sharing > 1 ? fmt::format("these {}: {}", sharing, note) : note);
-      }
+      const std::string lead = sharing > 1 ? fmt::format("these {}: ", sharing) : "";
+      if (!note.empty()) table.add_note(lead + note);
+      if (!cause.empty()) table.add_note(note.empty() ? lead + cause : cause, tone::plain);
       if (!command.empty()) table.add_command(command);
       sharing = 0;
     }
@@ -123,7 +124,7 @@ class comparison_printer {
                       {"trend"}}};
     for (const auto& [verdict, rows] : section.groups) {
       const std::size_t telling =
-          std::ranges::count_if(rows, [](auto* row) { return is_worth_telling(*row); });
+          std::ranges::count_if(rows, [](auto* row) { return row->behaves_otherwise(); });
       const std::size_t limit = is_red(verdict) ? red_rows_shown
                                 : verdict == verdict_kind::unchanged
                                     ? std::min(telling, other_rows_shown)

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "reports/footprint/cause_wording.hpp"
 #include "reports/text/sparkline.hpp"
 #include "reports/text/units.hpp"
 
@@ -96,7 +97,8 @@ std::string case_title(const case_verdict& row) {
 
 std::string value_text(const case_verdict& row, const std::optional<double>& value) {
   if (!value) return "";
-  return row.metric == time_metric ? format_level(*value, row.method) : format_count(*value);
+  return row.metric == time_metric ? format_level(*value, row.method)
+                                   : counter_text(row.metric, *value);
 }
 
 std::string change_text(const case_verdict& row) {
@@ -133,7 +135,8 @@ std::string case_summary(const case_verdict& row) {
     text += fmt::format(", from {} to {}", value_text(row, row.baseline_value),
                         value_text(row, row.candidate_value));
   }
-  return text + "; " + explanation_of(row);
+  const std::string cause = cause_text(row);
+  return text + "; " + explanation_of(row) + (cause.empty() ? "" : "; " + cause);
 }
 
 std::string run_summary(const run_header& run) {

@@ -5,9 +5,26 @@
 #include <algorithm>
 
 #include "baselines/record/dates.hpp"
+#include "reports/footprint/cause_wording.hpp"
 #include "reports/text/csv.hpp"
 
 namespace perfcheck {
+namespace {
+
+std::string footprint_cells(const case_history& series, std::uint32_t point) {
+  const auto change = std::ranges::find(series.footprint_changes, point, &footprint_change::point);
+  std::string cells =
+      change == series.footprint_changes.end() ? "" : csv_text(causes_text(change->causes));
+  for (const std::string_view counter : footprint_counters) {
+    const auto steps = series.counters.find(std::string{counter});
+    const auto value =
+        steps == series.counters.end() ? std::nullopt : value_at(steps->second, point);
+    cells += "," + (value ? fmt::to_string(*value) : "");
+  }
+  return cells;
+}
+
+}  // namespace
 
 std::string render_history_csv(const result_history& history) {
   // A run's cells recur in every case.
@@ -19,19 +36,22 @@ std::string render_history_csv(const result_history& history) {
         fmt::format("{},{},{}", csv_text(header.branch), csv_text(header.id), csv_text(set_aside)));
   }
 
-  std::string text =
-      "case,commit,gpu,driver,card,date,status,median_ns,level_ns,change,branch,run,set_aside\n";
+  std::string text = fmt::format(
+      "case,commit,gpu,driver,card,date,status,median_ns,level_ns,change,branch,run,set_aside,"
+      "footprint_change,{}\n",
+      fmt::join(footprint_counters, ","));
   for (const case_history& series : history.cases) {
     const std::string name = csv_text(series.name);
     for (std::uint32_t i = 0; i < series.points.size(); ++i) {
       const history_point& point = series.points[i];
       const auto step = std::ranges::find(series.changes, i, &change_point::point);
       const auto& [keys, origin] = run_cells.at(point.run);
-      text += fmt::format("{},{},{},{},{},{}\n", name, keys, name_of(point.status),
+      text += fmt::format("{},{},{},{},{},{},{}\n", name, keys, name_of(point.status),
                           point.status == case_status::ok
                               ? fmt::format("{},{}", point.median_ns, point.level_ns)
                               : ",",
-                          step == series.changes.end() ? "" : fmt::to_string(step->change), origin);
+                          step == series.changes.end() ? "" : fmt::to_string(step->change), origin,
+                          footprint_cells(series, i));
     }
   }
   return text;

@@ -1,6 +1,7 @@
 #include "reports/history/history_formats.hpp"
 
 #include "baselines/record/dates.hpp"
+#include "reports/footprint/cause_wording.hpp"
 #include "reports/text/json_document.hpp"
 
 namespace perfcheck {
@@ -27,6 +28,10 @@ void write_point(json_writer& json, const case_history& series, const history_po
   json.field("branch", run.header.branch);
   json.field("run", run.header.id);
   optional_text_field(json, "set_aside", run.set_aside);
+  json.key("counters").object([&] {
+    const auto position = static_cast<std::uint32_t>(&point - series.points.data());
+    for (const auto& [name, steps] : series.counters) json.field(name, value_at(steps, position));
+  });
 }
 
 void write_change(json_writer& json, const case_history& series, const change_point& change,
@@ -36,6 +41,18 @@ void write_change(json_writer& json, const case_history& series, const change_po
   json.field("commit", run.commit);
   json.field("change", change.change);
   json.field("date", format_timestamp(run.date));
+}
+
+void write_footprint_change(json_writer& json, const result_history& history,
+                            const case_history& series, const footprint_change& change) {
+  const run_header& run = history.runs.at(series.points.at(change.point).run).header;
+  json.field("case", series.name);
+  json.field("gpu", series.gpu);
+  json.field("commit", run.commit);
+  json.field("previous_commit",
+             history.runs.at(series.points.at(change.previous).run).header.commit);
+  json.field("date", format_timestamp(run.date));
+  write_causes(json.key("causes"), change.causes);
 }
 
 }  // namespace
@@ -57,6 +74,12 @@ std::string render_history_json(const result_history& history) {
           const history_run& run = history.runs.at(series.points.at(change.point).run);
           json.object([&] { write_change(json, series, change, run.header); });
         }
+      }
+    });
+    json.key("footprint_changes").array([&] {
+      for (const case_history& series : history.cases) {
+        for (const footprint_change& change : series.footprint_changes)
+          json.object([&] { write_footprint_change(json, history, series, change); });
       }
     });
   });

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "reports/footprint/cause_wording.hpp"
 #include "reports/text/sparkline.hpp"
 #include "reports/text/text_table.hpp"
 #include "reports/text/units.hpp"
@@ -34,6 +35,29 @@ std::string noise_text(const case_history& series) {
   return series.noise ? "±" + format_percentage(*series.noise) : "";
 }
 
+// A counter that has never moved needs no chart.
+std::string counters_table(const case_history& series, const terminal_style& style) {
+  if (series.counters.empty()) return "";
+  text_table table{{{"counter"}, {"first", align::right}, {"latest", align::right}, {"trend"}}};
+  for (const auto& [name, steps] : series.counters) {
+    std::vector<double> values;
+    // Evenly spaced runs, so that the whole history fits.
+    const std::size_t length =
+        std::min(series.points.size(), std::max<std::size_t>(2, style.width / 3));
+    for (std::size_t i = 0; i < length; ++i) {
+      const auto point = i * (series.points.size() - 1) / std::max<std::size_t>(1, length - 1);
+      values.push_back(value_at(steps, point).value_or(NAN));
+    }
+    const auto latest = std::find_if(steps.rbegin(), steps.rend(),
+                                     [](auto& step) { return step.value.has_value(); });
+    if (latest == steps.rend()) continue;
+    table.add_row({name, counter_text(name, steps.front().value.value_or(NAN)),
+                   counter_text(name, latest->value.value_or(NAN)),
+                   steps.size() > 1 ? sparkline(values, length) : ""});
+  }
+  return "\n" + table.render(style);
+}
+
 std::string runs_of_one_case(const result_history& history, const case_history& series,
                              const terminal_style& style) {
   text_table table{{{"commit"},
@@ -53,13 +77,16 @@ std::string runs_of_one_case(const result_history& history, const case_history& 
                        : table_cell{format_change(step->change), tone_of_step(*step)},
                    if_given(run.driver), short_card(if_given(run.card))});
     if (!set_aside.empty()) table.add_note("set aside: " + set_aside);
+    const auto change = std::ranges::find(series.footprint_changes, i, &footprint_change::point);
+    if (change != series.footprint_changes.end())
+      table.add_note("footprint: " + causes_text(change->causes), tone::plain);
   }
   std::string summary =
       counted(series.points.size(), "run") + ", " + counted(series.changes.size(), "change point");
   if (series.noise) summary += ", noise " + noise_text(series);
   return paragraph(series.name + " on " + series.gpu, style, "", tone::strong) +
          table.render(style) + "\n" + paragraph(trend_of(series, style.width), style) +
-         paragraph(summary, style);
+         paragraph(summary, style) + counters_table(series, style);
 }
 
 void add_case_overview(text_table& table, const result_history& history, const case_history& series,
@@ -77,6 +104,12 @@ void add_case_overview(text_table& table, const result_history& history, const c
                                short_commit(run.commit), format_day(run.date)),
                    tone_of_step(step));
   }
+  if (series.footprint_changes.empty()) return;
+  const footprint_change& change = series.footprint_changes.back();
+  const run_header& run = history.runs.at(series.points.at(change.point).run).header;
+  table.add_note(fmt::format(
+      "footprint {}changed at {} ({}): {}", series.footprint_changes.size() > 1 ? "last " : "",
+      short_commit(run.commit), format_day(run.date), causes_text(change.causes)));
 }
 
 std::string overview_of_cases(const result_history& history, const terminal_style& style) {

@@ -5,9 +5,11 @@
 #include <utility>
 
 #include "baselines/record/dates.hpp"
+#include "baselines/record/footprint_record.hpp"
 #include "baselines/record/summaries.hpp"
 #include "reports/comparison/json.hpp"
 #include "reports/comparison/wording.hpp"
+#include "reports/footprint/cause_wording.hpp"
 #include "reports/text/json_document.hpp"
 
 namespace perfcheck {
@@ -56,6 +58,17 @@ void write_page_series(json_writer& json, const case_history& series) {
   json.key("changes").objects(series.changes, [&](const change_point& step) {
     json.field("point", step.point);
     json.field("change", step.change);
+  });
+  json.key("footprint_changes").objects(series.footprint_changes, [&](const auto& change) {
+    json.field("point", change.point);
+    json.field("text", causes_text(change.causes));
+  });
+  json.key("counters").objects(series.counters, [&](const auto& counter) {
+    json.field("name", counter.first);
+    json.key("steps").array([&] {
+      for (const counter_step& step : counter.second)
+        json.value(std::vector<std::optional<double>>{step.point, step.value});
+    });
   });
 }
 
@@ -131,6 +144,18 @@ void write_case_sides(json_writer& json, const case_sides& sides) {
   }
 }
 
+// The candidate's, and each way in which the baseline's differs, in words.
+void write_page_footprint(json_writer& json, const case_verdict& row) {
+  if (!row.candidate_footprint || row.metric != time_metric) return;
+  write_footprint(json.key("footprint"), *row.candidate_footprint);
+  json.key("differences").array([&] {
+    for (const auto& [subject, quantity, baseline, candidate] : row.causes.value_or(cause_list{})) {
+      json.value(std::vector{subject, quantity_label(quantity), value_text(quantity, baseline),
+                             value_text(quantity, candidate)});
+    }
+  });
+}
+
 }  // namespace
 
 std::string page_data_json(const report_page& page) {
@@ -144,6 +169,9 @@ std::string page_data_json(const report_page& page) {
     json.field("next_steps", next_steps_of(page.verdicts));
     json.key("comparison").object([&] { write_comparison_fields(json, page.verdicts); });
     json.key("sides").objects(page.sides, [&](const auto& each) { write_case_sides(json, each); });
+    json.key("footprints").objects(page.verdicts.cases, [&](const auto& each) {
+      write_page_footprint(json, each);
+    });
     json.key("run_pairs").objects(page.run_pairs, [&](const auto& each) {
       write_platform_fields(json, page.verdicts, each);
     });

@@ -12,8 +12,7 @@ std::string summary_csv_header() {
          "commit,branch,date,gpu,driver,card,purpose,dirty,finished,disturbance,excluded,run\n";
 }
 
-std::string summary_csv_rows(const listed_run& run, const std::vector<series_level>& levels,
-                             const std::vector<series_key>& series, bool with_counters) {
+std::string summary_csv_rows(const listed_run& run, const std::vector<named_level>& levels) {
   const run_header& header = run.header;
   const std::string run_cells = fmt::format(
       "{},{},{},{},{},{},{},{},{},{},{},{}", csv_text(header.commit), csv_text(header.branch),
@@ -21,10 +20,10 @@ std::string summary_csv_rows(const listed_run& run, const std::vector<series_lev
       csv_text(header.card), name_of(header.purpose), header.dirty, header.finished,
       csv_text(header.disturbance), csv_text(run.exclusion), csv_text(header.id));
   std::string rows;
-  for (const series_level& level : levels) {
-    const series_key& key = series[level.series];
+  for (const named_level& each : levels) {
+    const series_key& key = each.first;
+    const series_level& level = each.second;
     const bool is_time = key.metric == time_metric;
-    if (!is_time && !with_counters) continue;
     const bool is_rate = !methods::rate_unit(key.method).empty();
     const auto figure = [&](bool applies, double value) -> std::string {
       if (!applies || level.status != case_status::ok) return "";

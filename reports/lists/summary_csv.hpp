@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "baselines/model/series.hpp"
@@ -8,9 +9,10 @@
 
 namespace perfcheck {
 
-// `export --format csv`: a row for each case of each run and, if asked, for each of its counters.
+using named_level = std::pair<series_key, series_level>;
+
+// `export --format csv`: a row for each of a run's levels.
 std::string summary_csv_header();
-std::string summary_csv_rows(const listed_run& run, const std::vector<series_level>& levels,
-                             const std::vector<series_key>& series, bool with_counters);
+std::string summary_csv_rows(const listed_run& run, const std::vector<named_level>& levels);
 
 }  // namespace perfcheck

@@ -1,12 +1,16 @@
 #include <fmt/format.h>
 
-#include "reports/comparison/commands.hpp"
+#include "reports/comparison/wording.hpp"
 #include "reports/profile/bisect_formats.hpp"
 #include "reports/text/text_table.hpp"
 #include "reports/text/units.hpp"
 
 namespace perfcheck {
 namespace {
+
+std::string bisected_title(const bisection& result) {
+  return case_title({.name = result.case_name, .metric = result.metric});
+}
 
 std::string probe_interval_text(const bisect_probe& probe) {
   return fmt::format("{} to {}", format_change(probe.interval.low),
@@ -39,10 +43,11 @@ std::string suspects_text(const bisection& result, const terminal_style& style) 
   for (const suspect_commit& suspect : result.suspects) {
     text += command_line(fmt::format("{} {}", suspect.hash, suspect.subject), style);
   }
-  std::string detail =
-      fmt::format("{} is {} slower ({}) than at {}{}.", result.case_name,
-                  format_percentage(result.step->change), probe_interval_text(*result.step),
-                  single ? "its parent, " : "", short_commit(result.last_good));
+  std::string detail = fmt::format("{} is {} {} ({}) than at {}{}.", bisected_title(result),
+                                   format_percentage(result.step->change),
+                                   result.metric == time_metric ? "slower" : "worse",
+                                   probe_interval_text(*result.step), single ? "its parent, " : "",
+                                   short_commit(result.last_good));
   if (result.merged_by)
     detail += " It came in with the merge " + short_commit(result.merged_by->hash) + ".";
   return text + paragraph(detail, style);
@@ -55,7 +60,14 @@ std::string bisect_next_steps(const bisection& result, const terminal_style& sty
   const auto suggestion = [&](const char* lead, step_kind kind, const std::string& good,
                               const std::string& bad) {
     return paragraph(lead, style) +
-           command_line(command_for({kind, result.case_name, good, bad, result.on_host}, typed),
+           command_line(command_for({kind,
+                                     result.case_name,
+                                     good,
+                                     bad,
+                                     result.on_host,
+                                     {},
+                                     result.metric == time_metric ? "" : result.metric},
+                                    typed),
                         style);
   };
   std::string text;
@@ -87,7 +99,7 @@ std::string bisect_reason(const bisection& result) {
 
 std::string render_bisect_table(const bisection& result, const terminal_style& style) {
   const std::string text =
-      paragraph(result.case_name + " on " + result.gpu, style, "", tone::strong) + "\n" +
+      paragraph(bisected_title(result) + " on " + result.gpu, style, "", tone::strong) + "\n" +
       probes_table(result, style) + "\n";
   if (!result.suspects.empty()) {
     return text + suspects_text(result, style) + bisect_next_steps(result, style);

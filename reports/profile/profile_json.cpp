@@ -1,3 +1,5 @@
+#include "baselines/record/footprint_record.hpp"
+#include "reports/footprint/cause_wording.hpp"
 #include "reports/profile/profile_formats.hpp"
 #include "reports/text/json_document.hpp"
 
@@ -39,6 +41,8 @@ void write_profile_fields(json_writer& json, const case_profile& profile) {
   json.key("operations").objects(profile.operations, [&](const auto& each) {
     write_operation_fields(json, each);
   });
+  json.key("footprint");
+  profile.footprint ? write_footprint(json, *profile.footprint) : json.null();
 }
 
 void write_object_or_null(json_writer& json, const auto& maybe, const auto& write_fields) {
@@ -65,6 +69,17 @@ std::string render_profile_json(const profile_result& result) {
       write_object_or_null(json.key("candidate"), change.candidate, write_operation_fields);
     });
     json.field("gaps_changed", result.gaps_changed);
+    json.field("span_changed", result.span_changed);
+    json.field("call_changed", result.call_changed);
+    write_causes(json.key("causes"), result.causes);
+    json.key("counters").objects(result.counter_changes, [&](const counter_change& change) {
+      json.field("kernel", change.kernel);
+      json.field("name", change.candidate.name);
+      json.field("label", change.candidate.label);
+      json.field("unit", name_of(change.candidate.measured_in));
+      json.field("baseline", change.baseline.value);
+      json.field("candidate", change.candidate.value);
+    });
     json.field("notes", result.notes);
   });
   return json_document(json);

@@ -114,5 +114,10 @@ def test_backtest_agrees_with_compare_on_each_night(gate):
 
 
 def test_an_empty_database_has_no_history(folder):
-    assert folder.json("history") == {"schema": 1, "points": [], "changes": []}
+    assert folder.json("history") == {
+        "schema": 1,
+        "points": [],
+        "changes": [],
+        "footprint_changes": [],
+    }
     assert "Nothing to replay" in folder.perfcheck("backtest").stdout

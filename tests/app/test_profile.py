@@ -69,10 +69,16 @@ def test_lists_what_changed_since_the_baseline(repo, project):
     ]
     table = " ".join(repo.perfcheck("profile", "a", "--baseline", old).stdout.split())
     assert "add_elements launches 1 4 grid 8192 1024" in table
-    assert (
-        "No kernel, copy or gap changed"
-        in repo.perfcheck("profile", "a", "--baseline", "HEAD").stdout
-    )
+    assert "first start to last end time" in table
+
+
+def test_never_denies_a_slowdown_outside_the_gpus_work(repo, project):
+    old = repo.commit({"trace.sql": export("add")})
+    project.commit("a spin 500")
+    changes = repo.perfcheck("profile", "a", "--baseline", old).stdout.partition("what changed")[2]
+    assert "the whole call" in changes
+    assert "add_elements" not in changes
+    assert "look at the host code" in " ".join(changes.split())
 
 
 def test_the_report_holds_no_variable_that_was_not_asked_for(repo, project):

@@ -86,7 +86,17 @@ class random_runs {
       made.rounds.push_back(make_round(2 * i, std::move(samples_ns)));
       if (flag()) made.rounds.back().counters = {{text(), -amount()}, {text(), amount()}};
     }
+    if (flag()) made.footprint = footprint();
     return made;
+  }
+
+  case_footprint footprint() {
+    const kernel_launch launch{{below(99), 2, 3}, {4, below(99), 6}, below(255), below(99), 9};
+    return {.kernels = {{"k" + text(), text(), launch, below(9), amount()}},
+            .copies = {{"c" + text(), amount(), amount()}},
+            .syncs = amount(),
+            .allocations = amount(),
+            .peak_device_bytes = flag() ? std::optional{amount()} : std::nullopt};
   }
 
   std::mt19937_64 source_;

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -44,9 +45,9 @@ class CasePool:
                 each |= {"count": len(samples), "iqm_ns": round(statistics.mean(samples), 1)}
             self.pruned.append(json.dumps(case, separators=(",", ":")))
 
-    def line(self, name: str, pruned: bool) -> str:
+    def line(self, name: str, pruned: bool, footprint: str) -> str:
         drawn = self.rng.choice(self.pruned if pruned else self.whole)
-        return drawn.replace('"name":""', f'"name":"{name}"', 1) + "\n"
+        return drawn.replace('"name":""', f'"name":"{name}","footprint":{footprint}', 1) + "\n"
 
 
 def commit_each_night(folder: Path, nights: int) -> list[str]:
@@ -60,7 +61,12 @@ def commit_each_night(folder: Path, nights: int) -> list[str]:
     return subprocess.check_output([*git, "rev-list", "--reverse", "main"], text=True).split()
 
 
-def store_nights(perfcheck: Path, folder: Path, nights: int) -> None:
+def store_nights(
+    perfcheck: Path,
+    folder: Path,
+    nights: int,
+    footprint_of: Callable[[str, int], str] | None = None,
+) -> None:
     """One case slows by 10% early on, and stays so. Only the last year has raw samples."""
     rng = random.Random(1)
     pools = [CasePool(level, rng) for level in LEVELS_NS]
@@ -77,7 +83,9 @@ def store_nights(perfcheck: Path, folder: Path, nights: int) -> None:
             date = datetime.now(UTC) - timedelta(days=nights - 1 - night)
             keys = {"date": date.isoformat(), "planned_cases": list(pool_of)}
             lines = [night_lines(night, commit, [], **keys).splitlines(keepends=True)[0]]
-            lines += [pool.line(name, night < nights - YEAR) for name, pool in pool_of.items()]
+            for name, pool in pool_of.items():
+                footprint = footprint_of(name, night) if footprint_of else "null"
+                lines.append(pool.line(name, night < nights - YEAR, footprint))
             lines.append(json.dumps({"type": "end", "cases": CASES}) + "\n")
             importer.stdin.write("".join(lines))
     if importer.returncode != 0:

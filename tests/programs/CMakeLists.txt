@@ -24,7 +24,7 @@ perfcheck_configure_target(unusual_main)
 target_link_libraries(unusual_main PRIVATE benchmark::benchmark)
 
 if(PERFCHECK_HAS_CUDA)
-  foreach(program gpu_faults known_times visitor)
+  foreach(program gpu_faults known_footprints known_times visitor)
     add_executable(${program} ${program}.cu)
     perfcheck_configure_target(${program})
     target_link_libraries(${program} PRIVATE perfcheck::perfcheck)

@@ -52,6 +52,12 @@ def levels_of(night):
     return levels | ({"sum/dropped": 2_000_000} if night < NIGHTS - 1 else {})
 
 
+def dot_footprint(night):
+    grid = [64 if night < SLOWED else 4096, 1, 1]
+    kernel = {"name": "dot<float>", "grid": grid, "block": [256, 1, 1], "code_hash": "c0de"}
+    return {"kernels": [kernel], "peak_device_bytes": 8e6 if night < TUNED else 12e6}
+
+
 def eventful_repository(path):
     """A commit a night, measured on two cards in turn; a second GPU model sees no change."""
     repo = Sandbox(path)
@@ -66,7 +72,9 @@ def eventful_repository(path):
             "driver": "575.57.08" if night < NEW_DRIVER else "580.178.04",
             "environment": {"cuda_runtime": "12.9" if night < SLOWED else "13.0"},
         }
-        runs.append(night_lines(night, commit, simulated_cases(levels_of(night), rng), **keys))
+        cases = simulated_cases(levels_of(night), rng)
+        cases[2]["footprint"] = dot_footprint(night)
+        runs.append(night_lines(night, commit, cases, **keys))
         other = simulated_cases({"dot/slowed": 80_000}, rng)
         runs.append(night_lines(night, commit, other, gpu=OTHER_GPU))
     store(repo, runs)

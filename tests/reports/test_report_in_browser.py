@@ -61,6 +61,17 @@ def test_the_overview_says_what_is_red_and_since_when(browser, page, eventful):
     assert link == f"https://example.invalid/team/kernels/commit/{eventful.commits[-1]}"
 
 
+def test_a_red_case_has_its_cause_its_marks_and_its_counters(browser, page, eventful):
+    browser.open(page)
+    assert "dot<float>: grid 64 → 4096" in browser.texts(".red-group")[2]
+    browser.click(".red-group:last-child li a")
+    text = text_of(browser, "#case")
+    assert "likely cause: dot<float>: grid 64 → 4096" in text
+    assert re.search(rf"Night {TUNED}”peak device memory 8.000 MB → 12.00 MB", text)
+    assert len(browser.texts(f"{HISTORY} .footprint-mark")) == 2
+    assert len(browser.texts("#case svg[aria-label='peak_device_bytes, 1 change'] .counter")) == 1
+
+
 def test_the_list_is_searched_sorted_and_filtered(browser, page):
     browser.open(page)
     assert browser.texts(LISTED)[:3] == ["sum/broken", "dot/slowed", "sum/dropped"]

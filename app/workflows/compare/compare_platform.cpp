@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/workflows/measure/measure_request.hpp"
+#include "baselines/footprint/causes.hpp"
 #include "baselines/history/stored_sequence.hpp"
 #include "baselines/verdict/gate/next_steps.hpp"
 #include "baselines/verdict/gate/outcome.hpp"
@@ -99,6 +100,7 @@ void compare_platform(comparison& result, const comparison_setting& setting,
   parts.arrivals = find_arrivals(policy.acceptances, sequence.headers, setting.here.git,
                                  config_as_policy_file(), plan.tip);
   auto [rows, left_out] = judge_stored(sequence, parts, policy);
+  add_causes(rows);
 
   std::vector<std::uint32_t> used =
       runs_named_by(rows, &case_verdict::candidate_run, sequence, is_any_row);

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "app/workflows/compare/footprint_history.hpp"
 #include "baselines/history/stored_sequence.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 #include "baselines/verdict/gate/series_table.hpp"
@@ -68,24 +69,36 @@ void add_shape(case_history& history, const series_shape& shape,
   if (shape.recent_deviation) history.noise = std::expm1(1.96 * *shape.recent_deviation);
 }
 
-void add_cases_of(const std::string& gpu, result_history& history, series_table& table,
-                  const std::vector<series_key>& keys, const shown_runs& shown) {
-  std::vector<std::uint32_t> positions;  // among the shown runs, of this model's
-  std::vector<bool> makes_steps;
-  for (std::uint32_t position = 0; position < shown.runs.size(); ++position) {
-    const stored_run* run = shown.runs[position];
-    if (run->header.gpu != gpu) continue;
-    positions.push_back(position);
-    makes_steps.push_back(shown.on_branch.contains(run) && set_aside_because(*run).empty());
+// One GPU model's part of the history. Its runs are numbered as its sequence has them.
+class platform_history {
+ public:
+  platform_history(const run_sequence& sequence, series_table& table, const shown_runs& shown)
+      : sequence_(sequence), table_(table) {
+    for (std::uint32_t position = 0; position < shown.runs.size(); ++position) {
+      const stored_run* run = shown.runs[position];
+      own_runs_.push_back(static_cast<std::uint32_t>(positions_.size()));
+      if (run->header.gpu != sequence.headers.front().gpu) continue;
+      positions_.push_back(position);
+      makes_steps_.push_back(shown.on_branch.contains(run) && set_aside_because(*run).empty());
+    }
+    table.read([&](std::uint32_t run, const series_table::routed_level& each) {
+      const series_level& level = each.second;
+      results_[each.first].push_back(
+          {{positions_[run], level.status, level.level, level.median}, level.series});
+    });
+    table.set_suite(0, 1);
   }
-  std::map<const stored_series*, std::vector<history_point>> points;
-  table.read([&](std::uint32_t run, const series_table::routed_level& each) {
-    points[each.first].push_back({positions[run], each.second.status, each.second.level,
-                                  each.second.median, each.second.series});
-  });
-  table.set_suite(0, 1);
-  for (auto& [key, series] : table.series()) {
-    if (series.subject.metric != time_metric || !points.contains(&series)) continue;
+
+  void add_cases_to(result_history& history) {
+    for (auto& [key, series] : table_.series()) {
+      if (series.subject.metric == time_metric && results_.contains(&series))
+        history.cases.push_back(history_of(series));
+    }
+  }
+
+ private:
+  case_history history_of(stored_series& series) {
+    const std::vector<series_key>& keys = sequence_.keys;
     const std::uint32_t newest =
         series.runs.empty() ? series.newest.series : series.runs.back().series;
     // A history has one axis.
@@ -93,18 +106,55 @@ void add_cases_of(const std::string& gpu, result_history& history, series_table&
       return other != newest &&
              methods::rate_unit(keys[other].method) != methods::rate_unit(keys[newest].method);
     };
-    std::erase_if(points[&series], [&](const history_point& each) {
-      return each.status == case_status::ok && has_another_unit(each.series);
-    });
+    case_history history{series.subject.name, series.subject.gpu, series.newest.kind,
+                         keys[newest].method};
+    for (const auto& [point, number] : std::exchange(results_[&series], {})) {
+      if (point.status != case_status::ok || !has_another_unit(number))
+        history.points.push_back(point);
+    }
     std::erase_if(series.runs, [&](const observation& each) {
-      return !makes_steps[each.run] || has_another_unit(each.series);
+      return !makes_steps_[each.run] || has_another_unit(each.series);
     });
-    history.cases.push_back({series.subject.name, gpu, series.newest.kind, keys[newest].method,
-                             std::move(points[&series])});
     if (!series.runs.empty())
-      add_shape(history.cases.back(), find_shape(table.question_for(series, {})), positions);
+      add_shape(history, find_shape(table_.question_for(series, {})), positions_);
+    if (!series.footprints.empty()) {
+      add_footprints(
+          history,
+          [&](std::uint32_t run) {
+            return sequence_.footprint(series.footprint_in(own_runs_[run])).get();
+          },
+          [&](std::uint32_t run) -> bool { return makes_steps_[own_runs_[run]]; });
+    }
+    add_own_counters(history);
+    return history;
   }
-}
+
+  void add_own_counters(case_history& history) {
+    const auto& all = table_.series();
+    for (auto each = all.lower_bound({history.name, ""});
+         each != all.end() && each->first.first == history.name; ++each) {
+      const stored_series& counter = each->second;
+      if (counter.subject.metric == time_metric || counter.is_of_footprints) continue;
+      std::map<std::uint32_t, double> values;
+      for (const auto& [point, number] : results_[&counter]) values[point.run] = point.level_ns;
+      if (values.empty()) continue;
+      std::vector<counter_step>& steps = history.counters[counter.subject.metric] = {};
+      for (std::uint32_t point = 0; point < history.points.size(); ++point) {
+        const auto value = values.find(history.points[point].run);
+        add_counter_value(steps, point,
+                          value == values.end() ? std::nullopt : std::optional{value->second});
+      }
+    }
+  }
+
+  const run_sequence& sequence_;
+  series_table& table_;
+  std::vector<std::uint32_t> positions_;  // among the shown runs
+  std::vector<std::uint32_t> own_runs_;   // the way back
+  std::vector<bool> makes_steps_;
+  // Each with its position in the database's list of series.
+  std::map<const stored_series*, std::vector<std::pair<history_point, std::uint32_t>>> results_;
+};
 
 }  // namespace
 
@@ -118,7 +168,7 @@ result_history load_history(const project& here, const database& results,
   for (const std::string& gpu : gpus_of(shown.runs)) {
     const stored_sequence sequence{results, runs_on_gpu(shown.runs, gpu), stored};
     series_table table{sequence, here.config.policy, request.case_pattern.value_or("*")};
-    add_cases_of(gpu, history, table, sequence.keys, shown);
+    platform_history{sequence, table, shown}.add_cases_to(history);
   }
   std::stable_sort(
       history.cases.begin(), history.cases.end(),

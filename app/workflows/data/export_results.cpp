@@ -4,6 +4,7 @@
 #include <set>
 
 #include "app/workflows/data/list_stored.hpp"
+#include "baselines/record/footprint_record.hpp"
 #include "baselines/record/record_writer.hpp"
 #include "reports/lists/summary_csv.hpp"
 #include "support/console.hpp"
@@ -48,6 +49,27 @@ void write_records(const database& results, const std::vector<stored_run>& runs,
   for (const std::string& line : marks) write(line);
 }
 
+std::vector<named_level> levels_to_export(const database& results, const stored_run& run,
+                                          bool with_counters) {
+  const std::vector<series_level> levels = results.levels(run);
+  const std::vector<series_key>& series = results.series();
+  std::set<series_key> reported;  // these come before a footprint's namesakes
+  for (const series_level& level : levels) reported.insert(series[level.series]);
+  std::vector<named_level> named;
+  for (series_level level : levels) {
+    series_key key = series[level.series];
+    if (with_counters || key.metric == time_metric) named.emplace_back(key, level);
+    const auto footprint = results.footprint(with_counters ? level.footprint : 0);
+    for (const std::string_view counter : footprint_counters) {
+      key.metric = counter;
+      const auto value = footprint ? footprint_counter(*footprint, counter) : std::nullopt;
+      if (value && !reported.contains(key))
+        named.push_back({key, {.kind = level.kind, .rounds = 1, .samples = 1, .level = *value}});
+    }
+  }
+  return named;
+}
+
 }  // namespace
 
 std::size_t export_results(const project& here, const export_request& request) {
@@ -64,12 +86,12 @@ std::size_t export_results(const project& here, const export_request& request) {
       request.format ? request.format == "csv" : output && output->extension() == ".csv";
   const database results = database::open_for_reading(here.database_path);
   const std::vector<stored_run> runs = select_runs(here, results, request.selection);
-  const std::vector<series_key>& series = results.series();
   stream_output(output, [&](const text_sink& write) {
     if (!as_csv) return write_records(results, runs, request.selection, write);
     write(summary_csv_header());
     for (const stored_run& run : runs) {
-      write(summary_csv_rows(listing_of(run), results.levels(run), series, request.with_counters));
+      write(
+          summary_csv_rows(listing_of(run), levels_to_export(results, run, request.with_counters)));
     }
   });
   return runs.size();

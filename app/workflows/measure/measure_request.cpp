@@ -33,6 +33,7 @@ measure_settings requested_settings(const measure_request& request, const projec
                                  : config.timeout_seconds.value_or(settings.timeout_seconds);
   if (settings.timeout_seconds <= 0) throw user_error("--timeout must be longer than 0");
   if (request.seed) settings.seed = *request.seed;
+  settings.takes_footprints = config.footprints && !request.skip_footprints;
   return settings;
 }
 

@@ -27,6 +27,7 @@ struct measure_request {
   std::optional<std::string> timeout;
   std::optional<int> seed;
   bool skip_build = false;
+  bool skip_footprints = false;
 };
 
 // Each of these takes the flag, else the environment, else perfcheck.toml, else the default.

@@ -94,6 +94,8 @@ measured_run measure_rounds(const suite& cases, const device& target, measure_se
                   ? cases_of_first_round(schedule.rounds(), cases, limits)
                   : schedule.worth_another_round(underway.cases());
     } while (!names.empty());
+    progress.show(1, "footprints");
+    underway.take_footprints();
   } catch (const interrupted_error&) {
     return {underway.result(false), std::current_exception()};
   }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/project/policy_source.hpp"
+#include "baselines/footprint/causes.hpp"
 #include "baselines/history/branch_runs.hpp"
 #include "baselines/store/database.hpp"
 #include "baselines/verdict/gate/next_steps.hpp"
@@ -56,6 +57,7 @@ void measure_ab(comparison& result, const project& here, const ab_request& reque
       measure_pairs(here, baseline, candidate, target, request.pairs, {policy});
   result.platforms = {platform_of_pairs(runs, old.goal)};
   auto [rows, left_out] = judge_paired(runs, policy);
+  add_causes(rows);
   result.cases = std::move(rows);
   result.platforms.front().left_out = std::move(left_out);
   const bool builds_commits = request.baseline.executables.empty();

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/workflows/compare/load_history.hpp"
 #include "app/workflows/paired/bisect_prober.hpp"
 #include "app/workflows/paired/builds/requested_sides.hpp"
 #include "baselines/git/commit_path.hpp"
@@ -14,15 +15,35 @@
 namespace perfcheck {
 namespace {
 
+// The measured commits on either side of each stored change of the case's footprint.
+std::set<std::string> around_footprint_changes(const project& here, const bisect_request& request,
+                                               const device& target, const std::string& bad) {
+  const result_history history =
+      load_history(here, database::open_for_reading(here.database_path),
+                   {.case_pattern = request.case_name, .gpu = target.model, .branch = bad});
+  const auto moves_metric = [&](const footprint_cause& cause) {
+    return request.metric == time_metric || name_of(cause.quantity) == request.metric;
+  };
+  std::set<std::string> commits;
+  for (const case_history& series : history.cases) {
+    for (const footprint_change& change : series.footprint_changes) {
+      if (std::ranges::none_of(change.causes, moves_metric)) continue;
+      for (const std::uint32_t point : {change.previous, change.point})
+        commits.insert(history.runs[series.points[point].run].header.commit);
+    }
+  }
+  return commits;
+}
+
 bisection search_between(const repository& git, const std::string& good,
                          const std::vector<path_commit>& path, double threshold,
-                         bisect_prober& prober) {
+                         const std::set<std::string>& likely, bisect_prober& prober) {
   std::vector<suspect_commit> commits;
   commits.reserve(path.size());
   for (const path_commit& each : path) commits.push_back({each.hash, each.subject});
-  bisection found = search_commits(good, commits, threshold, [&](const probe_question& question) {
-    return prober.probe(question);
-  });
+  bisection found =
+      search_commits(good, commits, threshold, likely,
+                     [&](const probe_question& question) { return prober.probe(question); });
   if (found.outcome != bisect_outcome::commit) return found;
 
   // A merge is only the messenger if the branch that it brought in was slow already.
@@ -33,7 +54,7 @@ bisection search_between(const repository& git, const std::string& good,
     const auto fork = tip == found.last_good ? std::nullopt : git.merge_base(found.last_good, tip);
     const auto branch = fork ? commit_path(git, *fork, tip) : std::vector<path_commit>{};
     if (branch.empty()) continue;
-    bisection inner = search_between(git, *fork, branch, threshold, prober);
+    bisection inner = search_between(git, *fork, branch, threshold, likely, prober);
     found.probes.insert(found.probes.end(), inner.probes.begin(), inner.probes.end());
     if (inner.suspects.empty()) continue;
     inner.probes = std::move(found.probes);
@@ -65,13 +86,16 @@ bisection bisect_case(const project& here, const bisect_request& request) {
 
   const device target = requested_device(request.pairs.measure);
   bisect_prober prober{here, request, target, start + bad};
-  const double threshold = threshold_for(request.policy, {request.case_name, target.model});
-  bisection result = search_between(*here.git, start, path, threshold, prober);
+  const double threshold =
+      threshold_for(request.policy, {request.case_name, target.model, request.metric});
+  const std::set<std::string> likely = around_footprint_changes(here, request, target, bad);
+  bisection result = search_between(*here.git, start, path, threshold, likely, prober);
   prober.forget();
   if (result.probes.front().finding == probe_finding::skipped) {
     throw user_error("cannot measure --good against --bad: " + result.probes.front().reason);
   }
   result.case_name = request.case_name;
+  result.metric = request.metric;
   result.gpu = target.model;
   result.on_host = target.is_host;
   result.can_be_profiled = prober.can_be_profiled();

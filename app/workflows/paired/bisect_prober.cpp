@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <sstream>
 
+#include "baselines/record/footprint_record.hpp"
 #include "baselines/verdict/gate/next_steps.hpp"
 #include "baselines/verdict/gate/paired_rows.hpp"
+#include "baselines/verdict/gate/policy_rules.hpp"
 #include "reports/comparison/reasons.hpp"
 #include "reports/profile/bisect_formats.hpp"
 #include "reports/text/units.hpp"
@@ -44,6 +47,16 @@ std::optional<bisect_probe> recall_probe(const std::string& journal,
   return std::nullopt;
 }
 
+// A case that fails has only a row for its time.
+case_verdict row_for(const std::string& metric, const std::vector<case_verdict>& rows) {
+  const auto own = std::ranges::find(rows, metric, &case_verdict::metric);
+  if (own != rows.end()) return *own;
+  if (!rows.at(0).change) return rows.front();
+  throw unbuildable_error(fmt::format("at {:.10} the case has no counter '{}'; a footprint has {}",
+                                      rows.front().baseline_commit, metric,
+                                      fmt::join(footprint_counters, ", ")));
+}
+
 }  // namespace
 
 bisect_prober::bisect_prober(const project& here, const bisect_request& request, device target,
@@ -51,8 +64,8 @@ bisect_prober::bisect_prober(const project& here, const bisect_request& request,
     : here_(here), request_(request), target_(std::move(target)), builds_(here, target_.model) {
   const measure_request& measure = request.pairs.measure;
   const std::string everything =
-      fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", search, request.case_name, target_.driver,
-                  builds_.toolchain(), read_config_text(here.root),
+      fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}", search, request.case_name, request.metric,
+                  target_.driver, builds_.toolchain(), read_config_text(here.root),
                   fmt::join(measure.executables, "\n"), fmt::join(measure.arguments, "\n"));
   journal_path_ = builds_.folder() / ("bisect-" + hash_text(everything).substr(0, 12));
   if (exists(journal_path_)) {
@@ -76,19 +89,27 @@ built_side bisect_prober::side_at(const std::string& commit) const {
 
 bisect_probe bisect_prober::measure(const probe_question& question) {
   // An accepted slowdown has a first commit like any other.
-  pairing_goal goal{{.threshold = question.threshold, .renames = request_.policy.renames}};
+  pairing_goal goal{
+      {.threshold = question.threshold, .renames = request_.policy.renames}, {}, request_.metric};
+  paired_request pairs = request_.pairs;
+  pairs.measure.skip_footprints |= !is_footprint_counter(request_.metric);
+  if (request_.metric != time_metric) {
+    const gated_subject subject{request_.case_name, target_.model, request_.metric};
+    goal.policy.counters = {
+        {.name = request_.metric,
+         .higher_is_better = scale_for(request_.policy, subject).higher_is_better}};
+  }
   try {
     const built_side baseline = side_at(question.baseline);
     const built_side candidate = side_at(question.commit);
     if (question.suspected)
       goal.suspected[*selected_names(candidate.cases, goal.policy).begin()] = *question.suspected;
-    const paired_runs runs =
-        measure_pairs(here_, baseline, candidate, target_, request_.pairs, goal);
+    const paired_runs runs = measure_pairs(here_, baseline, candidate, target_, pairs, goal);
     if (!runs.disturbance().empty()) {
       throw user_error("the measurement was disturbed: " + runs.disturbance() +
                        "; the same command goes on from here");
     }
-    const case_verdict row = judge_paired(runs, goal.policy).rows.at(0);
+    const case_verdict row = row_for(request_.metric, judge_paired(runs, goal.policy).rows);
     can_be_profiled_ = methods::can_be_profiled(row.method);
     bisect_probe probe = probe_from_verdict(question, row);
     probe.reason = reason_text(row);

@@ -69,6 +69,10 @@ class pair_of_measurements {
     }
   }
 
+  void take_footprints() {
+    for (measurement& side : runs_) side.take_footprints();
+  }
+
   paired_runs result(bool finished) const {
     const std::string id = random_id();
     const auto run_of = [&](std::size_t side) {
@@ -101,11 +105,13 @@ void measure_until_settled(pair_of_measurements& both, const pairing_limits& lim
   print_note(fmt::format("measuring {} in pairs of rounds", counted(names.size(), "case")));
   while (!names.empty()) {
     schedule.count_pair(seconds_of([&] { both.measure(schedule.pairs(), names); }), names.size());
+    if (schedule.pairs() == 1) both.take_footprints();  // their counters may be gated
     names = both.running(std::move(names));
     if (!schedule.is_look()) continue;
 
     const paired_runs so_far = both.result(false);
-    names = schedule.worth_more_pairs(names, undecided_cases(so_far, goal.policy, goal.suspected));
+    names = schedule.worth_more_pairs(
+        names, undecided_cases(so_far, goal.policy, goal.suspected, goal.only_metric));
     if (!names.empty()) {
       print_note(fmt::format("{} undecided after {} pairs{}", names.size(), schedule.pairs(),
                              names.size() > 3 ? "" : fmt::format(": {}", fmt::join(names, ", "))));

@@ -23,6 +23,7 @@ void check_paired_request(const paired_request& request, const project_config& c
 struct pairing_goal {
   gate_policy policy;
   std::map<std::string, double> suspected;
+  std::string only_metric;  // empty for all
 };
 
 // Measures both sides in pairs of rounds until every case is settled or the budget is spent, and

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/project/work_folder.hpp"
+#include "app/workflows/profile/ncu_counters.hpp"
 #include "app/workflows/profile/nsys_export.hpp"
 #include "app/workflows/profile/stack_frames.hpp"
 #include "baselines/kernel_code/built_code.hpp"
@@ -12,6 +13,7 @@
 #include "baselines/verdict/statistics/profile_changes.hpp"
 #include "harness/runner/adapters/command_adapter.hpp"
 #include "harness/runner/profiled_command.hpp"
+#include "harness/runner/suite_footprints.hpp"
 #include "harness/runner/toolkit_programs.hpp"
 #include "support/console.hpp"
 #include "support/files.hpp"
@@ -79,6 +81,19 @@ case_profile case_profiler::profile(const built_side& side, const char* role, bo
   case_profile profile = program_of(side).program.reading
                              ? profile_command(side, role, notes)
                              : profile_own_case(side, role, can_pace, notes);
+  if (!tool_.is_systems() && request_.baseline.is_given()) {
+    profile.counted_kernels = read_ncu_counters(tool_.raw_page_of(profile.report_file));
+  } else if (!tool_.is_systems()) {
+    profile.tool_output = tool_.summary_of(profile.report_file);
+  }
+  if (!target_.is_host && requested_settings(request_.measure, here_.config).takes_footprints) {
+    suite_footprints found =
+        take_suite_footprints(side.cases, side.cases.cases, target_, timeout_.count());
+    if (auto own = found.by_case.extract(side.cases.cases.front().name))
+      profile.footprint = std::move(own.mapped());
+    for (const std::string& why : found.notes)
+      notes.push_back(fmt::format("The {}'s synchronisations are unknown; {}.", role, why));
+  }
   profile.commit = side.source.commit;
   profile.dirty = side.source.dirty;
   return profile;
@@ -108,7 +123,6 @@ case_profile case_profiler::profile_command(const built_side& side, const char* 
     if (!tool_.is_systems()) throw;
     notes.push_back(fmt::format("The {} has no report: {}.", role, cause.what()));
   }
-  if (!tool_.is_systems()) profile.tool_output = tool_.summary_of(profile.report_file);
   return profile;
 }
 
@@ -136,8 +150,6 @@ case_profile case_profiler::profile_own_case(const built_side& side, const char*
     profile = read_trace(side, std::filesystem::path{captured}.replace_extension(".sqlite"),
                          measured.batch, notes);
     profile.measured_ns = level_ns(measured);
-  } else {
-    profile.tool_output = tool_.summary_of(report);
   }
   profile.report_file = report;
   return profile;
@@ -196,8 +208,8 @@ void case_profiler::add_spills(std::vector<traced_sample>& samples, const built_
   } catch (const user_error& cause) {
     obstacle = cause.what();
   }
-  if (notes.empty())
-    notes.push_back("Local memory leaves spilled registers out: " + obstacle + ".");
+  const std::string note = "Local memory leaves spilled registers out: " + obstacle + ".";
+  if (std::ranges::count(notes, note) == 0) notes.push_back(note);
 }
 
 }  // namespace perfcheck

@@ -33,8 +33,10 @@ std::vector<std::string> compute_arguments(const std::string& output, const capt
                  fmt::format("regex:{}", fmt::join(filters, "|"))};
   }
   // By default ncu would lock the card's clocks. Each launch is replayed many times, hence the cap.
-  arguments.insert(arguments.end(), {"--clock-control", "none", "--launch-count", "32", "--set",
-                                     "detailed", "--export", output});
+  arguments.insert(arguments.end(),
+                   {"--clock-control", "none", "--launch-count", "32", "--set", "detailed",
+                    "--section", "WarpStateStats", "--section", "MemoryWorkloadAnalysis_Tables",
+                    "--section", "InstructionStats", "--export", output});
   return arguments;
 }
 
@@ -88,7 +90,15 @@ std::filesystem::path nsight_tool::capture(process_request benchmark, const capt
   const process_result result =
       run(is_systems() ? systems_arguments(output, scope) : compute_arguments(output, scope),
           std::move(benchmark));
+  if ((result.out + result.err).find("ERR_NVGPUCTRPERM") != std::string::npos) {
+    throw user_error(
+        "the driver keeps the GPU's counters from this user (ERR_NVGPUCTRPERM). Run as root, give "
+        "a "
+        "container --cap-add=SYS_ADMIN, or have the nvidia module loaded with "
+        "NVreg_RestrictProfilingToAdminUsers=0. `profile` without --tool ncu needs no permission");
+  }
   std::filesystem::path report = output + "." + name_ + "-rep";
+  if (!exists(report)) report += "z";  // a newer Nsight Compute compresses it
   if (exists(report) &&
       (!is_systems() || scope.is_whole_program || std::filesystem::exists(output + ".sqlite")))
     return report;
@@ -96,8 +106,6 @@ std::filesystem::path nsight_tool::capture(process_request benchmark, const capt
   std::string advice;
   if (std::filesystem::exists(output + ".qdstrm")) {
     advice = "; its importer needs libdw.so.1, so install libdw1 (elfutils-libs on Red Hat)";
-  } else if (result.out.find("ERR_NVGPUCTRPERM") != std::string::npos) {
-    advice = "; this user may not read the GPU's counters";
   } else if (result.succeeded() && !scope.is_whole_program) {
     advice =
         "; was the benchmark built with the CUDA toolkit's NVTX headers, and does it launch a "
@@ -108,7 +116,18 @@ std::filesystem::path nsight_tool::capture(process_request benchmark, const capt
 }
 
 std::string nsight_tool::summary_of(const std::filesystem::path& report) const {
-  process_result result = run({"--import", report, "--page", "details"}, {});
+  return print_report(report, {"--page", "details"});
+}
+
+std::string nsight_tool::raw_page_of(const std::filesystem::path& report) const {
+  return print_report(report, {"--page", "raw", "--csv", "--print-units", "base",
+                               "--print-kernel-base", "mangled"});
+}
+
+std::string nsight_tool::print_report(const std::filesystem::path& report,
+                                      std::vector<std::string> how) const {
+  how.insert(how.begin(), {"--import", report});
+  process_result result = run(std::move(how), {});
   if (result.succeeded()) return std::move(result.out);
   throw user_error(fmt::format("ncu cannot read {}: {}", report.string(), last_words_of(result)));
 }

@@ -31,8 +31,10 @@ class nsight_tool {
 
   // What Nsight Compute has to say about one of its reports.
   std::string summary_of(const std::filesystem::path& report) const;
+  std::string raw_page_of(const std::filesystem::path& report) const;  // for `read_ncu_counters`
 
  private:
+  std::string print_report(const std::filesystem::path& report, std::vector<std::string> how) const;
   process_result run(std::vector<std::string> arguments, process_request request) const;
 
   std::string name_;

@@ -61,8 +61,8 @@ traced_operation read_kernel_row(const SQLite::Statement& row) {
 }
 
 traced_operation read_copy_row(const SQLite::Statement& row) {
-  std::string name = copy_name(row.getColumn(first_own_column + 1).getInt());
-  if (row.getColumn(first_own_column + 2).getInt() != 0) name += " (pageable)";
+  const std::string name = copy_name(row.getColumn(first_own_column + 1).getInt(),
+                                     row.getColumn(first_own_column + 2).getInt() != 0);
   return {.kind = operation_kind::copy,
           .name = name,
           .signature = name,
@@ -71,8 +71,8 @@ traced_operation read_copy_row(const SQLite::Statement& row) {
 
 traced_operation read_memset_row(const SQLite::Statement& row) {
   return {.kind = operation_kind::memset,
-          .name = "memset",
-          .signature = "memset",
+          .name = fill_name,
+          .signature = fill_name,
           .bytes = row.getColumn(first_own_column).getInt64()};
 }
 

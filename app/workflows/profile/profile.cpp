@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include "app/workflows/profile/case_profiler.hpp"
+#include "baselines/footprint/causes.hpp"
 #include "baselines/store/database.hpp"
+#include "baselines/verdict/statistics/counter_changes.hpp"
 #include "baselines/verdict/statistics/profile_changes.hpp"
 #include "harness/runner/card_lock.hpp"
 #include "support/console.hpp"
@@ -61,6 +63,12 @@ profile_result profile_case(const project& here, const profile_request& request)
     result.baseline = profiler.profile(*baseline, "baseline", can_pace, result.notes);
     result.changes = changed_operations(*result.baseline, result.candidate);
     result.gaps_changed = gaps_differ(*result.baseline, result.candidate);
+    result.span_changed = spans_differ(*result.baseline, result.candidate);
+    result.call_changed = calls_differ(*result.baseline, result.candidate);
+    result.counter_changes =
+        changed_counters(result.baseline->counted_kernels, result.candidate.counted_kernels);
+    if (result.baseline->footprint && result.candidate.footprint)
+      result.causes = causes_between(*result.baseline->footprint, *result.candidate.footprint);
   }
   return result;
 }

@@ -11,8 +11,9 @@ namespace {
 class commit_search {
  public:
   commit_search(const std::string& good, const std::vector<suspect_commit>& commits,
+                const std::set<std::string>& likely,
                 const std::function<bisect_probe(const probe_question&)>& probe)
-      : line_{{good, ""}}, probe_(probe), slow_(static_cast<int>(commits.size())) {
+      : line_{{good, ""}}, likely_(likely), probe_(probe), slow_(static_cast<int>(commits.size())) {
     line_.insert(line_.end(), commits.begin(), commits.end());
   }
 
@@ -42,7 +43,10 @@ class commit_search {
 
   std::optional<int> untried_near_middle() const {
     std::optional<int> best;
-    const auto distance = [&](int position) { return std::abs(2 * position - fast_ - slow_); };
+    const auto distance = [&](int position) {
+      return std::pair{!likely_.contains(line_[position].hash),
+                       std::abs(2 * position - fast_ - slow_)};
+    };
     for (int position = fast_ + 1; position < slow_; ++position) {
       if (against_good_.contains(position)) continue;
       if (!best || distance(position) < distance(*best)) best = position;
@@ -68,6 +72,7 @@ class commit_search {
   }
 
   std::vector<suspect_commit> line_;
+  const std::set<std::string>& likely_;
   const std::function<bisect_probe(const probe_question&)>& probe_;
   int fast_ = 0;
   int slow_;
@@ -79,9 +84,11 @@ class commit_search {
 
 bisect_probe probe_from_verdict(const probe_question& question, const case_verdict& paired) {
   bisect_probe probe{question.baseline, question.commit, probe_finding::skipped};
-  if (!paired.change || !paired.interval) return probe;
-  probe.change = *paired.change;
-  probe.interval = *paired.interval;
+  // A counter that leaves zero counts as doubled, as it does for an acceptance.
+  const bool leaves_zero = !paired.change && paired.baseline_value == 0 && paired.candidate_value;
+  if (!leaves_zero && (!paired.change || !paired.interval)) return probe;
+  probe.change = paired.change.value_or(paired.verdict == verdict_kind::improved ? -1 : 1);
+  probe.interval = paired.interval.value_or(change_interval{probe.change, probe.change});
   const bool ruled_out = question.suspected
                              ? !paired.looks_slower && probe.interval.high < *question.suspected
                              : paired.verdict != verdict_kind::inconclusive;
@@ -92,9 +99,9 @@ bisect_probe probe_from_verdict(const probe_question& question, const case_verdi
 }
 
 bisection search_commits(const std::string& good, const std::vector<suspect_commit>& commits,
-                         double threshold,
+                         double threshold, const std::set<std::string>& likely,
                          const std::function<bisect_probe(const probe_question&)>& probe) {
-  return commit_search{good, commits, probe}.run(threshold);
+  return commit_search{good, commits, likely, probe}.run(threshold);
 }
 
 }  // namespace perfcheck

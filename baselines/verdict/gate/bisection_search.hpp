@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,9 +21,9 @@ struct probe_question {
 bisect_probe probe_from_verdict(const probe_question& question, const case_verdict& paired);
 
 // Searches `commits`, which follow `good` in a line and end with the bad one, for the first that is
-// slower than `good`.
+// slower than `good`. It tries the commits in `likely` before any other.
 bisection search_commits(const std::string& good, const std::vector<suspect_commit>& commits,
-                         double threshold,
+                         double threshold, const std::set<std::string>& likely,
                          const std::function<bisect_probe(const probe_question&)>& probe);
 
 }  // namespace perfcheck

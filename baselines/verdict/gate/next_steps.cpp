@@ -1,5 +1,7 @@
 #include "baselines/verdict/gate/next_steps.hpp"
 
+#include "baselines/record/footprint_record.hpp"
+
 namespace perfcheck {
 namespace {
 
@@ -13,8 +15,11 @@ step_kind step_towards_cause(const case_verdict& row, const step_options& option
   const bool is_profiled =
       methods::can_be_profiled(row.method) && (is_one_commit || (row.paired && !has_range));
   if (row.metric == time_metric && is_profiled) return step_kind::profile;
-  if (row.metric == time_metric && has_range) return step_kind::bisect;
-  return row.paired ? step_kind::none : step_kind::confirm;
+  if (has_range &&
+      (row.metric == time_metric || (is_footprint_counter(row.metric) && !is_one_commit)))
+    return step_kind::bisect;
+  // A footprint is exact, and the row tells what in it changed.
+  return row.paired || is_footprint_counter(row.metric) ? step_kind::none : step_kind::confirm;
 }
 
 step_kind possible_step(const case_verdict& row, const step_options& options) {
@@ -36,6 +41,7 @@ void aim_step(case_verdict& row, const step_options& options) {
   next_step& step = row.step;
   const bool seeks_cause = step.kind == step_kind::profile && row.began;
   step.case_name = row.name;
+  step.counter = row.metric == time_metric ? "" : row.metric;
   step.on_host = row.driver == host_driver;
   step.good = seeks_cause ? row.began->last_good : row.baseline_commit;
   step.bad = seeks_cause ? row.began->first_bad : options.candidate_commit;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "baselines/record/footprint_record.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 #include "baselines/verdict/gate/renames.hpp"
 
@@ -21,7 +22,9 @@ void decide_platform(platform_comparison& platform, const std::vector<case_verdi
     if (row.gpu != platform.gpu || row.verdict == verdict_kind::added ||
         row.verdict == verdict_kind::skipped)
       continue;
-    ++inconclusive.total;
+    // A footprint's counters are always clear, and must not make up for times that are not.
+    if (!is_footprint_counter(row.metric) || row.verdict == verdict_kind::inconclusive)
+      ++inconclusive.total;
     has_red = has_red || is_red(row.verdict);
     if (row.verdict == verdict_kind::inconclusive) count(inconclusive, row);
     if (row.blocks_pass) count(row.candidate_value ? slower : unchecked, row);
@@ -49,9 +52,8 @@ void decide_platform(platform_comparison& platform, const std::vector<case_verdi
 bool is_worse(const case_verdict& one, const case_verdict& other) {
   if (one.verdict != other.verdict) return one.verdict < other.verdict;
   if (one.blocks_pass != other.blocks_pass) return one.blocks_pass;
-  if (!is_red(one.verdict) &&
-      one.reason.former_kind.has_value() != other.reason.former_kind.has_value())
-    return one.reason.former_kind.has_value();
+  if (!is_red(one.verdict) && one.behaves_otherwise() != other.behaves_otherwise())
+    return one.behaves_otherwise();
   const double sign = one.verdict == verdict_kind::improved ? -1 : 1;
   return sign * one.change.value_or(0) > sign * other.change.value_or(0);
 }
@@ -80,9 +82,15 @@ void add_unmatched_gates(comparison& result, const gate_policy& policy,
                          std::span<const series_key> stored) {
   if (policy.counters.empty() || result.platforms.empty()) return;
   const rename_table renames{policy.renames};
+  const bool has_gpu = std::ranges::any_of(result.platforms, [](const platform_comparison& each) {
+    return !each.candidate || each.candidate->driver != host_driver;
+  });
   for (const gated_counter& gate : policy.counters) {
+    const bool is_of_footprints = is_footprint_counter(gate.name);
+    if (is_of_footprints && !has_gpu) continue;
     const auto is_gated = [&](const auto& each) {
-      return each.metric == gate.name &&
+      return (each.metric == gate.name ||
+              (is_of_footprints && methods::has_footprint_counters(each.method))) &&
              (matches_pattern(gate.pattern, each.name) ||
               matches_pattern(gate.pattern, renames.current_name(each.name)));
     };

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
+#include "baselines/record/footprint_record.hpp"
 #include "baselines/record/summaries.hpp"
 #include "baselines/verdict/gate/decision.hpp"
 #include "baselines/verdict/gate/diagnosis.hpp"
@@ -60,6 +62,18 @@ void judge_without_pairs(case_verdict& verdict, const paired_row& row, const gat
                  lost_counter ? std::nullopt : status_of(row.candidate), policy);
 }
 
+std::set<std::string> counters_of(const paired_row& row) {
+  std::set<std::string> names;
+  for (const auto& [name, value] : row.baseline->rounds.front().counters) names.insert(name);
+  for (const std::string_view name : footprint_counters) {
+    const auto has_it = [&](const case_result* side) {
+      return side->footprint && footprint_counter(*side->footprint, name);
+    };
+    if (has_it(row.baseline) && has_it(row.candidate)) names.emplace(name);
+  }
+  return names;
+}
+
 }  // namespace
 
 bool paired_row::both_are(case_status status) const {
@@ -86,7 +100,7 @@ std::vector<paired_row> pair_rows(const paired_runs& runs, const gate_policy& po
       row.found = weigh_pairs(*row.baseline, *row.candidate, time_metric, {});
     rows.push_back(row);
     if (row.found.pairs == 0) continue;
-    for (const auto& [counter, value] : row.baseline->rounds.front().counters) {
+    for (const std::string& counter : counters_of(row)) {
       row.subject.metric = counter;
       if (counter_for(policy, row.subject) == nullptr) continue;
       row.found =
@@ -97,11 +111,25 @@ std::vector<paired_row> pair_rows(const paired_runs& runs, const gate_policy& po
   return rows;
 }
 
+std::size_t suite_size_of(const std::vector<paired_row>& rows) {
+  return std::ranges::count_if(
+      rows, [](const paired_row& row) { return !is_footprint_counter(row.subject.metric); });
+}
+
+void set_footprints(case_verdict& verdict, const paired_row& row) {
+  for (const auto& [side, footprint] : {std::pair{row.baseline, &verdict.baseline_footprint},
+                                        std::pair{row.candidate, &verdict.candidate_footprint}}) {
+    if (side != nullptr && side->footprint)
+      *footprint = std::make_shared<const case_footprint>(*side->footprint);
+  }
+}
+
 judged_rows judge_paired(const paired_runs& runs, const gate_policy& policy) {
   const rename_table renames{policy.renames};
   const std::vector<paired_row> rows = pair_rows(runs, policy, renames);
 
   const run_header& header = runs.candidate.header;
+  const std::size_t suite_size = suite_size_of(rows);
   judged_rows judged;
   for (const paired_row& row : rows) {
     const case_result& side = *(row.candidate != nullptr ? row.candidate : row.baseline);
@@ -117,13 +145,15 @@ judged_rows judge_paired(const paired_runs& runs, const gate_policy& policy) {
                                               .baseline_run = runs.baseline.header.id,
                                               .candidate_run = header.id,
                                               .paired = true});
+    set_footprints(verdict, row);
     if (row.found.pairs > 0) {
-      judge_pairs_of(verdict, row, policy, rule_for(policy, row.subject, rows.size(), side.method));
+      judge_pairs_of(verdict, row, policy, rule_for(policy, row.subject, suite_size, side.method));
     } else {
       judge_without_pairs(verdict, row, policy);
     }
   }
   explain_absences(judged.rows);
+  add_unchecked_counters(judged.rows, policy);
   coverage meant;
   meant.add_run(runs.candidate, renames);
   judged.left_out = without_removed(meant.filtered_cases(), header.gpu, policy);
@@ -131,13 +161,16 @@ judged_rows judge_paired(const paired_runs& runs, const gate_policy& policy) {
 }
 
 std::vector<undecided_case> undecided_cases(const paired_runs& runs, const gate_policy& policy,
-                                            const std::map<std::string, double>& suspected) {
+                                            const std::map<std::string, double>& suspected,
+                                            const std::string& only_metric) {
   const std::vector<paired_row> rows = pair_rows(runs, policy, rename_table{policy.renames});
 
+  const std::size_t suite_size = suite_size_of(rows);
   std::vector<undecided_case> undecided;
   for (const paired_row& row : rows) {
-    if (row.found.pairs == 0) continue;
-    const series_rule rule = rule_for(policy, row.subject, rows.size(), row.candidate->method);
+    if (row.found.pairs == 0 || (!only_metric.empty() && row.subject.metric != only_metric))
+      continue;
+    const series_rule rule = rule_for(policy, row.subject, suite_size, row.candidate->method);
     const evidence found = evidence_of(row, rule);
     std::optional<double> to_rule_out;
     if (suspected.contains(row.subject.name))

@@ -24,9 +24,15 @@ struct paired_row {
 };
 
 // Lines the two runs up by their cases' current names: a row for each time, and one for each gated
-// counter that the baseline reports.
+// counter that the baseline reports, or that both footprints have.
 std::vector<paired_row> pair_rows(const paired_runs& runs, const gate_policy& policy,
                                   const rename_table& renames);
+
+// How many rows share the chance of a false alarm. A footprint's counters raise none.
+std::size_t suite_size_of(const std::vector<paired_row>& rows);
+
+// Gives the verdict those that the pair has.
+void set_footprints(case_verdict& verdict, const paired_row& row);
 
 struct judged_rows {
   std::vector<case_verdict> rows;
@@ -40,6 +46,7 @@ judged_rows judge_paired(const paired_runs& runs, const gate_policy& policy);
 // The cases that more pairs would tell more about, once for each undecided metric. Ask only at a
 // look. `suspected` gives, by name, a slowdown to rule out in place of the usual 5%.
 std::vector<undecided_case> undecided_cases(const paired_runs& runs, const gate_policy& policy,
-                                            const std::map<std::string, double>& suspected = {});
+                                            const std::map<std::string, double>& suspected = {},
+                                            const std::string& only_metric = {});
 
 }  // namespace perfcheck

@@ -128,4 +128,36 @@ void explain_absences(std::vector<case_verdict>& rows) {
   suggest_renames(rows);
 }
 
+void add_unchecked_counters(std::vector<case_verdict>& rows, const gate_policy& policy) {
+  std::set<std::pair<std::string, std::string>> judged;
+  std::set<std::string> reported_by_cases;  // a gate on one of these never meant a footprint
+  for (const case_verdict& row : rows) {
+    judged.emplace(row.name, row.metric);
+    if (row.candidate_value && !row.candidate_footprint) reported_by_cases.insert(row.metric);
+  }
+  std::vector<case_verdict> unchecked;
+  for (const case_verdict& time : rows) {
+    if (time.metric != time_metric || !time.baseline_value || !time.candidate_value ||
+        !methods::has_footprint_counters(time.method))
+      continue;
+    for (const std::string_view name : footprint_counters) {
+      const std::string counter{name};
+      if (counter_for(policy, {time.name, time.gpu, counter}) == nullptr ||
+          judged.contains({time.name, counter}) || reported_by_cases.contains(counter))
+        continue;
+      unchecked.push_back({.name = time.name,
+                           .metric = counter,
+                           .gpu = time.gpu,
+                           .driver = time.driver,
+                           .card = time.card,
+                           .kind = time.kind,
+                           .method = time.method,
+                           .candidate_run = time.candidate_run,
+                           .reason = {.code = reason_code::no_footprint},
+                           .blocks_pass = true});
+    }
+  }
+  std::ranges::move(unchecked, std::back_inserter(rows));
+}
+
 }  // namespace perfcheck

@@ -51,4 +51,7 @@ void judge_presence(case_verdict& row, side_status baseline, side_status candida
 // this suggests recording that instead.
 void explain_absences(std::vector<case_verdict>& rows);
 
+// Adds a row, which is neither red nor green, for each gated counter that lacks a footprint.
+void add_unchecked_counters(std::vector<case_verdict>& rows, const gate_policy& policy);
+
 }  // namespace perfcheck

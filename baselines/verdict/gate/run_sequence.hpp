@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "baselines/model/run.hpp"
@@ -28,6 +29,10 @@ class run_sequence {
   virtual std::vector<series_level> levels(std::uint32_t run) const = 0;
   virtual run_details details(std::uint32_t run) const = 0;
   virtual run_record summary(std::uint32_t run) const = 0;  // all but the samples
+  // By its number in a level, which a sequence without footprints leaves at 0.
+  virtual std::shared_ptr<const case_footprint> footprint(std::uint32_t /*number*/) const {
+    return nullptr;
+  }
   // Those whose candidate was this run's code, on its driver. Oldest first.
   virtual std::vector<paired_runs> pairs(std::uint32_t run) const = 0;
 

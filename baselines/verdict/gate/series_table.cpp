@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "baselines/record/footprint_record.hpp"
 #include "baselines/record/summaries.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 
@@ -26,13 +27,19 @@ observation observation_of(const series_level& level, const metric_scale& scale)
 
 }  // namespace
 
+std::uint32_t stored_series::footprint_in(std::uint32_t run) const {
+  const auto next = std::ranges::upper_bound(footprints, std::pair{run, UINT32_MAX});
+  return next == footprints.begin() ? 0 : std::prev(next)->second;
+}
+
 series_table::series_table(const run_sequence& sequence, const gate_policy& policy,
                            std::string pattern)
     : sequence_(sequence),
       policy_(policy),
       renames_(policy.renames),
       pattern_(std::move(pattern)),
-      routes_(sequence.keys.size()) {
+      routes_(sequence.keys.size()),
+      footprint_routes_(sequence.keys.size()) {
   id_of("");
   for (const run_header& run : sequence.headers) commits_.push_back(id_of(run.commit));
   for (const series_key& key : sequence.keys)
@@ -75,36 +82,75 @@ void series_table::route(std::uint32_t run, const std::vector<series_level>& lev
     stored_series*& target = routes_[number];
     if (target == nullptr || target->subject.name != name) target = series_named(name, key.metric);
   }
+  route_footprint_counters();
+}
+
+// A counter that a case reports itself comes before its footprint's namesake.
+void series_table::route_footprint_counters() {
+  std::set<const stored_series*> reported;
+  for (const std::uint32_t number : routed_keys_) reported.insert(routes_[number]);
+  for (const std::uint32_t number : routed_keys_) {
+    footprint_routes_[number].clear();
+    const series_key& key = sequence_.keys[number];
+    if (routes_[number] == nullptr || key.metric != time_metric ||
+        !methods::has_footprint_counters(key.method))
+      continue;
+    for (const std::string_view counter : footprint_counters) {
+      stored_series* gated = series_named(routes_[number]->subject.name, std::string{counter});
+      if (gated != nullptr && !reported.contains(gated)) footprint_routes_[number].push_back(gated);
+    }
+  }
+}
+
+void series_table::add_level(stored_series& series, const series_level& level,
+                             const observation& place) {
+  series.newest_run = place.run;
+  series.newest = level;
+  if (level.status == case_status::failed) series.last_failure = place.run;
+  if (level.status != case_status::ok || !std::isfinite(level.level)) return;
+  observation& added = series.runs.emplace_back(observation_of(level, series.scale));
+  added.run = place.run;
+  added.card = place.card;
+  added.setup = place.setup;
+  series.is_of_footprints = level.footprint != 0 && series.subject.metric != time_metric;
+  series.is_exact =
+      series.is_exact &&
+      (series.is_of_footprints ||
+       (level.rounds > 1 ? added.round_deviation < 1e-9 : level.level == std::round(level.level)));
+  // A case that has been in every run will likely stay.
+  if (place.run == 15 && series.runs.size() == 16) series.runs.reserve(sequence_.headers.size());
+}
+
+void series_table::add_footprint(stored_series& time, series_level level,
+                                 const observation& place) {
+  if (level.footprint != (time.footprints.empty() ? 0 : time.footprints.back().second))
+    time.footprints.emplace_back(place.run, level.footprint);
+  if (level.footprint == 0) return;
+  level.round_deviation = level.sampling_error = 0;
+  for (stored_series* counter : footprint_routes_[level.series]) {
+    const auto value =
+        footprint_counter(*sequence_.footprint(level.footprint), counter->subject.metric);
+    level.level = level.median = value.value_or(0);
+    if (value) add_level(*counter, level, place);
+  }
 }
 
 void series_table::read(const std::function<void(std::uint32_t, const routed_level&)>& visit) {
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint16_t> setups;
   for (std::uint32_t run = 0; run < sequence_.headers.size(); ++run) {
-    const std::uint32_t card = id_of(sequence_.headers[run].card);
+    observation place{.run = run, .card = id_of(sequence_.headers[run].card)};
     const std::uint32_t driver = id_of(sequence_.headers[run].driver);
     const std::vector<series_level> levels = sequence_.levels(run);
     route(run, levels);
-    std::uint32_t method = 0;
-    std::uint16_t setup = 0;
+    std::optional<std::uint32_t> method;
     for (const series_level& level : levels) {
       stored_series* series = routes_[level.series];
       if (series == nullptr) continue;
       if (visit) visit(run, {series, level});
-      series->newest_run = run;
-      series->newest = level;
-      if (level.status == case_status::failed) series->last_failure = run;
-      if (level.status != case_status::ok || !std::isfinite(level.level)) continue;
-      observation& added = series->runs.emplace_back(observation_of(level, series->scale));
-      added.run = run;
-      added.card = card;
       if (std::exchange(method, methods_[level.series]) != methods_[level.series])
-        setup = setups.try_emplace({driver, method}, setups.size()).first->second;
-      added.setup = setup;
-      series->is_exact =
-          series->is_exact && (level.rounds > 1 ? added.round_deviation < 1e-9
-                                                : level.level == std::round(level.level));
-      // A case that has been in every run will likely stay.
-      if (run == 15 && series->runs.size() == 16) series->runs.reserve(sequence_.headers.size());
+        place.setup = setups.try_emplace({driver, *method}, setups.size()).first->second;
+      add_level(*series, level, place);
+      add_footprint(*series, level, place);
     }
     read_pairs(run);
   }
@@ -113,6 +159,7 @@ void series_table::read(const std::function<void(std::uint32_t, const routed_lev
 void series_table::read_pairs(std::uint32_t run) {
   for (const paired_runs& runs : sequence_.pairs(run)) {
     const std::vector<paired_row> rows = pair_rows(runs, policy_, renames_);
+    const std::size_t suite_size = suite_size_of(rows);
     const bool is_on_runs_card = runs.candidate.header.card == sequence_.headers[run].card;
     for (const paired_row& row : rows) {
       const auto series = series_.find({row.subject.name, row.subject.metric});
@@ -121,7 +168,7 @@ void series_table::read_pairs(std::uint32_t run) {
       if (row.both_are(case_status::failed)) series->second.failed_pairs.emplace(run, baseline);
       if (row.found.pairs == 0 || !row.is_timed_alike()) continue;
       series->second.pairs.push_back(
-          {run, id_of(baseline), row.found, is_on_runs_card, rows.size(), measurements_.size()});
+          {run, id_of(baseline), row.found, is_on_runs_card, suite_size, measurements_.size()});
     }
     measurements_.emplace_back(runs.baseline.header.id, runs.candidate.header.id);
   }
@@ -140,7 +187,7 @@ void series_table::set_suite(std::uint32_t first_run, std::size_t gpu_models) {
   std::vector<double> deviations;
   for (const auto& [key, series] : series_) {
     if (series.runs.empty() || series.runs.back().run < first_run) continue;
-    suite_size_ += gpu_models;
+    if (!series.is_of_footprints) suite_size_ += gpu_models;  // those raise no false alarm
     if (key.second == time_metric && series.runs.back().rounds > 1)
       deviations.push_back(series.runs.back().round_deviation);
   }

@@ -18,6 +18,7 @@ struct stored_series {
   gated_subject subject;
   metric_scale scale;
   bool is_exact = true;
+  bool is_of_footprints = false;  // a counter whose newest value came from one
   std::vector<observation> runs;  // the good results
   std::vector<paired_observation> pairs;
   // The runs, each with a baseline commit, whose pairs failed on both sides.
@@ -26,6 +27,10 @@ struct stored_series {
   std::uint32_t newest_run = 0;
   series_level newest;  // whatever its status
   std::optional<std::uint32_t> last_failure;
+  // Of a time: the number of its footprint, from each run at which that changed.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> footprints;
+
+  std::uint32_t footprint_in(std::uint32_t run) const;
 };
 
 // Gathers the times and gated counters of a sequence of runs, and puts the question of each series.
@@ -60,6 +65,9 @@ class series_table {
   std::uint32_t id_of(const std::string& text);
   stored_series* series_named(const std::string& name, const std::string& metric);
   void route(std::uint32_t run, const std::vector<series_level>& levels);
+  void route_footprint_counters();
+  void add_level(stored_series& series, const series_level& level, const observation& place);
+  void add_footprint(stored_series& time, series_level level, const observation& place);
   void read_pairs(std::uint32_t run);
   bool is_about(const acceptance& accepted, const stored_series& series,
                 std::uint32_t arrival) const;
@@ -78,6 +86,7 @@ class series_table {
 
   // By stored series, for the listing of cases that was seen last. Null where none is wanted.
   std::vector<stored_series*> routes_;
+  std::vector<std::vector<stored_series*>> footprint_routes_;  // of a time: its gated counters
   std::vector<std::uint32_t> routed_keys_;
   std::vector<std::string> routed_unselected_;
   std::vector<std::uint32_t> methods_;

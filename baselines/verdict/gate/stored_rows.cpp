@@ -60,6 +60,7 @@ class row_judge {
       if (auto row = judge(series)) rows.push_back(std::move(*row));
     }
     explain_absences(rows);
+    add_unchecked_counters(rows, policy_);
     return {std::move(rows), without_removed(left_out_, sequence_.headers.back().gpu, policy_)};
   }
 
@@ -68,6 +69,8 @@ class row_judge {
     const stored_series& time = table_.series().at({series.subject.name, time_metric});
     const bool case_ran = time.newest_run >= plan_.candidate_start;
     if (&time != &series && case_ran && time.newest.status != case_status::ok) return std::nullopt;
+    if (series.is_of_footprints && case_ran && series.newest_run != time.newest_run)
+      return std::nullopt;
 
     const auto run =
         case_ran ? time.newest_run : static_cast<std::uint32_t>(sequence_.headers.size() - 1);
@@ -92,12 +95,17 @@ class row_judge {
       return without_result(std::move(row), series, history_size);
 
     row.candidate_value = series.newest.level;
+    row.candidate_footprint = footprint_of(row, run);
     history_size == 0 ? judge_presence(row, std::nullopt, case_status::ok, policy_)
                       : compare_levels(row, series, history_size);
     const std::size_t trend_length = std::min(series.runs.size(), constants::noise_window);
     for (const observation& each : std::span{series.runs}.last(trend_length))
       row.trend.push_back(series.scale.measured_of(each.score));
     return row;
+  }
+
+  std::shared_ptr<const case_footprint> footprint_of(const case_verdict& row, std::uint32_t run) {
+    return sequence_.footprint(table_.series().at({row.name, time_metric}).footprint_in(run));
   }
 
   series_finding finding_for(stored_series& series, std::size_t history_size) {
@@ -124,6 +132,7 @@ class row_judge {
   void compare_levels(case_verdict& row, stored_series& series, std::size_t history_size) {
     series_finding finding = finding_for(series, history_size);
     set_baseline(row, *finding.baseline);
+    row.baseline_footprint = footprint_of(row, finding.baseline->run);
     if (finding.baseline->kind != row.kind && row.metric == time_metric)
       row.reason.former_kind = finding.baseline->kind;
     const series_key& before = sequence_.keys[finding.baseline->series];
@@ -143,12 +152,15 @@ class row_judge {
     }
     decide(row, finding, series.scale, policy_);
     if (row.size_to_accept) set_beginning(row, finding);
-    if (!is_worth_diagnosing(row)) return;
-    if (!row.paired_runs)
-      return diagnose(row, result_of(*finding.baseline), result_of(series.runs.back()));
+    if (!row.paired_runs) {
+      if (is_worth_diagnosing(row))
+        diagnose(row, result_of(*finding.baseline), result_of(series.runs.back()));
+      return;
+    }
     for (const paired_row& each : table_.rows_of(*finding.pairs)) {
-      if (each.subject.name == row.name && each.subject.metric == row.metric)
-        diagnose(row, *each.baseline, *each.candidate);
+      if (each.subject.name != row.name || each.subject.metric != row.metric) continue;
+      set_footprints(row, each);
+      diagnose(row, *each.baseline, *each.candidate);
     }
   }
 

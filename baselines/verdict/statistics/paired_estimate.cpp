@@ -43,8 +43,8 @@ paired_estimate weigh_pairs(const case_result& baseline, const case_result& cand
   for (const round_result& before : baseline.rounds) {
     const auto after = std::ranges::find(candidate.rounds, before.index, &round_result::index);
     if (after == candidate.rounds.end()) continue;
-    const double old_value = value_in(before, metric);
-    const double new_value = value_in(*after, metric);
+    const double old_value = value_in(baseline, before, metric);
+    const double new_value = value_in(candidate, *after, metric);
     if (!std::isfinite(old_value) || !std::isfinite(new_value)) continue;
     differences.push_back(scale.score_of(new_value) - scale.score_of(old_value));
     result.baseline_value += old_value;

@@ -148,4 +148,12 @@ bool gaps_differ(const case_profile& baseline, const case_profile& candidate) {
   return times_differ(baseline.gaps, candidate.gaps, 0.2, std::max(500.0, 0.01 * baseline.span.ns));
 }
 
+bool spans_differ(const case_profile& baseline, const case_profile& candidate) {
+  return times_differ({baseline.span.ns}, {candidate.span.ns}, 0.01, 0);
+}
+
+bool calls_differ(const case_profile& baseline, const case_profile& candidate) {
+  return times_differ({baseline.measured_ns}, {candidate.measured_ns}, 0.01, 0);
+}
+
 }  // namespace perfcheck

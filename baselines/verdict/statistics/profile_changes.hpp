@@ -13,5 +13,8 @@ std::vector<operation_change> changed_operations(const case_profile& baseline,
                                                  const case_profile& candidate);
 
 bool gaps_differ(const case_profile& baseline, const case_profile& candidate);
+bool spans_differ(const case_profile& baseline, const case_profile& candidate);
+// Whatever the noise: both times are printed, and a reader sees them differ.
+bool calls_differ(const case_profile& baseline, const case_profile& candidate);
 
 }  // namespace perfcheck

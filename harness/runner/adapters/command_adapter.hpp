@@ -30,6 +30,7 @@ class command_adapter : public program_adapter {
     return scratch / "output";
   }
   bool has_output_file() const;
+  const benchmark_program& program() const { return program_; }
   const command_reading& reading() const { return *program_.reading; }
 
  private:

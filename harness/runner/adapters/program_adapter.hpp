@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -41,6 +42,12 @@ struct program_round {
   void add_note(const std::string& note) const;  // once a run
 };
 
+// What an untimed pass found out about some cases. Both maps go by their names.
+struct footprint_pass {
+  std::map<std::string, case_footprint> footprints;
+  std::map<std::string, std::string> failures;
+};
+
 // What differs between the kinds of program, as far as the rest of perfcheck cares.
 struct program_traits {
   bool links_perfcheck = false;  // it follows a plan, and has perfcheck's NVTX ranges
@@ -57,6 +64,12 @@ class program_adapter {
   // Gives each case one result, whatever happens to the others. Only what turns out to be no case,
   // such as a banner in a listing or a kernel that is no longer launched, gets none.
   virtual void run_round(const program_round& round, std::vector<suite_case> cases) const = 0;
+
+  // Gives nothing for a kind of program that has no footprints. Throws if none can be taken.
+  virtual footprint_pass take_footprints(const device& /*target*/, double /*timeout_seconds*/,
+                                         const std::vector<suite_case>& /*cases*/) const {
+    return {};
+  }
 };
 
 struct case_listing {

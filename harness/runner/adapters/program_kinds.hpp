@@ -17,8 +17,8 @@ std::optional<case_listing> open_google_benchmark(listing_probe& probe);
 std::optional<case_listing> open_nvbench(listing_probe& probe);
 
 // In the order in which they are tried.
-constexpr std::array program_kinds{open_traced_command,   open_timed_command,
-                                   open_printing_command, open_perfcheck_library,
-                                   open_google_benchmark, open_nvbench};
+inline constexpr std::array program_kinds{open_traced_command,   open_timed_command,
+                                          open_printing_command, open_perfcheck_library,
+                                          open_google_benchmark, open_nvbench};
 
 }  // namespace perfcheck

@@ -1,7 +1,10 @@
 #include "harness/runner/adapters/command_adapter.hpp"
 #include "harness/runner/adapters/program_kinds.hpp"
+#include "harness/runner/benchmark_process.hpp"
 #include "harness/runner/traced_process.hpp"
 #include "harness/tracer/reader/trace_cases.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
 
 namespace perfcheck {
 namespace {
@@ -10,6 +13,23 @@ class traced_command : public command_adapter {
  public:
   explicit traced_command(const benchmark_program& program)
       : command_adapter(program, methods::traced(program.reading->trace.overlap, false)) {}
+
+  // The run that listed the cases will not do: it may have had to compile and tune.
+  footprint_pass take_footprints(const device& target, double timeout_seconds,
+                                 const std::vector<suite_case>& cases) const override {
+    const temporary_folder scratch;
+    process_request request =
+        command_writing_to(program(), target, output_file(scratch.path()), timeout_seconds);
+    const footprint_folders folders = inject_footprint_tracer(request, scratch.path());
+    if (const process_result ended = run_process(request); !ended.succeeded())
+      throw user_error("the program " + describe_ending(ended));
+    footprint_pass pass{footprints_of_command(folders, reading())};
+    for (const suite_case& each : cases) {
+      if (!pass.footprints.contains(each.name))
+        pass.failures[each.name] = "the program did not give it in the untimed pass";
+    }
+    return pass;
+  }
 
  private:
   static std::filesystem::path traces_in(const std::filesystem::path& scratch) {

@@ -6,6 +6,7 @@
 #include "harness/timing/core/session.hpp"
 #include "harness/timing/gpu/allocator_gaps.hpp"
 #include "harness/timing/gpu/context_settings.hpp"
+#include "harness/timing/gpu/footprint_calls.hpp"
 #include "harness/timing/gpu/gpu_workload.hpp"
 #include "harness/timing/gpu/refusals.hpp"
 
@@ -165,6 +166,7 @@ class gpu_round {
 detail::case_outcome detail::measure_on_gpu(const case_definition& definition) {
   return measure_current_case(definition, registered_for::gpu, [&](running_case& running) {
     check_cuda(cudaDeviceSynchronize(), "the case's set-up failed");
+    if (running.plan().footprint) return call_for_footprint(definition, running);
     find_runtime_copies();
     forget_refusals();  // that set-up, or a case that skipped, has dealt with
     return gpu_round{definition, running}.measure();

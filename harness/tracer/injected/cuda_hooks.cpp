@@ -13,6 +13,7 @@
 
 #include "harness/tracer/injected/cupti_library.hpp"
 #include "harness/tracer/injected/gpu_records.hpp"
+#include "harness/tracer/injected/loaded_cubins.hpp"
 #include "harness/tracer/injected/trace_writer.hpp"
 
 namespace perfcheck::tracer {
@@ -23,8 +24,9 @@ enum class call_role : std::uint8_t {
   launch,
   runtime_launch,
   copy,
-  waiting_copy,
+  blocking_copy,
   wait,
+  memory,
   capture_begin,
   capture_end,
   profiler_start,
@@ -33,16 +35,26 @@ enum class call_role : std::uint8_t {
 };
 
 // By name, so that a later CUDA's variants of these calls are found too. The first match counts.
-constexpr std::array<std::pair<std::string_view, call_role>, 19> roles_by_prefix{{
+constexpr auto roles_by_prefix = std::to_array<std::pair<std::string_view, call_role>>({
     {"cuLaunchHostFunc", call_role::none},
     {"cudaLaunchHostFunc", call_role::none},
     {"cuLaunch", call_role::launch},
     {"cuGraphLaunch", call_role::launch},
     {"cudaLaunch", call_role::runtime_launch},
     {"__cudaLaunch", call_role::runtime_launch},
-    {"cuMemcpyDtoH_", call_role::waiting_copy},
-    {"cuMemcpy", call_role::copy},
+    {"cuMemcpy", call_role::blocking_copy},
     {"cuMemset", call_role::copy},
+    {"cuMemAlloc", call_role::memory},
+    {"cuMemFree", call_role::memory},
+    {"cuMemCreate", call_role::memory},
+    {"cuMemRelease", call_role::memory},
+    {"cuMemMap", call_role::memory},
+    {"cuMemUnmap", call_role::memory},
+    {"cuArrayCreate", call_role::memory},
+    {"cuArray3DCreate", call_role::memory},
+    {"cuArrayDestroy", call_role::memory},
+    {"cuMipmappedArrayCreate", call_role::memory},
+    {"cuMipmappedArrayDestroy", call_role::memory},
     {"cuCtxSynchronize", call_role::wait},
     {"cuStreamSynchronize", call_role::wait},
     {"cuEventSynchronize", call_role::wait},
@@ -53,7 +65,16 @@ constexpr std::array<std::pair<std::string_view, call_role>, 19> roles_by_prefix
     {"cuCtxDestroy", call_role::teardown},
     {"cuDevicePrimaryCtxRelease", call_role::teardown},
     {"cuDevicePrimaryCtxReset", call_role::teardown},
-}};
+});
+
+call_role role_of(std::string_view function) {
+  const auto* const known = std::ranges::find_if(
+      roles_by_prefix, [&](const auto& each) { return function.starts_with(each.first); });
+  const call_role role = known == roles_by_prefix.end() ? call_role::none : known->second;
+  if (role == call_role::blocking_copy && function.find("Async") != function.npos)
+    return call_role::copy;
+  return role == call_role::memory && !is_for_footprints() ? call_role::none : role;
+}
 
 constexpr std::size_t most_call_kinds = 2048;
 using role_table = std::array<call_role, most_call_kinds>;
@@ -90,9 +111,15 @@ void finish_and_collect() {
 
 void before_call(call_role role, std::uint64_t call) {
   trace_writer& trace = trace_writer::instance();
-  if (role == call_role::launch || role == call_role::copy || role == call_role::waiting_copy) {
-    const bool must_run = role == call_role::launch && open_captures == 0;
-    trace.write(must_run ? line::launch : line::possible_work, thread_number(), call);
+  if (role == call_role::launch && open_captures == 0) {
+    trace.write(line::launch, thread_number(), call);
+  } else if (role == call_role::blocking_copy && is_for_footprints()) {
+    trace.write(line::blocking_copy, thread_number(), call);
+  } else if (role == call_role::launch || role == call_role::copy ||
+             role == call_role::blocking_copy || role == call_role::memory) {
+    trace.write(line::possible_work, thread_number(), call);
+  } else if (role == call_role::wait && is_for_footprints()) {
+    trace.write(line::wait, thread_number());
   } else if (role == call_role::profiler_start) {
     trace.write(line::profiler_start);
   } else if (role == call_role::profiler_stop) {
@@ -111,7 +138,8 @@ void after_call(call_role role, const CUpti_CallbackData& call) {
     ++open_captures;
   } else if (role == call_role::capture_end && open_captures > 0) {
     --open_captures;
-  } else if (role == call_role::wait || role == call_role::waiting_copy ||
+  } else if (role == call_role::wait || role == call_role::blocking_copy ||
+             role == call_role::memory ||
              (role == call_role::launch && ++launches % launches_between_collections == 0)) {
     collect_if_cheap();
   }
@@ -119,6 +147,8 @@ void after_call(call_role role, const CUpti_CallbackData& call) {
 
 void on_call(void* /*user*/, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data) {
   if (is_tracer_calling || has_ended) return;
+  if (domain == CUPTI_CB_DOMAIN_RESOURCE)
+    return keep_cubin(*static_cast<const CUpti_ResourceData*>(data));
   const call_role role = (domain == CUPTI_CB_DOMAIN_DRIVER_API ? driver_roles : runtime_roles)[id];
   const auto& call = *static_cast<const CUpti_CallbackData*>(data);
   if (call.callbackSite == CUPTI_API_ENTER) {
@@ -134,11 +164,8 @@ void follow_calls(CUpti_SubscriberHandle subscriber, CUpti_CallbackDomain domain
     const char* name = nullptr;
     if (cupti().call("cuptiGetCallbackName", domain, id, &name) != CUPTI_SUCCESS || name == nullptr)
       continue;
-    const auto* const known = std::ranges::find_if(roles_by_prefix, [&](const auto& each) {
-      return std::string_view{name}.starts_with(each.first);
-    });
-    if (known == roles_by_prefix.end() || known->second == call_role::none) continue;
-    roles[id] = known->second;
+    roles[id] = role_of(name);
+    if (roles[id] == call_role::none) continue;
     call_cupti("cuptiEnableCallback", std::uint32_t{1}, subscriber, domain, id);
   }
 }
@@ -148,6 +175,10 @@ void start_tracing() {
   call_cupti("cuptiSubscribe", &subscriber, &on_call, static_cast<void*>(nullptr));
   follow_calls(subscriber, CUPTI_CB_DOMAIN_DRIVER_API, driver_roles);
   follow_calls(subscriber, CUPTI_CB_DOMAIN_RUNTIME_API, runtime_roles);
+  if (is_for_footprints()) {
+    call_cupti("cuptiEnableCallback", std::uint32_t{1}, subscriber, CUPTI_CB_DOMAIN_RESOURCE,
+               CUpti_CallbackId{CUPTI_CBID_RESOURCE_MODULE_LOADED});
+  }
   record_gpu_work();
   static const pid_t traced = getpid();
   std::atexit([] {

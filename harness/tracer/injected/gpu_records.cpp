@@ -6,6 +6,7 @@
 #include <map>
 
 #include "harness/tracer/injected/cupti_library.hpp"
+#include "harness/tracer/injected/loaded_cubins.hpp"
 #include "harness/tracer/injected/trace_writer.hpp"
 
 namespace perfcheck::tracer {
@@ -31,6 +32,18 @@ void write_work(line kind, const Record& work, More... more) {
   trace_writer::instance().write(kind, call, start, end, static_cast<std::uint64_t>(more)...);
 }
 
+// A module's variables are left out: they are loaded once, for whichever kernel needs them first.
+void write_memory(const CUpti_ActivityMemory3& memory) {
+  const CUpti_ActivityMemoryKind kind = memory.memoryKind;
+  if (kind != CUPTI_ACTIVITY_MEMORY_KIND_DEVICE && kind != CUPTI_ACTIVITY_MEMORY_KIND_ARRAY &&
+      kind != CUPTI_ACTIVITY_MEMORY_KIND_MANAGED)
+    return;
+  const bool frees = memory.memoryOperationType == CUPTI_ACTIVITY_MEMORY_OPERATION_TYPE_RELEASE;
+  trace_writer::instance().write(frees ? line::release : line::allocation,
+                                 std::uint64_t{memory.correlationId}, std::uint64_t{memory.address},
+                                 std::uint64_t{memory.bytes});
+}
+
 // These are the records of CUDA 12.0. Later ones add fields at the end.
 void write_record(const CUpti_Activity& record) {
   if (record.kind == CUPTI_ACTIVITY_KIND_KERNEL ||
@@ -41,10 +54,14 @@ void write_record(const CUpti_Activity& record) {
                kernel.staticSharedMemory + kernel.dynamicSharedMemory, kernel.localMemoryPerThread);
   } else if (record.kind == CUPTI_ACTIVITY_KIND_MEMCPY) {
     const auto& copy = reinterpret_cast<const CUpti_ActivityMemcpy5&>(record);
-    write_work(line::copy, copy, copy.bytes, copy.copyKind);
+    write_work(line::copy, copy, copy.bytes, copy.copyKind,
+               copy.srcKind == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE ||
+                   copy.dstKind == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE);
   } else if (record.kind == CUPTI_ACTIVITY_KIND_MEMSET) {
     const auto& fill = reinterpret_cast<const CUpti_ActivityMemset4&>(record);
     write_work(line::fill, fill, fill.bytes);
+  } else if (record.kind == CUPTI_ACTIVITY_KIND_MEMORY2) {
+    write_memory(reinterpret_cast<const CUpti_ActivityMemory3&>(record));
   }
 }
 
@@ -79,12 +96,14 @@ void take_buffer(CUcontext context, std::uint32_t stream, std::uint8_t* buffer,
 void record_gpu_work() {
   call_cupti("cuptiActivityRegisterCallbacks", &lend_buffer, &take_buffer);
   // Records of concurrent kernels cost time for each block. The others run one kernel at a time.
-  const bool overlaps = std::getenv(trace_format::overlap_variable) != nullptr;
+  const bool overlaps =
+      is_for_footprints() || std::getenv(trace_format::overlap_variable) != nullptr;
   for (const CUpti_ActivityKind kind :
        {overlaps ? CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL : CUPTI_ACTIVITY_KIND_KERNEL,
         CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_KIND_MEMSET}) {
     call_cupti("cuptiActivityEnable", kind);
   }
+  if (is_for_footprints()) call_cupti("cuptiActivityEnable", CUPTI_ACTIVITY_KIND_MEMORY2);
 }
 
 void collect_gpu_work(bool is_last) {

@@ -2,7 +2,8 @@
 
 namespace perfcheck::tracer {
 
-// Has CUPTI record kernels, copies and fills, and passes them to the trace. Throws if it cannot.
+// Has CUPTI record kernels, copies, fills and, for footprints, memory, and passes them to the
+// trace. Throws if it cannot.
 void record_gpu_work();
 
 // Gets the records of all finished work from CUPTI. Once the process is ending, `is_last` also gets

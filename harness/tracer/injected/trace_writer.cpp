@@ -72,7 +72,7 @@ void trace_writer::append(std::string_view text) {
 
 void trace_writer::end_line(line kind) {
   buffer_ += '\n';
-  const bool is_call = kind == line::launch || kind == line::possible_work;
+  const bool is_call = trace_format::is_call(kind);
   calls_ += is_call ? 1 : 0;
   // A process may end without warning, and its file must then not look complete.
   if ((is_call && is_complete_) || kind == line::error || buffer_.size() >= buffer_bytes)

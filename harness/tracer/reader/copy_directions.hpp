@@ -14,9 +14,9 @@ inline std::string_view direction_words(int direction) {
   return direction >= 1 && direction <= std::ssize(words) ? words.at(direction - 1) : "";
 }
 
-inline std::string copy_name(int direction) {
+inline std::string copy_name(int direction, bool is_pageable) {
   const std::string words{direction_words(direction)};
-  return words.empty() ? "copy" : "copy " + words;
+  return (words.empty() ? "copy" : "copy " + words) + (is_pageable ? " (pageable)" : "");
 }
 
 inline bool has_host_end(int direction) {

@@ -5,15 +5,11 @@
 #include <map>
 #include <set>
 
+#include "baselines/record/footprint_record.hpp"
 #include "support/hash.hpp"
 
 namespace perfcheck {
 namespace {
-
-std::string extent_in_name(const launch_extent& extent) {
-  const std::size_t used = extent[2] > 1 ? 3 : extent[1] > 1 ? 2 : 1;
-  return fmt::to_string(fmt::join(extent.begin(), extent.begin() + used, "x"));
-}
 
 // Each step adds a part to the names that are still shared, if it tells any of them apart.
 template <class Part>
@@ -40,11 +36,10 @@ std::vector<std::string> kernel_case_names(const std::vector<kernel_shape>& shap
   tell_apart(names, shapes, [](text name, shape each) {
     return name + "#" + hash_text(each.kernel.signature).substr(0, 6);
   });
+  tell_apart(names, shapes,
+             [](text name, shape each) { return name + "/grid=" + extent_text(each.launch.grid); });
   tell_apart(names, shapes, [](text name, shape each) {
-    return name + "/grid=" + extent_in_name(each.launch.grid);
-  });
-  tell_apart(names, shapes, [](text name, shape each) {
-    return name + "/block=" + extent_in_name(each.launch.block);
+    return name + "/block=" + extent_text(each.launch.block);
   });
   tell_apart(names, shapes, [](text name, shape each) {
     return fmt::format("{}/shared={}", name, each.launch.shared_bytes);

@@ -28,13 +28,16 @@ class work_filter {
       if (early.has_profiler_start() && event.kind == trace_format::line::profiler_stop)
         is_profiling = false;
       is_profiling |= event.kind == trace_format::line::profiler_start;
-      if (!event.is_work_or_refusal()) return;
-      const std::vector<const range_pass*> passes = ranges.passes_of_call(event.owner);
-      has_used_gpu_ = true;
-      if (passes.empty() && !settings_.ranges.empty()) return;
+      const bool waits_or_allocates = event.waits_for_gpu() || !event.memory.empty();
+      if (!event.is_work_or_refusal() && !waits_or_allocates) return;
+      const std::vector<const range_pass*> passes = ranges.passes_of_call(event);
+      has_used_gpu_ |= event.is_work_or_refusal();
+      const bool is_in_picked_range = !passes.empty() || settings_.ranges.empty();
       // A program that says what to profile has left its warm-up out.
       const bool counts = early.has_profiler_start() ? is_profiling : !early.holds(number, passes);
-      take_call(event, passes, counts, early.stand_in_for(passes));
+      const stand_in share = early.stand_in_for(passes);
+      if (waits_or_allocates) observer_.on_call(event, is_in_picked_range && counts, passes, share);
+      if (is_in_picked_range) take_call(event, passes, counts, share);
     });
     for (const range_pass& pass : ranges.unfinished_passes()) observer_.on_pass_end(pass);
     for (const auto& [name, count] : ranges.pass_counts()) range_names_.insert(name);

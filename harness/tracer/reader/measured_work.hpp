@@ -17,6 +17,9 @@ class work_observer {
 
   virtual void on_work(const gpu_work& work, std::span<const range_pass* const> passes,
                        const stand_in& early) = 0;
+  // Any call that waits or changes memory, before its work, and whether it counts or not.
+  virtual void on_call(const host_event& /*call*/, bool /*counts*/,
+                       std::span<const range_pass* const> /*passes*/, const stand_in& /*early*/) {}
   virtual void on_pass_end(const range_pass& pass) = 0;
   virtual void on_process_end() = 0;
 };

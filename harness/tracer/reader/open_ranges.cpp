@@ -39,19 +39,23 @@ std::optional<range_pass> open_ranges::follow(const host_event& event) {
       own.stack.pop_back();
     }
   }
-  return ended && ended->number ? ended : std::nullopt;
+  return ended && ended->has_work ? ended : std::nullopt;
 }
 
-std::vector<const range_pass*> open_ranges::passes_of_call(std::int64_t thread) {
+std::vector<const range_pass*> open_ranges::passes_of_call(const host_event& call) {
   std::vector<const range_pass*> passes;
   const auto add = [&](range_pass& pass) {
     // A range inside its namesake, as in a recursion, is no pass of its own.
     if (std::ranges::count(passes, pass.name, &range_pass::name) > 0) return;
-    if (!pass.number) pass.number = pass_counts_[pass.name]++;
+    if (!pass.has_work) {
+      pass.number = pass_counts_.contains(pass.name) ? pass_counts_.at(pass.name) : 0;
+      pass.has_work = call.is_work_or_refusal();
+      if (pass.has_work) ++pass_counts_[pass.name];
+    }
     passes.push_back(&pass);
   };
   for (auto& [domain, threads] : by_domain_and_thread_) {
-    auto owner = threads.find(thread);
+    auto owner = threads.find(call.owner);
     if (owner == threads.end() || !owner->second.has_had_any) {
       owner = std::ranges::find_if(threads, [](const auto& each) {
         return std::ranges::any_of(each.second.stack, &std::optional<range_pass>::has_value);

@@ -15,8 +15,8 @@ struct range_pass {
   std::string name;
   std::size_t id = 0;           // in the order in which the process opened them
   bool is_programs_own = true;  // in the default domain or picked, and so not a library's
-  // Among the passes of this name that had work; none until this one has.
-  std::optional<std::size_t> number;
+  bool has_work = false;
+  std::size_t number = 0;  // how many passes of this name had work before it
 };
 
 // Follows a process's ranges, and says which of them a call belongs to.
@@ -31,7 +31,7 @@ class open_ranges {
   // A call belongs to the passes that are open on its thread, and to those of no thread. In a
   // domain where its thread has never had a range, it is a helper's call, like those of PyTorch's
   // backward pass, and belongs to the first thread that has passes open.
-  std::vector<const range_pass*> passes_of_call(std::int64_t thread);
+  std::vector<const range_pass*> passes_of_call(const host_event& call);
 
   std::vector<range_pass> unfinished_passes() const;
   const std::map<std::string, std::size_t>& pass_counts() const { return pass_counts_; }

@@ -87,8 +87,7 @@ class case_tally : public work_observer {
   void on_work(const gpu_work& work, std::span<const range_pass* const> passes,
                const stand_in& early) override {
     process_.add(work, early.extra_share);
-    for (const range_pass* pass : passes)
-      passes_[pass->id].add(work, pass->id < early.loop_pass ? early.extra_share : 0);
+    for (const range_pass* pass : passes) passes_[pass->id].add(work, early.extra_share_in(*pass));
     if (work.kernel == nullptr) return;
     const auto known = tallies_in_process_.find({work.kernel, work.launch});
     sample_tally* tally = known != tallies_in_process_.end() ? known->second : tally_for(work);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <deque>
 #include <unordered_map>
@@ -78,14 +79,18 @@ class event_queue {
     ++held_;
   }
 
+  void add_memory(std::int64_t number, const memory_change& change) {
+    call(line::possible_work, unknown_thread, number).memory.push_back(change);
+    ++held_;
+  }
+
   void release_beyond(std::size_t kept) {
     while (held_ > kept) {
       const host_event& event = events_.front();
-      const bool is_call = event.kind == line::launch || event.kind == line::possible_work;
-      if (is_call) calls_.erase(event.call);
+      if (trace_format::is_call(event.kind)) calls_.erase(event.call);
       if (event.kind == line::launch && event.work.empty() && event.refusal == 0) ++lost_launches_;
       visit_(event);
-      held_ -= 1 + event.work.size();
+      held_ -= 1 + event.work.size() + event.memory.size();
       events_.pop_front();
     }
   }
@@ -116,16 +121,20 @@ class trace_parser {
       case line::pop:
         queue_.add({.kind = kind, .owner = fields.number(), .domain = fields.number()});
         break;
+      case line::wait:
       case line::end: queue_.add({.kind = kind, .owner = fields.number()}); break;
       case line::profiler_start:
       case line::profiler_stop: queue_.add({.kind = kind}); break;
       case line::launch:
       case line::possible_work:
+      case line::blocking_copy:
       case line::refused: take_call(kind, fields); break;
       case line::kernel_name: take_name(fields); break;
       case line::kernel:
       case line::copy:
       case line::fill: take_work(kind, fields); break;
+      case line::allocation:
+      case line::release: take_memory(kind, fields); break;
       case line::complete: is_complete_ = true; break;
       case line::error: throw user_error(fields.text());
       default: throw user_error("its trace is damaged");
@@ -172,9 +181,17 @@ class trace_parser {
     } else {
       work.kind = kind == line::copy ? operation_kind::copy : operation_kind::memset;
       work.bytes = fields.number();
-      work.direction = kind == line::copy ? static_cast<int>(fields.number()) : 0;
+    }
+    if (kind == line::copy) {
+      work.direction = static_cast<int>(fields.number());
+      work.is_pageable = fields.number() != 0;
     }
     queue_.add_work(call, work);
+  }
+
+  void take_memory(line kind, line_fields& fields) {
+    const std::int64_t call = fields.number();
+    queue_.add_memory(call, {kind == line::release, fields.number(), fields.number()});
   }
 
   event_queue queue_;
@@ -183,6 +200,12 @@ class trace_parser {
 };
 
 }  // namespace
+
+bool host_event::waits_for_gpu() const {
+  const auto reaches_host = [](const gpu_work& copy) { return has_host_end(copy.direction); };
+  return kind == line::wait ||
+         (kind == line::blocking_copy && std::ranges::any_of(work, reaches_host));
+}
 
 void read_trace_file(const std::filesystem::path& file,
                      const std::function<void(const host_event&)>& visit) {

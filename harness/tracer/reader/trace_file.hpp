@@ -8,6 +8,7 @@
 
 #include "baselines/kernel_code/kernel_names.hpp"
 #include "baselines/model/profile.hpp"
+#include "harness/tracer/reader/copy_directions.hpp"
 #include "harness/tracer/trace_format.hpp"
 
 namespace perfcheck {
@@ -16,11 +17,22 @@ namespace perfcheck {
 struct gpu_work {
   operation_kind kind = operation_kind::kernel;
   int direction = 0;  // of a copy, as CUPTI numbers them
+  bool is_pageable = false;
   std::int64_t start_ns = 0;
   std::int64_t end_ns = 0;
   std::int64_t bytes = 0;
   const kernel_names* kernel = nullptr;  // valid while the file is being read
   kernel_launch launch;
+
+  std::string name_of_copy() const {
+    return kind == operation_kind::copy ? copy_name(direction, is_pageable) : fill_name;
+  }
+};
+
+struct memory_change {
+  bool is_release = false;
+  std::int64_t address = 0;
+  std::int64_t bytes = 0;
 };
 
 // Something that a thread did. A call comes with all the work that it gave the GPU.
@@ -32,8 +44,10 @@ struct host_event {
   std::int64_t refusal = 0;  // CUDA's error
   std::string name;
   std::vector<gpu_work> work;
+  std::vector<memory_change> memory;
 
   bool is_work_or_refusal() const { return !work.empty() || refusal != 0; }
+  bool waits_for_gpu() const;
 };
 
 // Goes through one process's trace in the host's order, in bounded memory. Throws if the tracer

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "harness/tracer/reader/copy_directions.hpp"
 #include "harness/tracer/reader/measured_work.hpp"
 #include "support/error.hpp"
 
@@ -18,8 +17,7 @@ traced_operation operation_of(const gpu_work& work) {
                              .bytes = work.bytes,
                              .launch = work.launch};
   if (work.kernel == nullptr) {
-    operation.name = operation.signature =
-        work.kind == operation_kind::copy ? copy_name(work.direction) : "memset";
+    operation.name = operation.signature = work.name_of_copy();
   } else {
     operation.name = work.kernel->function;
     operation.signature = work.kernel->signature;

@@ -50,7 +50,7 @@ warm_up::warm_up(const std::filesystem::path& file,
     ranges.follow(event);
     has_profiler_start_ |= event.kind == trace_format::line::profiler_start;
     if (!event.is_work_or_refusal()) return;
-    const std::vector<const range_pass*> passes = ranges.passes_of_call(event.owner);
+    const std::vector<const range_pass*> passes = ranges.passes_of_call(event);
     for (const range_pass* pass : passes) {
       if (!pass->is_programs_own) continue;
       lead_in& before = lead_ins.try_emplace(pass->name, unranged, number).first->second;

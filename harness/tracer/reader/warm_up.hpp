@@ -15,6 +15,10 @@ namespace perfcheck {
 struct stand_in {
   double extra_share = 0;
   std::size_t loop_pass = 0;  // its id; the passes that hold it have lower ones
+
+  double extra_share_in(const range_pass& pass) const {
+    return pass.id < loop_pass ? extra_share : 0;
+  }
 };
 
 // Which of a process's calls are warm-up, autotuning included. docs/programs.md has the rules.

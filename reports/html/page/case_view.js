@@ -29,6 +29,7 @@ function verdictPanel(row) {
     ),
     definitions([
       ["Why", row.reason],
+      ["Footprint", row.cause],
       ["Since", began && [`${formatDay(began.date)}: `, beginningText(began)]],
       ["Baseline", row.baseline_commit && commitWithSubject(row.baseline_commit)],
       ["Next", commandBlock(row.next_step)],
@@ -37,12 +38,6 @@ function verdictPanel(row) {
       ["Elsewhere", elsewhere.length > 0 && elsewhere.map(otherLink)],
     ]),
   );
-}
-
-// A counter has no history of its own, only the levels that its verdict used.
-function counterPanel(row) {
-  if (!(row.trend?.length > 1)) return null;
-  return panel("Recent runs", chartBox((width) => sparkline(row, width, 120)));
 }
 
 // Fills `target`, and returns what the keys need.
@@ -63,7 +58,9 @@ function showCase(target, route) {
     target,
     html("nav", { class: "bar" }, back, neighbourLink(-1, "Previous case"), neighbourLink(1, "Next case")),
     verdictPanel(row),
-    chart ?? counterPanel(row),
+    chart,
+    html("div", { class: "columns" }, footprintPanel(row), countersPanel(row)),
+    footprintChangesPanel(row),
     html("div", { class: "columns" }, distributionPanel(row), throughputPanel(row)),
     html("div", { class: "columns" }, platform && panel("Environment", environmentFacts(platform)), changePointsPanel(row)),
   );

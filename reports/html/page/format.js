@@ -22,6 +22,10 @@ function formatCount(count) {
   return inFittingUnit(count, ["", " k", " M", " G", " T", " P"]);
 }
 
+const formatBytes = (bytes) => (bytes < 1000 ? `${bytes} B` : inFittingUnit(bytes, [" B", " kB", " MB", " GB", " TB"]));
+const formatCounter = (name, value) =>
+  Number.isFinite(value) && ["peak_device_bytes", "copied_bytes"].includes(name) ? formatBytes(value) : formatCount(value);
+
 function formatPercentage(fraction) {
   if (!Number.isFinite(fraction)) return "";
   const size = Math.abs(100 * fraction);
@@ -32,7 +36,7 @@ function formatPercentage(fraction) {
 const formatChange = (fraction) => (fraction >= 0.00005 ? "+" : "") + formatPercentage(fraction);
 const formatShare = (share) => (share === null ? "" : `${Math.round(100 * share)}%`);
 const formatInterval = (interval) => interval?.map(formatChange).join(" to ");
-const formatValue = (row, value) => (row.metric === "time" ? formatLevel(row, value) : formatCount(value));
+const formatValue = (row, value) => (row.metric === "time" ? formatLevel(row, value) : formatCounter(row.metric, value));
 const formatDay = (date) => date.slice(0, 10);
 const formatMinute = (date) => `${formatDay(date)} ${date.slice(11, 16)} UTC`;
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;

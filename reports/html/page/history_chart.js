@@ -20,6 +20,8 @@ function cardMark(card, x, y, size, hollow = false) {
   });
 }
 
+const footprintMark = (x, y) => svg("path", { class: "footprint-mark", d: `M${x} ${y - 9}l5 9h-10z` });
+
 // Says whether a label still has room, given those before it on its line.
 function labelSpacer() {
   let free = -Infinity;
@@ -103,6 +105,12 @@ class HistoryChart {
       });
   }
 
+  footprintMarks() {
+    return this.row.series.footprint_changes
+      .filter(({ point }) => point >= this.first)
+      .map(({ point }) => footprintMark(this.x(point), this.box.bottom));
+  }
+
   marks() {
     const size = Math.min(Math.max((0.35 * this.width) / this.shown.length, 1.8), 4);
     return this.shown.map(({ index, level, run }) => {
@@ -132,6 +140,7 @@ class HistoryChart {
       isMeasured(this.row.baseline) && stroke("baseline-level", left, baselineY, right, baselineY),
       this.events(driverChanges(this.points), "driver", bottom - 6, "halo"),
       this.events(steps, "step", top - 7, "step-label"),
+      this.footprintMarks(),
       this.marks(),
       this.cursor,
     );

@@ -21,17 +21,20 @@ function historyLegend(row, points, cards) {
     noise !== null && legendEntry(`noise ±${formatPercentage(noise)}${cards.size > 1 ? ", and the cards' spread" : ""}`, band, stroke("level", 0, 6, 18, 6)),
     isMeasured(row.baseline) && legendEntry("baseline", stroke("baseline-level", 0, 6, 18, 6)),
     changes.length > 0 && legendEntry("change point", stroke("step", 9, 0, 9, 12)),
+    row.series.footprint_changes.length > 0 && legendEntry("new footprint", footprintMark(9, 11)),
     driverChanges(points).length > 0 && legendEntry("new driver", stroke("driver", 9, 0, 9, 12)),
   );
 }
 
-function pointFacts(row, { level, run }) {
+function pointFacts(row, { index, level, run }) {
+  const change = row.series.footprint_changes.find(({ point }) => point === index);
   return [
     html("strong", {}, isMeasured(level) ? formatLevel(row, level) : level),
     " at ",
     commitWithSubject(run.commit),
     faint(" · ", runFacts(run)),
     run.set_aside && html("span", { class: "warning" }, ` · set aside: ${run.set_aside}`),
+    change && ` · footprint: ${shortened(change.text, 400)}`,
   ];
 }
 

@@ -51,10 +51,12 @@ function beginningOf(row) {
   return first ? { last_good: branch[good].commit, first_bad: first.commit, date: first.date } : null;
 }
 
+const histories = new Map(report.series.map((series) => [seriesKey(series), series]));
+
 function buildRows() {
-  const histories = new Map(report.series.map((series) => [seriesKey(series), series]));
   const judged = comparison.cases.map((verdict, index) => ({
     ...verdict,
+    ...report.footprints[index],
     gpu: verdict.gpu ?? "",
     baseline: verdict.baseline_value ?? verdict.baseline_ns,
     candidate: verdict.candidate_value ?? verdict.candidate_ns,

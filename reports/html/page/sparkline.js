@@ -2,7 +2,8 @@
 
 const SPARKLINE_RUNS = 60;
 
-function sparkline(row, width = 120, height = 22) {
+function sparkline(row) {
+  const [width, height] = [120, 22];
   const levels = (row.series?.levels ?? row.trend ?? []).slice(-SPARKLINE_RUNS).filter(isMeasured);
   if (levels.length < 2) return null;
   const low = Math.min(...levels);

@@ -3,6 +3,9 @@
 const RED_GROUPS_SHOWN = 6;
 const RED_CASES_SHOWN = 8;
 
+// Without its lead, which a list's title replaces.
+const causeOf = (row) => shortened(row.cause.replace(/^(likely cause|it uses more): /, ""), 400);
+
 function outcomePanel() {
   const several = comparison.platforms.length > 1;
   const obstacles = [
@@ -12,6 +15,7 @@ function outcomePanel() {
     ),
   ];
   const changedKind = rows.filter((row) => row.former_kind).slice(0, RED_CASES_SHOWN * RED_GROUPS_SHOWN);
+  const usingMore = rows.filter((row) => row.uses_more && !isRed(row)).slice(0, RED_CASES_SHOWN * RED_GROUPS_SHOWN);
   const { requested, commit } = comparison.baseline;
   return panel(
     null,
@@ -19,6 +23,7 @@ function outcomePanel() {
     bulletList("The candidate changes perfcheck.toml", "warning", comparison.policy_changes),
     bulletList("Not checked", "warning", obstacles),
     bulletList("Changed their kind", "warning", changedKind.map((row) => [caseAnchor(row), `: ${row.former_kind} → ${row.kind}`])),
+    bulletList("Use more", "warning", usingMore.map((row) => [caseAnchor(row), `: ${causeOf(row)}`])),
     definitions([
       ["Candidate", commitWithSubject(comparison.candidate.commit)],
       ["Baseline", [commitWithSubject(commit), requested && faint(` (asked for ${shortened(requested)})`)]],
@@ -48,6 +53,7 @@ function redCase(row) {
     " ",
     html("strong", { class: "bad tight" }, row.verdict === "regressed" ? formatChange(row.change) : row.verdict),
     platforms.length > 1 && faint(" ", shortened(row.gpu)),
+    row.cause && html("div", { class: "faint" }, causeOf(row)),
   );
 }
 

@@ -1,4 +1,4 @@
 #pragma once
 
 #define WORK_PERCENT 100
-#define FAULTS 0
+#define FAULTS ""

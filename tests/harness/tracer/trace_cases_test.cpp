@@ -204,7 +204,7 @@ TEST(ranges, nest_and_may_belong_to_no_thread) {
 
 TEST(ranges, count_overlapping_work_once) {
   written_trace trace;
-  trace.line("( 0 0 both").kernel("a", 10).line("P 0 50").line("C 50 4001 12001 64 8");
+  trace.line("( 0 0 both").kernel("a", 10).line("P 0 50").line("C 50 4001 12001 64 8 0");
   EXPECT_EQ(trace.times().at("p/both"), 12);
 }
 

@@ -8,10 +8,11 @@ namespace {
 constexpr double does_not_build = 0;
 
 // Commit N is named "N" and takes `levels[N]`.
-bisection bisect_levels(const std::vector<double>& levels) {
+bisection bisect_levels(const std::vector<double>& levels,
+                        const std::set<std::string>& likely = {}) {
   std::vector<suspect_commit> commits;
   for (std::size_t i = 1; i < levels.size(); ++i) commits.push_back({std::to_string(i), ""});
-  return search_commits("0", commits, 0.01, [&](const probe_question& question) {
+  return search_commits("0", commits, 0.01, likely, [&](const probe_question& question) {
     bisect_probe probe{question.baseline, question.commit};
     const double level = levels.at(std::stoul(question.commit));
     if (level == does_not_build) return probe;
@@ -44,6 +45,15 @@ TEST(search_commits, finds_any_commit_of_sixteen_past_any_broken_one) {
       ASSERT_LE(result.probes.size(), 8U);
     }
   }
+}
+
+TEST(search_commits, tries_likely_commits_first_and_is_not_misled_by_them) {
+  std::vector<double> levels(33, 100);
+  std::fill(levels.begin() + 30, levels.end(), 110);
+  const bisection helped = bisect_levels(levels, {"29", "30"});
+  EXPECT_EQ(suspects_of(helped), "30");
+  EXPECT_EQ(helped.probes.size(), 4);  // the ends, those two, and the one against the other
+  EXPECT_EQ(suspects_of(bisect_levels(levels, {"3", "4"})), "30");
 }
 
 TEST(search_commits, a_broken_neighbour_makes_it_a_range) {

@@ -1,0 +1,1 @@
+perfcheck_layer(footprint perfcheck_kernel_code perfcheck_record)

@@ -1,0 +1,104 @@
+#include "baselines/footprint/causes.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "baselines/footprint/kernel_causes.hpp"
+#include "baselines/record/footprint_record.hpp"
+
+namespace perfcheck {
+namespace {
+
+struct amount_pair {
+  footprint_quantity quantity;
+  double baseline;
+  double candidate;
+};
+
+cause_list differing(const std::string& subject, std::initializer_list<amount_pair> amounts) {
+  cause_list causes;
+  for (const auto& [quantity, baseline, candidate] : amounts) {
+    if (baseline != candidate) causes.push_back({subject, quantity, baseline, candidate});
+  }
+  return causes;
+}
+
+// A footprint holds no times, so this goes by what usually costs most. Less of something comes
+// last.
+int suspicion_of(const footprint_cause& cause) {
+  using enum footprint_quantity;
+  switch (cause.quantity) {
+    case spill_bytes:
+    case local_memory_bytes: return cause.is_growth() ? 6 : 2;
+    case syncs:
+    case allocations: return cause.is_growth() ? 5 : 0;
+    case launches:
+    case copies:
+    case copied_bytes: return cause.is_growth() ? 4 : 0;
+    case name:
+    case grid:
+    case block:
+    case registers:
+    case shared_memory_bytes: return 3;
+    case code: return 2;
+    case peak_device_bytes: return cause.is_growth() ? 1 : 0;
+  }
+  return 0;
+}
+
+bool uses_more(const case_footprint& baseline, const case_footprint& candidate,
+               const cause_list& causes) {
+  const auto has_grown = [&](std::string_view counter) {
+    return footprint_counter(candidate, counter) > footprint_counter(baseline, counter);
+  };
+  // Launches count in total, as one kernel may have taken over from others.
+  return std::ranges::any_of(footprint_counters, has_grown) ||
+         std::ranges::any_of(causes, [](const footprint_cause& each) {
+           return each.is_more_use() && each.quantity != footprint_quantity::launches;
+         });
+}
+
+}  // namespace
+
+cause_list causes_between(const case_footprint& baseline, const case_footprint& candidate) {
+  using enum footprint_quantity;
+  if (baseline == candidate) return {};
+  std::vector<cause_list> subjects = kernel_causes(baseline.kernels, candidate.kernels);
+  std::map<std::string, std::pair<copy_total, copy_total>> by_direction;
+  for (const copy_total& each : baseline.copies) by_direction[each.name].first = each;
+  for (const copy_total& each : candidate.copies) by_direction[each.name].second = each;
+  for (const auto& [direction, sides] : by_direction) {
+    const auto& [before, now] = sides;
+    subjects.push_back(differing(
+        direction, {{copies, before.count, now.count}, {copied_bytes, before.bytes, now.bytes}}));
+  }
+  subjects.push_back(differing(host_subject, {{syncs, baseline.syncs, candidate.syncs}}));
+  subjects.push_back(
+      differing(memory_subject, {{peak_device_bytes, baseline.peak_device_bytes.value_or(0),
+                                  candidate.peak_device_bytes.value_or(0)},
+                                 {allocations, baseline.allocations, candidate.allocations}}));
+  std::erase(subjects, cause_list{});
+
+  std::ranges::sort(subjects, {}, [](const cause_list& own) {
+    const int worst = suspicion_of(*std::ranges::max_element(own, {}, suspicion_of));
+    return std::tuple{-worst, std::string_view{own.front().subject}, own.front().baseline};
+  });
+  cause_list causes;
+  for (cause_list& own : subjects) std::ranges::move(own, std::back_inserter(causes));
+  return causes;
+}
+
+void add_causes(std::vector<case_verdict>& rows) {
+  for (case_verdict& row : rows) {
+    if (!row.baseline_footprint || !row.candidate_footprint) continue;
+    cause_list causes = causes_between(*row.baseline_footprint, *row.candidate_footprint);
+    std::stable_partition(causes.begin(), causes.end(), [&](const footprint_cause& each) {
+      return name_of(each.quantity) == row.metric;
+    });
+    row.uses_more = row.metric == time_metric &&
+                    uses_more(*row.baseline_footprint, *row.candidate_footprint, causes);
+    row.causes = std::move(causes);
+  }
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,165 @@
+#include "baselines/footprint/kernel_causes.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "baselines/kernel_code/kernel_matching.hpp"
+#include "baselines/record/footprint_record.hpp"
+
+namespace perfcheck {
+namespace {
+
+using launch_counts = std::map<launch_extent, double>;
+
+// A kernel with all of its shapes.
+struct kernel_use {
+  launched_kernel first;
+  double launches = 0;
+  launch_counts grids;
+  launch_counts blocks;
+  launch_counts shared_bytes;
+};
+
+using uses_by_key = std::map<std::string, kernel_use>;
+
+uses_by_key uses_of(const std::vector<launched_kernel>& kernels) {
+  uses_by_key uses;
+  for (const launched_kernel& each : kernels) {
+    const kernel_launch& launch = each.launch;
+    const std::string key =
+        fmt::format("{} {} {} {}", each.name, each.code_hash, launch.registers, launch.local_bytes);
+    kernel_use& use = uses.try_emplace(key, kernel_use{each}).first->second;
+    use.launches += each.launches;
+    use.grids[launch.grid] += each.launches;
+    use.blocks[launch.block] += each.launches;
+    use.shared_bytes[{launch.shared_bytes, 1, 1}] += each.launches;
+  }
+  return uses;
+}
+
+// Each has its key in place of a symbol.
+std::vector<compiled_kernel> as_compiled(const uses_by_key& uses) {
+  std::vector<compiled_kernel> kernels;
+  for (const auto& [key, use] : uses) {
+    const launched_kernel& kernel = use.first;
+    kernels.push_back(
+        {.names = {key, kernel.name.substr(0, kernel.name.find('<')), kernel.name, kernel.name},
+         .code_hash = kernel.code_hash.empty() ? kernel.name : kernel.code_hash,
+         .resources = {.registers = kernel.launch.registers,
+                       .local_bytes = kernel.launch.local_bytes}});
+  }
+  return kernels;
+}
+
+// The shapes that the other side lacks come first, and counts only where nothing else differs.
+std::string shapes_text(const launch_counts& own, const launch_counts& other, bool with_counts) {
+  constexpr std::size_t most_told = 3;
+  std::vector<std::pair<launch_extent, double>> shapes{own.begin(), own.end()};
+  std::stable_partition(shapes.begin(), shapes.end(), [&](const auto& each) {
+    return !other.contains(each.first) || (with_counts && other.at(each.first) != each.second);
+  });
+  shapes.resize(std::min(shapes.size(), most_told));
+  std::ranges::sort(shapes);
+  std::string text;
+  for (const auto& [extent, count] : shapes) {
+    text += (text.empty() ? "" : " and ") + extent_text(extent);
+    if (with_counts) text += fmt::format(" ({:g}×)", count);
+  }
+  if (own.size() > most_told) text += fmt::format(" and {} more", own.size() - most_told);
+  return text;
+}
+
+class use_comparison {
+ public:
+  use_comparison(const kernel_use& baseline, const kernel_use& candidate)
+      : old_(baseline), new_(candidate) {}
+
+  cause_list causes() && {
+    using enum footprint_quantity;
+    const launched_kernel& before = old_.first;
+    const launched_kernel& now = new_.first;
+    add(launches, old_.launches, new_.launches);
+    add_shapes(grid, old_.grids, new_.grids);
+    add_shapes(block, old_.blocks, new_.blocks);
+    add_amount(registers, before.launch.registers, now.launch.registers);
+    const bool knows_code = !before.code_hash.empty() && !now.code_hash.empty();
+    if (knows_code) {
+      add_amount(spill_bytes, before.spill_bytes, now.spill_bytes);
+      add_amount(local_memory_bytes, before.launch.local_bytes, now.launch.local_bytes);
+    }
+    if (old_.shared_bytes.size() == 1 && new_.shared_bytes.size() == 1) {
+      add_amount(shared_memory_bytes, before.launch.shared_bytes, now.launch.shared_bytes);
+    } else {
+      add_shapes(shared_memory_bytes, old_.shared_bytes, new_.shared_bytes);
+    }
+    if (knows_code) add(code, before.code_hash, now.code_hash);
+    if (!causes_.empty() || !knows_code) add(name, before.name, now.name);
+    std::ranges::sort(causes_, {}, &footprint_cause::quantity);
+    return std::move(causes_);
+  }
+
+ private:
+  void add(footprint_quantity quantity, footprint_cause::value before, footprint_cause::value now) {
+    if (before != now)
+      causes_.push_back({new_.first.name, quantity, std::move(before), std::move(now)});
+  }
+
+  void add_amount(footprint_quantity quantity, std::int64_t before, std::int64_t now) {
+    add(quantity, static_cast<double>(before), static_cast<double>(now));
+  }
+
+  void add_shapes(footprint_quantity quantity, const launch_counts& before,
+                  const launch_counts& now) {
+    const auto extent = &launch_counts::value_type::first;
+    const bool has_same_shapes = std::ranges::equal(before, now, {}, extent, extent);
+    if (has_same_shapes && old_.launches != new_.launches) return;
+    add(quantity, shapes_text(before, now, has_same_shapes),
+        shapes_text(now, before, has_same_shapes));
+  }
+
+  const kernel_use& old_;
+  const kernel_use& new_;
+  cause_list causes_;
+};
+
+// Where one kernel went and one came, it has taken the other's place.
+void pair_last_two(std::vector<kernel_pair>& pairs) {
+  const auto only = [&](kernel_status status) {
+    return std::ranges::count(pairs, status, &kernel_pair::status) == 1
+               ? std::ranges::find(pairs, status, &kernel_pair::status)
+               : pairs.end();
+  };
+  const auto gone = only(kernel_status::removed);
+  const auto added = only(kernel_status::added);
+  if (gone == pairs.end() || added == pairs.end()) return;
+  added->baseline = gone->baseline;
+  pairs.erase(gone);
+}
+
+}  // namespace
+
+std::vector<cause_list> kernel_causes(const std::vector<launched_kernel>& baseline,
+                                      const std::vector<launched_kernel>& candidate) {
+  const uses_by_key before = uses_of(baseline);
+  const uses_by_key now = uses_of(candidate);
+  std::vector<kernel_pair> pairs = match_kernels(as_compiled(before), as_compiled(now));
+  pair_last_two(pairs);
+  std::vector<cause_list> lists;
+  for (const kernel_pair& pair : pairs) {
+    const kernel_use* old_use = pair.baseline ? &before.at(pair.baseline->names.symbol) : nullptr;
+    const kernel_use* new_use = pair.candidate ? &now.at(pair.candidate->names.symbol) : nullptr;
+    if (old_use != nullptr && new_use != nullptr) {
+      lists.push_back(use_comparison{*old_use, *new_use}.causes());
+    } else {
+      lists.push_back({{pair.either().names.instance, footprint_quantity::launches,
+                        old_use != nullptr ? old_use->launches : 0,
+                        new_use != nullptr ? new_use->launches : 0}});
+    }
+  }
+  std::erase(lists, cause_list{});
+  return lists;
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,124 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "baselines/model/enum_names.hpp"
+
+namespace perfcheck {
+
+using launch_extent = std::array<std::int64_t, 3>;
+
+struct kernel_launch {
+  launch_extent grid{};
+  launch_extent block{};
+  std::int64_t registers = 0;     // a thread
+  std::int64_t shared_bytes = 0;  // a block, static and dynamic
+  std::int64_t local_bytes = 0;   // a thread
+
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 sees a null pointer in the default
+  auto operator<=>(const kernel_launch&) const = default;
+};
+
+// One kernel in one shape.
+struct launched_kernel {
+  std::string name;       // with its template arguments
+  std::string code_hash;  // empty if its code was not seen
+  kernel_launch launch;
+  std::int64_t spill_bytes = 0;  // the part of its local memory that may hold spills
+  double launches = 0;
+
+  bool operator==(const launched_kernel&) const = default;
+};
+
+// The copies of one direction, or the fills.
+struct copy_total {
+  std::string name;
+  double count = 0;
+  double bytes = 0;
+
+  bool operator==(const copy_total&) const = default;
+};
+constexpr const char* fill_name = "memset";
+
+// What one call of a case does. Where a range's passes differ, the counts are their mean.
+struct case_footprint {
+  std::vector<launched_kernel> kernels;  // by name, then shape
+  std::vector<copy_total> copies;        // by name
+  double syncs = 0;
+  double allocations = 0;
+  // None for the case of a single kernel, which has no counters.
+  std::optional<double> peak_device_bytes;
+
+  bool operator==(const case_footprint&) const = default;
+};
+
+// In the order in which they are told.
+enum class footprint_quantity {
+  name,
+  launches,
+  grid,
+  block,
+  registers,
+  spill_bytes,
+  local_memory_bytes,
+  shared_memory_bytes,
+  code,
+  copies,
+  copied_bytes,
+  syncs,
+  peak_device_bytes,
+  allocations,
+};
+constexpr auto names_of(footprint_quantity) {
+  return std::array{"name",
+                    "launches",
+                    "grid",
+                    "block",
+                    "registers",
+                    "spill_bytes",
+                    "local_memory_bytes",
+                    "shared_memory_bytes",
+                    "code",
+                    "copies",
+                    "copied_bytes",
+                    "syncs",
+                    "peak_device_bytes",
+                    "allocations"};
+}
+
+// The totals that `[[counter]]` can gate.
+constexpr std::array<std::string_view, 4> footprint_counters{"peak_device_bytes", "launches",
+                                                             "syncs", "copied_bytes"};
+
+// One way in which two footprints differ.
+struct footprint_cause {
+  using value = std::variant<double, std::string>;
+
+  std::string subject;  // a kernel, a kind of copy, or one of the two below
+  footprint_quantity quantity = footprint_quantity::code;
+  value baseline;
+  value candidate;
+
+  bool is_growth() const {
+    return std::holds_alternative<double>(baseline) && candidate > baseline;
+  }
+  // More launches, copies, synchronisations or memory.
+  bool is_more_use() const {
+    return is_growth() &&
+           (quantity == footprint_quantity::launches || quantity >= footprint_quantity::copies);
+  }
+
+  bool operator==(const footprint_cause&) const = default;
+};
+constexpr const char* host_subject = "host";
+constexpr const char* memory_subject = "device memory";
+
+using cause_list = std::vector<footprint_cause>;
+
+}  // namespace perfcheck

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "baselines/model/footprint.hpp"
+#include "baselines/record/json_writer.hpp"
+
+namespace perfcheck {
+
+// The same object in records, the database and reports; see docs/formats.md.
+void write_footprint(json_writer& json, const case_footprint& footprint);
+
+std::string extent_text(const launch_extent& extent);  // 4096, or 32x8
+
+bool is_footprint_counter(std::string_view name);
+// Nothing for any other name, and for the footprint of a single kernel.
+std::optional<double> footprint_counter(const case_footprint& footprint, std::string_view name);
+
+}  // namespace perfcheck

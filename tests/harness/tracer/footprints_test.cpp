@@ -1,0 +1,114 @@
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "baselines/record/footprint_record.hpp"
+#include "harness/tracer/reader/trace_footprints.hpp"
+#include "support/files.hpp"
+
+namespace perfcheck {
+namespace {
+
+constexpr std::int64_t mebibyte = 1 << 20;
+
+// Writes a trace for footprints, as a program would make it.
+class footprint_trace {
+ public:
+  footprint_trace& open(const std::string& range) { return add("( 0 0 " + range); }
+  footprint_trace& close() { return add(") 0 0"); }
+  footprint_trace& wait() { return add("W 0"); }
+
+  footprint_trace& launch(int thread = 0) {
+    ++calls_;
+    return add(fmt::format("L {1} {0}\nK {0} {0}000 {0}500 0 4 1 1 32 1 1 16 0 0", calls_, thread));
+  }
+  footprint_trace& blocking_copy(int direction) {
+    return add(fmt::format("B 0 {0}\nC {0} {0}000 {0}500 64 {1} 0", ++calls_, direction));
+  }
+  footprint_trace& allocate(int address, std::int64_t bytes) {
+    return add(fmt::format("P 0 {0}\nA {0} {1} {2}", ++calls_, address, bytes));
+  }
+  footprint_trace& release(int address) {
+    return add(fmt::format("P 0 {0}\nD {0} {1} 0", ++calls_, address));
+  }
+
+  footprint_trace& open_case() { return open("perfcheck@footprint"); }  // a name like any other
+  footprint_trace& open_call() { return open("perfcheck@footprint"); }
+
+  std::vector<planned_footprint> of_plan() const { return footprints_of_plan(written()); }
+  std::map<std::string, case_footprint> of_command() const {
+    return footprints_of_command(written(), {.name = "p"});
+  }
+
+ private:
+  footprint_trace& add(const std::string& lines) {
+    text_ += lines + "\n";
+    return *this;
+  }
+  footprint_folders written() const {
+    write_file(traces_.path() / "process", text_ + ".\n");
+    return {traces_.path(), cubins_.path()};
+  }
+
+  temporary_folder traces_;
+  temporary_folder cubins_;
+  std::string text_ = "N 0 work\n";
+  int calls_ = 0;
+};
+
+TEST(planned_footprints, hold_the_call_on_all_threads_and_nothing_around_it) {
+  footprint_trace trace;
+  trace.open_case().launch().wait().open_call().launch().launch(1).wait().close().wait().close();
+  const case_footprint found = trace.of_plan().at(0).footprint.value();
+  EXPECT_EQ(footprint_counter(found, "launches"), 2);
+  EXPECT_EQ(found.syncs, 1);
+}
+
+TEST(planned_footprints, a_blocking_copy_waits_if_it_reaches_the_host) {
+  footprint_trace trace;
+  trace.open_case().open_call().blocking_copy(2).blocking_copy(8).close().close();
+  const case_footprint found = trace.of_plan().at(0).footprint.value();
+  EXPECT_EQ(found.syncs, 1);
+  EXPECT_EQ(footprint_counter(found, "copied_bytes"), 128);
+}
+
+TEST(planned_footprints, the_peak_is_of_the_cases_own_blocks_during_the_call) {
+  footprint_trace trace;
+  trace.allocate(9, 5000);                            // before any case
+  trace.open_case().allocate(1, 7000).release(1);     // gone by the call
+  trace.allocate(1, 100).allocate(2, 32 * mebibyte);  // its buffer, and a library's workspace
+  trace.open_call().allocate(3, 20).release(3).allocate(3, 3).close();  // the last one leaks
+  trace.allocate(4, 9000).release(4).release(1).close();
+  const planned_footprint found = trace.of_plan().at(0);
+  EXPECT_EQ(found.footprint.value().peak_device_bytes, 120);
+  EXPECT_EQ(found.footprint.value().allocations, 2);
+  EXPECT_FALSE(found.keeps_memory);
+}
+
+TEST(planned_footprints, a_large_block_that_is_kept_counts_and_spoils_the_process) {
+  footprint_trace trace;
+  trace.open_case().allocate(1, 256 * mebibyte).open_call().close().close().open_case().close();
+  const std::vector<planned_footprint> found = trace.of_plan();
+  EXPECT_EQ(found.at(0).footprint.value().peak_device_bytes, 256 * mebibyte);
+  EXPECT_TRUE(found.at(0).keeps_memory);
+  EXPECT_EQ(found.at(1).failure, "it did not call its workload");
+}
+
+TEST(command_footprints, leave_out_warm_up_and_give_a_range_one_pass) {
+  footprint_trace trace;
+  trace.allocate(1, 1000).open("step").allocate(2, 500).launch().launch().release(2).close();
+  for (int pass = 1; pass < 10; ++pass) trace.open("step").wait().launch().close();
+  trace.open("idle").wait().close();
+  const auto found = trace.of_command();
+  EXPECT_THAT(found, testing::ElementsAre(testing::Key("p"), testing::Key("p/kernel/work"),
+                                          testing::Key("p/step")));
+  EXPECT_EQ(footprint_counter(found.at("p/step"), "launches"), 1);
+  EXPECT_EQ(found.at("p/step").syncs, 1);
+  EXPECT_EQ(found.at("p/step").peak_device_bytes, 1000);
+  EXPECT_EQ(footprint_counter(found.at("p"), "launches"), 10);
+  EXPECT_EQ(found.at("p").syncs, 11);
+  EXPECT_EQ(found.at("p").peak_device_bytes, 1500);
+  EXPECT_EQ(footprint_counter(found.at("p/kernel/work"), "launches"), std::nullopt);
+}
+
+}  // namespace
+}  // namespace perfcheck
