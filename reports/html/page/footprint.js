@@ -71,9 +71,10 @@ function countersPanel(row) {
   if (counters.length === 0) return null;
   const chart = (counter) => {
     const latest = counter.steps.findLast(([, value]) => isMeasured(value))?.[1];
+    const hasMoved = counter.steps.length > 1;
     return [
-      html("h3", {}, shortened(counter.name), " ", faint(formatCounter(counter.name, latest))),
-      chartBox((width) => counterChart(counter, history.levels.length, width)),
+      html("h3", {}, shortened(counter.name), " ", faint(formatCounter(counter.name, latest), !hasMoved && ", unchanged")),
+      hasMoved && chartBox((width) => counterChart(counter, history.levels.length, width)),
     ];
   };
   return panel(`Counters over ${counted(history.levels.length, "run")}`, counters.map(chart));
