@@ -46,16 +46,26 @@ int suspicion_of(const footprint_cause& cause) {
   return 0;
 }
 
-bool uses_more(const case_footprint& baseline, const case_footprint& candidate,
-               const cause_list& causes) {
+// In total, as one kernel or kind of copy may have taken over from another.
+bool uses_more(const case_footprint& baseline, const case_footprint& candidate) {
   const auto has_grown = [&](std::string_view counter) {
     return footprint_counter(candidate, counter) > footprint_counter(baseline, counter);
   };
-  // Launches count in total, as one kernel may have taken over from others.
+  const auto copies_in = [](const case_footprint& footprint) {
+    double count = 0;
+    for (const copy_total& each : footprint.copies) count += each.count;
+    return count;
+  };
   return std::ranges::any_of(footprint_counters, has_grown) ||
-         std::ranges::any_of(causes, [](const footprint_cause& each) {
-           return each.is_more_use() && each.quantity != footprint_quantity::launches;
-         });
+         copies_in(candidate) > copies_in(baseline) || candidate.allocations > baseline.allocations;
+}
+
+// What came with an old regression is likelier than what has changed since.
+void put_first_what_came_with(const case_verdict& row, cause_list& causes) {
+  const cause_list first = causes_between(*row.baseline_footprint, *row.first_slow_footprint);
+  std::stable_partition(causes.begin(), causes.end(), [&](const footprint_cause& each) {
+    return std::ranges::count(first, each.subject, &footprint_cause::subject) > 0;
+  });
 }
 
 }  // namespace
@@ -92,11 +102,12 @@ void add_causes(std::vector<case_verdict>& rows) {
   for (case_verdict& row : rows) {
     if (!row.baseline_footprint || !row.candidate_footprint) continue;
     cause_list causes = causes_between(*row.baseline_footprint, *row.candidate_footprint);
+    if (row.first_slow_footprint) put_first_what_came_with(row, causes);
     std::stable_partition(causes.begin(), causes.end(), [&](const footprint_cause& each) {
       return name_of(each.quantity) == row.metric;
     });
-    row.uses_more = row.metric == time_metric &&
-                    uses_more(*row.baseline_footprint, *row.candidate_footprint, causes);
+    row.uses_more =
+        row.metric == time_metric && uses_more(*row.baseline_footprint, *row.candidate_footprint);
     row.causes = std::move(causes);
   }
 }

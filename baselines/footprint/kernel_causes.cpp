@@ -85,7 +85,7 @@ class use_comparison {
     add_shapes(block, old_.blocks, new_.blocks);
     add_amount(registers, before.launch.registers, now.launch.registers);
     const bool knows_code = !before.code_hash.empty() && !now.code_hash.empty();
-    if (knows_code) {
+    if (before.code_hash.empty() == now.code_hash.empty()) {  // only the code shows all of these
       add_amount(spill_bytes, before.spill_bytes, now.spill_bytes);
       add_amount(local_memory_bytes, before.launch.local_bytes, now.launch.local_bytes);
     }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "baselines/formats/parsed_json.hpp"
@@ -149,7 +150,8 @@ std::int64_t whole_amount_or(const json_value& object, std::string_view name) {
 
 launch_extent read_extent(const json_value& kernel, std::string_view name) {
   const std::vector<json_value> parts = kernel.at(name).items();
-  if (parts.size() != 3) throw kernel.error(fmt::format("`{}` must be [X, Y, Z]", name));
+  if (parts.size() != 3 || std::ranges::any_of(parts, [](auto& part) { return part.number() < 0; }))
+    throw kernel.error(fmt::format("`{}` must be [X, Y, Z], each from 0", name));
   return {parts[0].count(), parts[1].count(), parts[2].count()};
 }
 
@@ -170,6 +172,8 @@ case_footprint read_footprint(const json_value& object) {
          .launches = amount_or(kernel, "launches", 1)});
   }
   for (const json_value& copies : object.items_of("copies")) {
+    if (std::ranges::count(footprint.copies, required_text(copies, "name"), &copy_total::name) > 0)
+      throw copies.error("a footprint has two `copies` of one name");
     footprint.copies.push_back(
         {required_text(copies, "name"), amount_or(copies, "count", 1), amount_or(copies, "bytes")});
   }

@@ -82,6 +82,7 @@ struct case_verdict {
 
   std::shared_ptr<const case_footprint> baseline_footprint;  // null if unknown
   std::shared_ptr<const case_footprint> candidate_footprint;
+  std::shared_ptr<const case_footprint> first_slow_footprint;  // where a regression `began`
   std::optional<cause_list> causes;  // the likeliest first; none unless both footprints are known
   bool uses_more = false;  // memory, launches, copies or synchronisations, on a time's row
 

@@ -92,6 +92,13 @@ constexpr auto names_of(footprint_quantity) {
                     "allocations"};
 }
 
+// Whether it is an amount of launches, copies, synchronisations or memory.
+constexpr bool is_amount_of_use(footprint_quantity quantity) {
+  using enum footprint_quantity;
+  return quantity == launches || quantity == copies || quantity == copied_bytes ||
+         quantity == syncs || quantity == peak_device_bytes || quantity == allocations;
+}
+
 // The totals that `[[counter]]` can gate.
 constexpr std::array<std::string_view, 4> footprint_counters{"peak_device_bytes", "launches",
                                                              "syncs", "copied_bytes"};
@@ -107,11 +114,6 @@ struct footprint_cause {
 
   bool is_growth() const {
     return std::holds_alternative<double>(baseline) && candidate > baseline;
-  }
-  // More launches, copies, synchronisations or memory.
-  bool is_more_use() const {
-    return is_growth() &&
-           (quantity == footprint_quantity::launches || quantity >= footprint_quantity::copies);
   }
 
   bool operator==(const footprint_cause&) const = default;

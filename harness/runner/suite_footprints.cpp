@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "support/error.hpp"
+#include "support/interrupt.hpp"
 
 namespace perfcheck {
 
@@ -21,7 +21,9 @@ suite_footprints take_suite_footprints(const suite& offered, const std::vector<s
       const std::size_t more = pass.failures.size() - 1;
       found.notes.push_back(fmt::format("no footprint of {}{}: {}", name,
                                         more == 0 ? "" : fmt::format(" and {} more", more), why));
-    } catch (const user_error& cause) {
+    } catch (const interrupted_error&) {
+      throw;
+    } catch (const std::runtime_error& cause) {
       const benchmark_program& program = owner.program;
       found.notes.push_back(
           fmt::format("no footprints of {}: {}",

@@ -37,8 +37,9 @@ enum class line : char {
   allocation = 'A',  // CALL ADDRESS BYTES; footprints only
   release = 'D',     // CALL ADDRESS BYTES; likewise
 
-  complete = '.',  // every call so far is in the file
-  error = '!',     // TEXT
+  complete = '.',     // every call so far is in the file
+  error = '!',        // TEXT
+  unavailable = 'X',  // TEXT: tracing could not start
 };
 
 // Whether CUPTI may yet give records for it.

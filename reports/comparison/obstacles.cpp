@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "baselines/record/footprint_record.hpp"
 #include "reports/comparison/commands.hpp"
 #include "reports/text/units.hpp"
 
@@ -89,8 +90,12 @@ std::pair<const char*, std::string> code_and_message(const obstacle& each, const
                           each.subject)};
     case unmatched_gate:
       return {"unmatched_gate",
-              fmt::format("perfcheck.toml gates the counter '{}', which no case{} reports",
-                          each.subject, models == "*" ? "" : " that matches '" + models + "'")};
+              fmt::format("perfcheck.toml gates the counter '{}', which no case{} reports{}",
+                          each.subject, models == "*" ? "" : " that matches '" + models + "'",
+                          is_footprint_counter(each.subject)
+                              ? "; only a GPU case that links perfcheck or is traced has it, so "
+                                "mend or delete the entry"
+                              : "")};
     case unexplained_slowdown:
       return {"unexplained_slowdown",
               fmt::format("{} look{} slower, and the cause may be something other than the code",

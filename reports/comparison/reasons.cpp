@@ -192,7 +192,9 @@ std::string cause_text(const case_verdict& row) {
                           row.verdict == verdict_kind::accepted;
   if (!is_suspect) {
     cause_list growth = *row.causes;
-    std::erase_if(growth, [](const footprint_cause& each) { return !each.is_more_use(); });
+    std::erase_if(growth, [](const footprint_cause& each) {
+      return !is_amount_of_use(each.quantity) || !each.is_growth();
+    });
     return row.uses_more ? "it uses more: " + causes_text(growth) : "";
   }
   if (!row.causes->empty()) return "likely cause: " + causes_text(*row.causes);

@@ -103,8 +103,9 @@ std::string quantity_label(footprint_quantity quantity) {
 
 std::string value_text(footprint_quantity quantity, const footprint_cause::value& value) {
   if (const auto* text = std::get_if<std::string>(&value)) return *text;
-  const bool is_kernels_memory = quantity >= footprint_quantity::spill_bytes &&
-                                 quantity <= footprint_quantity::shared_memory_bytes;
+  using enum footprint_quantity;
+  const bool is_kernels_memory =
+      quantity == spill_bytes || quantity == local_memory_bytes || quantity == shared_memory_bytes;
   return is_kernels_memory ? fmt::format("{:.0f} B", std::get<double>(value))
                            : counter_text(name_of(quantity), std::get<double>(value));
 }

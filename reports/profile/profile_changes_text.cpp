@@ -50,7 +50,8 @@ void add_change_rows(text_table& table, const operation_change& change,
 cause_list causes_off_timeline(const profile_result& result) {
   cause_list causes = result.causes.value_or(cause_list{});
   std::erase_if(causes, [](const footprint_cause& each) {
-    return each.quantity != footprint_quantity::code && each.quantity < footprint_quantity::syncs;
+    return each.quantity != footprint_quantity::code && each.subject != host_subject &&
+           each.subject != memory_subject;
   });
   return causes;
 }
@@ -61,11 +62,8 @@ std::string timeline_changes_text(const profile_result& result, const terminal_s
   const cause_list causes = causes_off_timeline(result);
   const bool is_explained = !result.changes.empty() || result.gaps_changed || !causes.empty();
   if (!is_explained && !result.span_changed && !result.call_changed) {
-    return paragraph(
-        "The two sides' times are within 1%, and nothing in them changed; `perfcheck ab` sees "
-        "finer "
-        "changes.",
-        style);
+    return paragraph("Nothing changed, and the times are within 1%; `perfcheck ab` looks closer.",
+                     style);
   }
   text_table table = table_of_changes("quantity");
   for (const operation_change& change : result.changes) add_change_rows(table, change, result);
@@ -84,13 +82,9 @@ std::string timeline_changes_text(const profile_result& result, const terminal_s
   if (result.span_changed) add_time("first start to last end", before.span.ns, now.span.ns);
   if (result.call_changed) add_time("the whole call", before.measured_ns, now.measured_ns);
   if (is_explained) return table.render(style);
-  return table.render(style) + paragraph(result.span_changed
-                                             ? "No single kernel, copy or gap stands out. "
-                                               "`perfcheck ab` tells whether this is noise."
-                                             : "That time is outside the GPU's work: look at the "
-                                               "host code. `perfcheck ab` tells "
-                                               "whether it is noise.",
-                                         style);
+  const std::string where = result.span_changed ? "No single kernel, copy or gap stands out."
+                                                : "The difference is on the host, not on the GPU.";
+  return table.render(style) + paragraph(where + " `perfcheck ab` tells it from noise.", style);
 }
 
 std::string hardware_counter_text(const hardware_counter& counter) {

@@ -37,8 +37,8 @@ def test_causes_are_a_list_empty_or_null(gate):
 
 
 def test_an_open_regression_keeps_its_cause(gate):
-    nights(gate, case(), case(), SPILLING, SPILLING, SPILLING)
-    assert "spills 152 B" in gate.row(expect=1)["cause"]
+    nights(gate, case(), case(), case(150, grid=[9, 1, 1]), case(150, grid=[9, 1, 1], syncs=1))
+    assert gate.row(expect=1)["cause"] == "likely cause: mix: grid 8 → 9; 1 more synchronisation"
 
 
 def test_a_kernels_name_stays_text(gate):
@@ -125,6 +125,28 @@ def test_a_cases_own_counter_comes_before_the_footprints(gate):
     gate.compare(expect=0)
     gate.night({"a": case() | own, "b": case()})
     assert gate.row(metric="launches", expect=0)["candidate_value"] == 7
+    gate.night({"a": case() | own, "b": 100})
+    assert gate.row(name="b", metric="launches", expect=3)["reason_code"] == "no_footprint"
+    gate.night({"a": case(), "b": case() | own})
+    rows = gate.compare(expect=1)["cases"]
+    assert {row["name"]: row["verdict"] for row in rows if row["metric"] == "launches"} == {
+        "a": "missing",
+        "b": "new",
+    }
+
+
+def test_another_way_of_timing_hides_no_growth(gate):
+    gate.configure(MEMORY_GATE)
+    nights(gate, case(), case(), case(peak=3e8) | {"method": "graph/2"})
+    assert gate.row(metric="peak_device_bytes", expect=1)["verdict"] == "regressed"
+
+
+@pytest.mark.parametrize(("peak", "exit_code"), [(1e6, 0), (3e8, 3)])
+def test_leaving_footprints_behind_drops_no_open_regression(gate, peak, exit_code):
+    gate.configure(MEMORY_GATE)
+    foreign = {"us": 100, "method": "gbench"}
+    nights(gate, case(), case(), case(peak=peak), foreign, foreign)
+    gate.compare(expect=exit_code)
 
 
 def test_pairs_bring_their_own_footprints(gate):

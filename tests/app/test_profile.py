@@ -78,7 +78,7 @@ def test_never_denies_a_slowdown_outside_the_gpus_work(repo, project):
     changes = repo.perfcheck("profile", "a", "--baseline", old).stdout.partition("what changed")[2]
     assert "the whole call" in changes
     assert "add_elements" not in changes
-    assert "look at the host code" in " ".join(changes.split())
+    assert "on the host" in " ".join(changes.split())
 
 
 def test_the_report_holds_no_variable_that_was_not_asked_for(repo, project):

@@ -48,13 +48,19 @@ std::optional<bisect_probe> recall_probe(const std::string& journal,
 }
 
 // A case that fails has only a row for its time.
-case_verdict row_for(const std::string& metric, const std::vector<case_verdict>& rows) {
+case_verdict row_for(const std::string& metric, const paired_runs& runs,
+                     const gate_policy& policy) {
+  const std::vector<case_verdict> rows = judge_paired(runs, policy).rows;
   const auto own = std::ranges::find(rows, metric, &case_verdict::metric);
   if (own != rows.end()) return *own;
   if (!rows.at(0).change) return rows.front();
-  throw unbuildable_error(fmt::format("at {:.10} the case has no counter '{}'; a footprint has {}",
-                                      rows.front().baseline_commit, metric,
-                                      fmt::join(footprint_counters, ", ")));
+  throw unbuildable_error(
+      is_footprint_counter(metric)
+          ? fmt::format("'{}' needs a footprint, which only a GPU case that links perfcheck or is "
+                        "traced has",
+                        metric)
+          : fmt::format("at {:.10} the case reports no counter '{}'; those of a footprint are {}",
+                        runs.baseline.header.commit, metric, fmt::join(footprint_counters, ", ")));
 }
 
 }  // namespace
@@ -109,7 +115,7 @@ bisect_probe bisect_prober::measure(const probe_question& question) {
       throw user_error("the measurement was disturbed: " + runs.disturbance() +
                        "; the same command goes on from here");
     }
-    const case_verdict row = row_for(request_.metric, judge_paired(runs, goal.policy).rows);
+    const case_verdict row = row_for(request_.metric, runs, goal.policy);
     can_be_profiled_ = methods::can_be_profiled(row.method);
     bisect_probe probe = probe_from_verdict(question, row);
     probe.reason = reason_text(row);

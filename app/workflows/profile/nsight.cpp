@@ -92,10 +92,9 @@ std::filesystem::path nsight_tool::capture(process_request benchmark, const capt
           std::move(benchmark));
   if ((result.out + result.err).find("ERR_NVGPUCTRPERM") != std::string::npos) {
     throw user_error(
-        "the driver keeps the GPU's counters from this user (ERR_NVGPUCTRPERM). Run as root, give "
-        "a "
-        "container --cap-add=SYS_ADMIN, or have the nvidia module loaded with "
-        "NVreg_RestrictProfilingToAdminUsers=0. `profile` without --tool ncu needs no permission");
+        "the driver keeps the GPU's counters from this user (ERR_NVGPUCTRPERM). Run as root, "
+        "give a container --cap-add=SYS_ADMIN, or have the nvidia module loaded with "
+        "NVreg_RestrictProfilingToAdminUsers=0. Without --tool ncu, `profile` needs none of these");
   }
   std::filesystem::path report = output + "." + name_ + "-rep";
   if (!exists(report)) report += "z";  // a newer Nsight Compute compresses it

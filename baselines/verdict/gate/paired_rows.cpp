@@ -62,12 +62,18 @@ void judge_without_pairs(case_verdict& verdict, const paired_row& row, const gat
                  lost_counter ? std::nullopt : status_of(row.candidate), policy);
 }
 
+bool reports_itself(const case_result& side, const std::string& counter) {
+  return std::ranges::any_of(
+      side.rounds, [&](const round_result& round) { return round.counters.contains(counter); });
+}
+
 std::set<std::string> counters_of(const paired_row& row) {
   std::set<std::string> names;
   for (const auto& [name, value] : row.baseline->rounds.front().counters) names.insert(name);
   for (const std::string_view name : footprint_counters) {
     const auto has_it = [&](const case_result* side) {
-      return side->footprint && footprint_counter(*side->footprint, name);
+      return side->footprint && footprint_counter(*side->footprint, name) &&
+             !reports_itself(*side, std::string{name});
     };
     if (has_it(row.baseline) && has_it(row.candidate)) names.emplace(name);
   }
@@ -103,8 +109,11 @@ std::vector<paired_row> pair_rows(const paired_runs& runs, const gate_policy& po
     for (const std::string& counter : counters_of(row)) {
       row.subject.metric = counter;
       if (counter_for(policy, row.subject) == nullptr) continue;
-      row.found =
-          weigh_pairs(*row.baseline, *row.candidate, counter, scale_for(policy, row.subject));
+      const bool is_lost =
+          reports_itself(*row.baseline, counter) && !reports_itself(*row.candidate, counter);
+      row.found = is_lost ? paired_estimate{}
+                          : weigh_pairs(*row.baseline, *row.candidate, counter,
+                                        scale_for(policy, row.subject));
       rows.push_back(row);
     }
   }

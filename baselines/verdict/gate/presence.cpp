@@ -128,6 +128,14 @@ void explain_absences(std::vector<case_verdict>& rows) {
   suggest_renames(rows);
 }
 
+case_verdict without_footprint(case_verdict row) {
+  row.verdict = verdict_kind::inconclusive;
+  row.reason.code = reason_code::no_footprint;
+  row.step.kind = step_kind::run;
+  row.blocks_pass = true;
+  return row;
+}
+
 void add_unchecked_counters(std::vector<case_verdict>& rows, const gate_policy& policy) {
   std::set<std::pair<std::string, std::string>> judged;
   std::set<std::string> reported_by_cases;  // a gate on one of these never meant a footprint
@@ -138,6 +146,7 @@ void add_unchecked_counters(std::vector<case_verdict>& rows, const gate_policy& 
   std::vector<case_verdict> unchecked;
   for (const case_verdict& time : rows) {
     if (time.metric != time_metric || !time.baseline_value || !time.candidate_value ||
+        (time.baseline_footprint && time.candidate_footprint) ||
         !methods::has_footprint_counters(time.method))
       continue;
     for (const std::string_view name : footprint_counters) {
@@ -145,16 +154,14 @@ void add_unchecked_counters(std::vector<case_verdict>& rows, const gate_policy& 
       if (counter_for(policy, {time.name, time.gpu, counter}) == nullptr ||
           judged.contains({time.name, counter}) || reported_by_cases.contains(counter))
         continue;
-      unchecked.push_back({.name = time.name,
-                           .metric = counter,
-                           .gpu = time.gpu,
-                           .driver = time.driver,
-                           .card = time.card,
-                           .kind = time.kind,
-                           .method = time.method,
-                           .candidate_run = time.candidate_run,
-                           .reason = {.code = reason_code::no_footprint},
-                           .blocks_pass = true});
+      unchecked.push_back(without_footprint({.name = time.name,
+                                             .metric = counter,
+                                             .gpu = time.gpu,
+                                             .driver = time.driver,
+                                             .card = time.card,
+                                             .kind = time.kind,
+                                             .method = time.method,
+                                             .candidate_run = time.candidate_run}));
     }
   }
   std::ranges::move(unchecked, std::back_inserter(rows));

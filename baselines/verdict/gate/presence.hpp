@@ -51,7 +51,9 @@ void judge_presence(case_verdict& row, side_status baseline, side_status candida
 // this suggests recording that instead.
 void explain_absences(std::vector<case_verdict>& rows);
 
-// Adds a row, which is neither red nor green, for each gated counter that lacks a footprint.
+// The row, neither red nor green, of a gated counter that lacks a footprint.
+case_verdict without_footprint(case_verdict row);
+// Adds one for each such counter that has no row, as its case never had a footprint on that side.
 void add_unchecked_counters(std::vector<case_verdict>& rows, const gate_policy& policy);
 
 }  // namespace perfcheck

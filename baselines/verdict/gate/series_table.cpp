@@ -85,7 +85,7 @@ void series_table::route(std::uint32_t run, const std::vector<series_level>& lev
   route_footprint_counters();
 }
 
-// A counter that a case reports itself comes before its footprint's namesake.
+// A counter that a case reports, or has reported, itself is never its footprint's namesake.
 void series_table::route_footprint_counters() {
   std::set<const stored_series*> reported;
   for (const std::uint32_t number : routed_keys_) reported.insert(routes_[number]);
@@ -97,7 +97,12 @@ void series_table::route_footprint_counters() {
       continue;
     for (const std::string_view counter : footprint_counters) {
       stored_series* gated = series_named(routes_[number]->subject.name, std::string{counter});
-      if (gated != nullptr && !reported.contains(gated)) footprint_routes_[number].push_back(gated);
+      if (gated == nullptr) continue;
+      if (!reported.contains(gated) && (gated->is_of_footprints || gated->runs.empty())) {
+        footprint_routes_[number].push_back(gated);
+      } else if (gated->is_of_footprints) {
+        *gated = {gated->subject, gated->scale};
+      }
     }
   }
 }
@@ -140,6 +145,10 @@ void series_table::read(const std::function<void(std::uint32_t, const routed_lev
   for (std::uint32_t run = 0; run < sequence_.headers.size(); ++run) {
     observation place{.run = run, .card = id_of(sequence_.headers[run].card)};
     const std::uint32_t driver = id_of(sequence_.headers[run].driver);
+    observation footprint_place = place;
+    const auto setup_of = [&](std::uint32_t method) {
+      return setups.try_emplace({driver, method}, setups.size()).first->second;
+    };
     const std::vector<series_level> levels = sequence_.levels(run);
     route(run, levels);
     std::optional<std::uint32_t> method;
@@ -147,10 +156,14 @@ void series_table::read(const std::function<void(std::uint32_t, const routed_lev
       stored_series* series = routes_[level.series];
       if (series == nullptr) continue;
       if (visit) visit(run, {series, level});
-      if (std::exchange(method, methods_[level.series]) != methods_[level.series])
-        place.setup = setups.try_emplace({driver, *method}, setups.size()).first->second;
+      if (std::exchange(method, methods_[level.series]) != methods_[level.series]) {
+        place.setup = footprint_place.setup = setup_of(*method);
+        // How a case of the library is timed makes no difference to its footprint.
+        if (methods::is_event_timing(sequence_.keys[level.series].method))
+          footprint_place.setup = setup_of(0);
+      }
       add_level(*series, level, place);
-      add_footprint(*series, level, place);
+      add_footprint(*series, level, footprint_place);
     }
     read_pairs(run);
   }

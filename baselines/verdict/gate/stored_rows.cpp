@@ -69,8 +69,6 @@ class row_judge {
     const stored_series& time = table_.series().at({series.subject.name, time_metric});
     const bool case_ran = time.newest_run >= plan_.candidate_start;
     if (&time != &series && case_ran && time.newest.status != case_status::ok) return std::nullopt;
-    if (series.is_of_footprints && case_ran && series.newest_run != time.newest_run)
-      return std::nullopt;
 
     const auto run =
         case_ran ? time.newest_run : static_cast<std::uint32_t>(sequence_.headers.size() - 1);
@@ -91,6 +89,12 @@ class row_judge {
         series.runs, plan_.own_runs_serve && case_ran ? run : plan_.baseline_end, {},
         &observation::run);
     const auto history_size = static_cast<std::size_t>(history_end - series.runs.begin());
+    if (series.is_of_footprints && case_ran && series.newest_run != run) {
+      // A case that is now measured in a way that has none must not drop an open regression.
+      const bool is_owed =
+          methods::has_footprint_counters(row.method) || is_still_slow(row, series, history_size);
+      return is_owed ? std::optional{without_footprint(std::move(row))} : std::nullopt;
+    }
     if (!case_ran || series.runs.empty() || series.runs.back().run != run)
       return without_result(std::move(row), series, history_size);
 
@@ -152,6 +156,7 @@ class row_judge {
     }
     decide(row, finding, series.scale, policy_);
     if (row.size_to_accept) set_beginning(row, finding);
+    if (row.began) row.first_slow_footprint = footprint_of(row, finding.open->first_bad->run);
     if (!row.paired_runs) {
       if (is_worth_diagnosing(row))
         diagnose(row, result_of(*finding.baseline), result_of(series.runs.back()));
@@ -186,7 +191,12 @@ class row_judge {
     const bool is_own_branch = plan_.mode == baseline_mode::agreed_level;
     if (!is_own_branch && series.newest_run < plan_.baseline_end) return false;
     if (series.newest.status != case_status::ok || series.newest_run < newest_whole_) return true;
-    if (series.runs.size() < 2) return false;
+    return is_still_slow(row, series, history_size);
+  }
+
+  // As of its last result.
+  bool is_still_slow(case_verdict& row, stored_series& series, std::size_t history_size) {
+    if (series.runs.size() < 2 || history_size == 0) return false;
     const series_finding finding =
         finding_for(series, std::min(history_size, series.runs.size() - 1));
     if (!finding.assessed.is_slow() || finding.accepted_by) return false;

@@ -5,6 +5,7 @@
 
 #include "harness/runner/adapters/planned_process.hpp"
 #include "harness/runner/traced_process.hpp"
+#include "harness/tracer/reader/trace_file.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
@@ -12,7 +13,7 @@ namespace perfcheck {
 namespace {
 
 // Takes the first of these cases, and as many more as their process serves. Returns how many it
-// took; 0 if one failed, which is then all that it has learnt.
+// took; 0 if one failed, or the trace is unsound and fewer must be tried.
 std::size_t take_in_one_process(footprint_pass& pass, const flagged_program& flagged,
                                 const device& target, double timeout_seconds,
                                 std::span<const suite_case> cases) {
@@ -48,15 +49,23 @@ std::size_t take_in_one_process(footprint_pass& pass, const flagged_program& fla
     return 0;
   }
 
-  std::vector<planned_footprint> found = footprints_of_plan(folders);
-  if (found.size() != results.size()) throw user_error("its trace lacks perfcheck's NVTX ranges");
+  std::vector<planned_footprint> found;
+  try {
+    found = footprints_of_plan(folders);
+  } catch (const tracing_unavailable&) {
+    throw;
+  } catch (const user_error& cause) {
+    if (cases.size() == 1) pass.failures[cases.front().name] = cause.what();
+    return 0;
+  }
+  if (found.empty() || found.size() > results.size())
+    throw user_error("its trace lacks perfcheck's NVTX ranges");
   for (std::size_t i = 0; i < found.size(); ++i) {
     if (found[i].footprint) {
       pass.footprints[results[i].name] = std::move(*found[i].footprint);
     } else {
       pass.failures[results[i].name] = found[i].failure;
     }
-    if (found[i].keeps_memory) return i + 1;
   }
   return found.size();
 }

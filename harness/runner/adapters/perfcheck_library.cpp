@@ -33,7 +33,8 @@ class library_adapter : public program_adapter {
 
   footprint_pass take_footprints(const device& target, double timeout_seconds,
                                  const std::vector<suite_case>& cases) const override {
-    if (!has_footprints_) throw user_error("its perfcheck library is older than footprints");
+    if (!has_footprints_)
+      throw user_error("its perfcheck library is older than footprints, or lacks NVTX");
     return take_library_footprints(flagged_, target, timeout_seconds, cases);
   }
 

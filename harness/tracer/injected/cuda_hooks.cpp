@@ -198,7 +198,7 @@ extern "C" int InitializeInjection() {
   try {
     start_tracing();
   } catch (const std::exception& error) {
-    trace.write(line::error, error.what());
+    trace.write(line::unavailable, error.what());
   }
   return 1;
 }

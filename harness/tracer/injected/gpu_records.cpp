@@ -6,7 +6,6 @@
 #include <map>
 
 #include "harness/tracer/injected/cupti_library.hpp"
-#include "harness/tracer/injected/loaded_cubins.hpp"
 #include "harness/tracer/injected/trace_writer.hpp"
 
 namespace perfcheck::tracer {

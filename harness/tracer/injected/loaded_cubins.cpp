@@ -2,23 +2,11 @@
 
 #include <unistd.h>
 
-#include <cstdlib>
 #include <fstream>
 
 #include "harness/tracer/injected/trace_writer.hpp"
 
 namespace perfcheck::tracer {
-namespace {
-
-const std::string& cubins_folder() {
-  static const char* const variable = std::getenv(trace_format::cubins_variable);
-  static const auto* const folder = new std::string{variable == nullptr ? "" : variable};
-  return *folder;
-}
-
-}  // namespace
-
-bool is_for_footprints() { return !cubins_folder().empty(); }
 
 void keep_cubin(const CUpti_ResourceData& loaded) {
   const auto& module = *static_cast<const CUpti_ModuleResourceData*>(loaded.resourceDescriptor);

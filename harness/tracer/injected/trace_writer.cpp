@@ -75,7 +75,8 @@ void trace_writer::end_line(line kind) {
   const bool is_call = trace_format::is_call(kind);
   calls_ += is_call ? 1 : 0;
   // A process may end without warning, and its file must then not look complete.
-  if ((is_call && is_complete_) || kind == line::error || buffer_.size() >= buffer_bytes)
+  if ((is_call && is_complete_) || kind == line::error || kind == line::unavailable ||
+      buffer_.size() >= buffer_bytes)
     write_buffer();
   if (is_call) is_complete_ = false;
 }
@@ -95,6 +96,12 @@ void trace_writer::write_buffer() {
   }
   close(file);
   buffer_.clear();
+}
+
+const std::string& cubins_folder() {
+  static const char* const variable = std::getenv(trace_format::cubins_variable);
+  static const auto* const folder = new std::string{variable == nullptr ? "" : variable};
+  return *folder;
 }
 
 std::uint64_t thread_number() {

@@ -47,6 +47,10 @@ class trace_writer {
   bool is_complete_ = true;
 };
 
+// Only a trace for footprints has one. Such a trace gives no times, and so may take some.
+const std::string& cubins_folder();
+inline bool is_for_footprints() { return !cubins_folder().empty(); }
+
 // Threads are numbered from 0, as they first appear in the trace.
 std::uint64_t thread_number();
 

@@ -79,8 +79,11 @@ class event_queue {
     ++held_;
   }
 
+  // Without its call, as at a context's end, a record has no place in the host's order.
   void add_memory(std::int64_t number, const memory_change& change) {
-    call(line::possible_work, unknown_thread, number).memory.push_back(change);
+    const auto known = calls_.find(number);
+    if (known == calls_.end()) return;
+    known->second->memory.push_back(change);
     ++held_;
   }
 
@@ -137,6 +140,7 @@ class trace_parser {
       case line::release: take_memory(kind, fields); break;
       case line::complete: is_complete_ = true; break;
       case line::error: throw user_error(fields.text());
+      case line::unavailable: throw tracing_unavailable(fields.text());
       default: throw user_error("its trace is damaged");
     }
     queue_.release_beyond(most_held);
@@ -202,9 +206,13 @@ class trace_parser {
 }  // namespace
 
 bool host_event::waits_for_gpu() const {
-  const auto reaches_host = [](const gpu_work& copy) { return has_host_end(copy.direction); };
-  return kind == line::wait ||
-         (kind == line::blocking_copy && std::ranges::any_of(work, reaches_host));
+  const auto blocks = [&](const gpu_work& copy) {
+    if (kind == line::blocking_copy) return has_host_end(copy.direction);
+    // However it was asked for, a copy into pageable memory returns only once it is done.
+    return kind == line::possible_work && copy.is_pageable &&
+           direction_words(copy.direction).ends_with("to host");
+  };
+  return kind == line::wait || std::ranges::any_of(work, blocks);
 }
 
 void read_trace_file(const std::filesystem::path& file,

@@ -10,6 +10,7 @@
 #include "baselines/model/profile.hpp"
 #include "harness/tracer/reader/copy_directions.hpp"
 #include "harness/tracer/trace_format.hpp"
+#include "support/error.hpp"
 
 namespace perfcheck {
 
@@ -48,6 +49,12 @@ struct host_event {
 
   bool is_work_or_refusal() const { return !work.empty() || refusal != 0; }
   bool waits_for_gpu() const;
+};
+
+// Nothing that the program does would mend it.
+class tracing_unavailable : public user_error {
+ public:
+  using user_error::user_error;
 };
 
 // Goes through one process's trace in the host's order, in bounded memory. Throws if the tracer

@@ -24,12 +24,11 @@ std::map<std::string, case_footprint> footprints_of_command(const footprint_fold
 struct planned_footprint {
   std::optional<case_footprint> footprint;
   std::string failure;  // why there is none
-  // It kept a block that counts as its own. A later case in the process might use that unseen.
-  bool keeps_memory = false;
 };
 
-// One for each case that a program which links perfcheck has run, in their order. Throws if the
-// trace cannot be trusted.
+// Of the cases that a program which links perfcheck has run, in their order. The list ends before
+// the first to which the memory of earlier ones may have made a difference. Throws if the trace
+// cannot be trusted.
 std::vector<planned_footprint> footprints_of_plan(const footprint_folders& folders);
 
 }  // namespace perfcheck

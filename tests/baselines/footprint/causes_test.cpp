@@ -83,7 +83,7 @@ TEST(causes, many_are_counted) {
   EXPECT_THAT(told(of(before), of(now)), testing::EndsWith("; and 45 other changes"));
 }
 
-TEST(causes, fusing_two_kernels_is_no_greater_use) {
+TEST(causes, fusing_kernels_or_pinning_a_copy_is_no_greater_use) {
   const auto uses_more = [](const case_footprint& baseline, const case_footprint& candidate) {
     std::vector<case_verdict> rows(1);
     rows[0].baseline_footprint = std::make_shared<case_footprint>(baseline);
@@ -95,6 +95,7 @@ TEST(causes, fusing_two_kernels_is_no_greater_use) {
   const case_footprint fused = of({kernel("fused", "c")});
   EXPECT_FALSE(uses_more(apart, fused));
   EXPECT_TRUE(uses_more(fused, apart));
+  EXPECT_FALSE(uses_more({.copies = {{"copy (pageable)", 1, 8}}}, {.copies = {{"copy", 1, 8}}}));
 }
 
 RC_GTEST_PROP(causes, any_one_change_to_any_kernel_is_found, ()) {

@@ -24,6 +24,9 @@ class footprint_trace {
   footprint_trace& blocking_copy(int direction) {
     return add(fmt::format("B 0 {0}\nC {0} {0}000 {0}500 64 {1} 0", ++calls_, direction));
   }
+  footprint_trace& pageable_async_copy(int direction) {
+    return add(fmt::format("P 0 {0}\nC {0} {0}000 {0}500 0 {1} 1", ++calls_, direction));
+  }
   footprint_trace& allocate(int address, std::int64_t bytes) {
     return add(fmt::format("P 0 {0}\nA {0} {1} {2}", ++calls_, address, bytes));
   }
@@ -63,34 +66,58 @@ TEST(planned_footprints, hold_the_call_on_all_threads_and_nothing_around_it) {
   EXPECT_EQ(found.syncs, 1);
 }
 
-TEST(planned_footprints, a_blocking_copy_waits_if_it_reaches_the_host) {
+TEST(planned_footprints, a_copy_waits_if_it_holds_up_the_host) {
   footprint_trace trace;
-  trace.open_case().open_call().blocking_copy(2).blocking_copy(8).close().close();
+  trace.open_case().open_call().blocking_copy(2).blocking_copy(8);
+  trace.pageable_async_copy(1).pageable_async_copy(2).close().close();
   const case_footprint found = trace.of_plan().at(0).footprint.value();
-  EXPECT_EQ(found.syncs, 1);
+  EXPECT_EQ(found.syncs, 2);
   EXPECT_EQ(footprint_counter(found, "copied_bytes"), 128);
 }
 
-TEST(planned_footprints, the_peak_is_of_the_cases_own_blocks_during_the_call) {
-  footprint_trace trace;
-  trace.allocate(9, 5000);                            // before any case
-  trace.open_case().allocate(1, 7000).release(1);     // gone by the call
-  trace.allocate(1, 100).allocate(2, 32 * mebibyte);  // its buffer, and a library's workspace
-  trace.open_call().allocate(3, 20).release(3).allocate(3, 3).close();  // the last one leaks
-  trace.allocate(4, 9000).release(4).release(1).close();
-  const planned_footprint found = trace.of_plan().at(0);
-  EXPECT_EQ(found.footprint.value().peak_device_bytes, 120);
-  EXPECT_EQ(found.footprint.value().allocations, 2);
-  EXPECT_FALSE(found.keeps_memory);
+std::vector<double> peaks_in(const footprint_trace& trace) {
+  std::vector<double> peaks;
+  for (const planned_footprint& each : trace.of_plan())
+    peaks.push_back(each.footprint.value().peak_device_bytes.value());
+  return peaks;
 }
 
-TEST(planned_footprints, a_large_block_that_is_kept_counts_and_spoils_the_process) {
+TEST(planned_footprints, the_peak_is_of_the_programs_and_the_cases_blocks_during_the_call) {
   footprint_trace trace;
-  trace.open_case().allocate(1, 256 * mebibyte).open_call().close().close().open_case().close();
-  const std::vector<planned_footprint> found = trace.of_plan();
-  EXPECT_EQ(found.at(0).footprint.value().peak_device_bytes, 256 * mebibyte);
-  EXPECT_TRUE(found.at(0).keeps_memory);
-  EXPECT_EQ(found.at(1).failure, "it did not call its workload");
+  trace.allocate(9, 5000);
+  trace.open_case().allocate(1, 7000).release(1);     // gone by the call
+  trace.allocate(1, 100).allocate(2, 32 * mebibyte);  // its buffer, and a library's workspace
+  trace.open_call().allocate(3, 20).release(3).allocate(3, 3).close();
+  trace.allocate(4, 9000).release(4).release(1).close();
+  trace.open_case().open_call().close().close();
+  EXPECT_THAT(peaks_in(trace), testing::ElementsAre(5120, 5000));
+  EXPECT_EQ(trace.of_plan().at(0).footprint.value().allocations, 2);
+}
+
+TEST(planned_footprints, a_case_that_keeps_much_is_charged_and_ends_the_list) {
+  footprint_trace trace;
+  trace.open_case()
+      .allocate(1, 64 * mebibyte)
+      .allocate(2, 64 * mebibyte)
+      .open_call()
+      .close()
+      .close();
+  trace.open_case().open_call().close().close();
+  EXPECT_THAT(peaks_in(trace), testing::ElementsAre(128 * mebibyte));
+}
+
+TEST(planned_footprints, a_case_that_might_differ_alone_is_left_for_another_process) {
+  for (const bool frees : {false, true}) {
+    footprint_trace trace;
+    trace.open_case().allocate(1, 64 * mebibyte).open_call().close().close().open_case();
+    (frees ? trace.release(1) : trace.allocate(2, 64 * mebibyte)).open_call().close().close();
+    EXPECT_THAT(peaks_in(trace), testing::ElementsAre(0));
+  }
+}
+
+TEST(planned_footprints, a_case_without_a_call_has_none) {
+  footprint_trace trace;
+  EXPECT_EQ(trace.open_case().close().of_plan().at(0).failure, "it did not call its workload");
 }
 
 TEST(command_footprints, leave_out_warm_up_and_give_a_range_one_pass) {
