@@ -23,6 +23,12 @@ void add_process_flags(command& target, measure_request& request) {
               "A case fails if one round of it takes longer (default: 60s)", "DURATION"});
   target.add(
       {"--no-build", &request.skip_build, "Do not run perfcheck.toml's build command first"});
+  add_verbose_flag(target, request.shows_build);
+}
+
+void add_verbose_flag(command& target, bool& shows_build) {
+  target.add({"--verbose", &shows_build,
+              "Show the working tree's build as it runs, and not only if it fails"});
 }
 
 void add_executable_arguments(command& target, measure_request& request) {

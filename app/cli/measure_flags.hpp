@@ -15,6 +15,7 @@ void add_executable_arguments(command& target, measure_request& request);
 // once the flags are parsed.
 std::function<void()> add_case_argument(command& target, std::string& name,
                                         measure_request& request);
+void add_verbose_flag(command& target, bool& shows_build);
 void add_filter_flag(command& target, measure_request& request);
 
 }  // namespace perfcheck

@@ -59,11 +59,15 @@ std::string render_as(const std::string& format, const comparison& result,
 
 }  // namespace
 
-void add_report_flags(command& target, report_request& request) {
+void add_format_flags(command& target, report_request& request) {
   target.add(
       {"--format", &request.format, "What to print (default: table)", "FORMAT", request.formats});
   target.add({"--output", &request.outputs, "Also write a format to a file; may be repeated",
               "FORMAT=PATH"});
+}
+
+void add_report_flags(command& target, report_request& request) {
+  add_format_flags(target, request);
   target.add({"--all", &request.all_cases, "List everything in the table, what is unchanged too"});
 }
 

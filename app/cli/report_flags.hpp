@@ -18,7 +18,9 @@ struct report_request {
   bool all_cases = false;
 };
 
-// --format, --output and --all.
+// --format and --output.
+void add_format_flags(command& target, report_request& request);
+// Those, and --all.
 void add_report_flags(command& target, report_request& request);
 
 // Throws if `path` is a folder, or the database.

@@ -16,10 +16,12 @@ void add_ab_command(command& program) {
   add_side_flags(ab, request.baseline, request.candidate);
   add_filter_flag(ab, request.pairs.measure);
   add_paired_flags(ab, request.pairs);
+  ab.add({"--no-store", &request.pairs.skip_storing, "Leave the database alone, as while editing"});
   add_policy_flags(ab, policy);
   add_report_flags(ab, report);
   ab.example("perfcheck ab --baseline main");
   ab.example("perfcheck ab --baseline v1.2 --filter '^sum/' --threshold 0.5%");
+  ab.example("perfcheck ab --baseline HEAD --filter gemm/1024 --no-store");
   ab.example("perfcheck ab --baseline-exe old/bench build/bench");
   ab.on_run([&](const project& here) {
     check_report_request(here, report);

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "app/cli/command.hpp"
 #include "app/cli/measure_flags.hpp"
 #include "app/cli/paired_flags.hpp"
@@ -6,6 +8,8 @@
 #include "app/workflows/compare/compare_stored.hpp"
 #include "app/workflows/compare/confirm.hpp"
 #include "baselines/verdict/gate/outcome.hpp"
+#include "support/console.hpp"
+#include "support/error.hpp"
 
 namespace perfcheck {
 namespace {
@@ -18,7 +22,23 @@ struct compare_flags {
   paired_request pairs;
 };
 
+// People type two cases here, in the hope of comparing them.
+void check_names(const compare_flags& flags) {
+  const measure_request& measure = flags.pairs.measure;
+  const auto is_file = [](const std::string& name) { return std::filesystem::exists(name); };
+  const bool has_idle_names =
+      !flags.confirm && !measure.read && !std::ranges::all_of(measure.executables, is_file);
+  const std::string advice =
+      "names after `compare` are executables, which only --confirm runs; to set two cases side by "
+      "side, use `perfcheck versus A B`";
+  if (flags.request.baseline.empty())
+    throw user_error("--baseline is required" +
+                     (measure.executables.empty() ? "" : ", and " + advice));
+  if (has_idle_names) print_warning(advice);
+}
+
 int run_compare(const project& here, compare_flags& flags) {
+  check_names(flags);
   check_report_request(here, flags.report);
   flags.request.policy = requested_policy(here, flags.policy);
   invocation& typed = flags.request.typed;
@@ -41,11 +61,8 @@ void add_compare_command(command& program) {
   command& compare = program.subcommand(
       "compare", "Judge stored results. Exits 0 for pass, 1 for fail and 3 for unknown");
   auto& flags = compare.state<compare_flags>();
-  compare.add({.name = "--baseline",
-               .variable = &flags.request.baseline,
-               .help = "A branch, commit, tag or pinned name",
-               .value_name = "REF",
-               .required = true});
+  compare.add({"--baseline", &flags.request.baseline,
+               "A branch, commit, tag or pinned name. Required", "REF"});
   compare.add({"--candidate", &flags.request.typed.candidate, "The commit to judge (default: HEAD)",
                "REF"});
   compare.add({"--gpu", &flags.request.gpu, "Only this GPU model, such as H100", "MODEL"});

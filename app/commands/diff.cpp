@@ -1,3 +1,4 @@
+#include "app/cli/measure_flags.hpp"
 #include "app/cli/paired_flags.hpp"
 #include "app/cli/report_flags.hpp"
 #include "app/workflows/diff/diff_builds.hpp"
@@ -34,6 +35,7 @@ void add_diff_command(command& program) {
             "files (default: the benchmarks and their libraries)"});
   add_commit_flags(diff, request.sources.baseline, request.sources.candidate);
   diff.add({"--no-build", &request.sources.skip_build, "Leave the working tree's build as it is"});
+  add_verbose_flag(diff, request.sources.shows_build);
   diff.add({"--fail-on", &gates,
             "Exit 1 on more spills, more registers, or any other code: spills, registers or code. "
             "Repeatable",

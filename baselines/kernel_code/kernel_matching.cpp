@@ -4,9 +4,10 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <cstring>
 #include <unordered_map>
 #include <unordered_set>
+
+#include "baselines/record/case_name.hpp"
 
 namespace perfcheck {
 namespace {
@@ -51,7 +52,7 @@ constexpr auto rules_for_renames = std::to_array<matching_rule>({
 
 // tile<8> before tile<16>.
 bool is_named_earlier(const compiled_kernel* one, const compiled_kernel* other) {
-  return strverscmp(one->names.signature.c_str(), other->names.signature.c_str()) < 0;
+  return is_named_before(one->names.signature, other->names.signature);
 }
 
 using unmatched_kernels = std::vector<compiled_kernel*>;

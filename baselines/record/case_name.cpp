@@ -1,6 +1,7 @@
 #include "baselines/record/case_name.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace perfcheck {
 
@@ -14,6 +15,10 @@ std::string stored_case_name(std::string_view benchmark_name) {
     start = end;
   }
   return name;
+}
+
+bool is_named_before(const std::string& one, const std::string& other) {
+  return strverscmp(one.c_str(), other.c_str()) < 0;
 }
 
 bool has_name_part(std::string_view benchmark_name, std::string_view part) {

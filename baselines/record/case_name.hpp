@@ -9,6 +9,9 @@ namespace perfcheck {
 // `/manual_time`.
 std::string stored_case_name(std::string_view benchmark_name);
 
+// The order in which people expect names: gemm/256, gemm/1024, gemm/4096.
+bool is_named_before(const std::string& one, const std::string& other);
+
 // Whether `part` is one of the pieces between the name's slashes, other than the first.
 bool has_name_part(std::string_view benchmark_name, std::string_view part);
 

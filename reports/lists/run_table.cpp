@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "baselines/record/case_name.hpp"
 #include "baselines/record/summaries.hpp"
 #include "reports/comparison/wording.hpp"
 #include "reports/text/text_table.hpp"
@@ -125,9 +126,11 @@ std::string render_run_table(const run_record& run, const terminal_style& style)
                     {"throughput", align::right},
                     {"of peak", align::right},
                     {""}}};
+  std::vector<std::reference_wrapper<const case_result>> cases{run.cases.begin(), run.cases.end()};
+  std::ranges::stable_sort(cases, is_named_before, &case_result::name);
   // Failures come last, where they are still on the screen.
   for (const case_status status : {case_status::ok, case_status::skipped, case_status::failed}) {
-    for (const case_result& result : run.cases) {
+    for (const case_result& result : cases) {
       if (result.status != status) continue;
       if (status == case_status::ok) {
         add_measured_case(table, result, run.details.peak_bytes_per_second);

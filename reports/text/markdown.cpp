@@ -27,7 +27,8 @@ bool is_markup(std::string_view text, std::size_t at) {
     case '=': return before.empty();
     case '.':
     case ')':
-      return before.ends_with("www") || before.find_first_not_of("0123456789") == std::string::npos;
+      return before.ends_with("www") ||
+             (next == ' ' && before.find_first_not_of("0123456789") == std::string::npos);
     default: return std::string_view{"\\`*[]<>&|~#$@"}.find(text[at]) != std::string::npos;
   }
 }

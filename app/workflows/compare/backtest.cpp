@@ -6,6 +6,7 @@
 
 #include "app/workflows/compare/compare_stored.hpp"
 #include "baselines/history/stored_sequence.hpp"
+#include "baselines/record/case_name.hpp"
 #include "baselines/record/summaries.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 #include "baselines/verdict/gate/series_table.hpp"
@@ -70,6 +71,7 @@ platform_backtest replay_platform(const project& here, const run_sequence& seque
     for (const std::uint32_t run : replay.alarms) alarmed.insert(nights[run]);
     for (const std::uint32_t run : replay.false_alarms) falsely_alarmed.insert(nights[run]);
   }
+  std::ranges::stable_sort(result.cases, is_named_before, &case_backtest::name);
   result.red_nights = static_cast<int>(red.size());
   result.alarm_nights = static_cast<int>(alarmed.size());
   result.false_alarm_nights = static_cast<int>(falsely_alarmed.size());

@@ -7,6 +7,7 @@
 
 #include "app/workflows/compare/footprint_history.hpp"
 #include "baselines/history/stored_sequence.hpp"
+#include "baselines/record/case_name.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 #include "baselines/verdict/gate/series_table.hpp"
 #include "baselines/verdict/levels/change_points.hpp"
@@ -170,9 +171,7 @@ result_history load_history(const project& here, const database& results,
     series_table table{sequence, here.config.policy, request.case_pattern.value_or("*")};
     platform_history{sequence, table, shown}.add_cases_to(history);
   }
-  std::stable_sort(
-      history.cases.begin(), history.cases.end(),
-      [](const case_history& one, const case_history& other) { return one.name < other.name; });
+  std::ranges::stable_sort(history.cases, is_named_before, &case_history::name);
   return history;
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <span>
 
+#include "baselines/record/case_name.hpp"
 #include "support/error.hpp"
 
 namespace perfcheck {
@@ -33,6 +34,8 @@ std::vector<listed_case> cases_in(const database& results, const std::vector<sto
   std::vector<listed_case> cases;
   cases.reserve(found.size());
   for (auto& [key, listed] : found) cases.push_back(std::move(listed));
+  std::ranges::stable_sort(cases, is_named_before, &listed_case::name);
+  std::ranges::stable_sort(cases, {}, &listed_case::gpu);
   return cases;
 }
 

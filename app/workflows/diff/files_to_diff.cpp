@@ -51,7 +51,7 @@ diffed_side side_at(const project& here, const diff_sources& sources,
   if (commit) {
     side.build = build_cache{here, "any GPU"}.build(*commit);
   } else {
-    build_project(here, {.skip_build = sources.skip_build});
+    build_project(here, {.skip_build = sources.skip_build, .shows_build = sources.shows_build});
   }
   const std::filesystem::path root = side.build ? side.build->checkout : here.git->root();
   for (const std::filesystem::path& file : sources.files.empty()

@@ -14,6 +14,7 @@ struct diff_sources {
   baseline_request baseline;
   std::optional<std::string> candidate;  // the working tree by default
   bool skip_build = false;
+  bool shows_build = false;
 };
 
 struct diffed_side {

@@ -1,6 +1,7 @@
 #include "app/workflows/measure/measure_request.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -8,6 +9,7 @@
 #include "support/console.hpp"
 #include "support/environment.hpp"
 #include "support/error.hpp"
+#include "support/files.hpp"
 
 namespace perfcheck {
 namespace {
@@ -55,7 +57,7 @@ process_result run_build(const project_config& config, const std::filesystem::pa
   const std::string prefix =
       std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
   return run_process(
-      {.arguments = {"/bin/sh", "-c", config.build},
+      {.arguments = {"/bin/sh", "-c", "exec 2>&1; " + config.build},
        .directory = root,
        .environment = {{"perfcheck_DIR", environment_variable("perfcheck_DIR").value_or(prefix)}},
        .output = output});
@@ -63,12 +65,13 @@ process_result run_build(const project_config& config, const std::filesystem::pa
 
 void build_project(const project& here, const measure_request& request) {
   if (request.skip_build || here.config.build.empty()) return;
-  print_note("building: " + here.config.build);
-  const process_result built = run_build(here.config, here.root, process_output::show);
-  if (!built.succeeded()) {
-    throw user_error(
-        fmt::format("the build command {}, so nothing was measured", built.describe()));
-  }
+  print_note(request.shows_build ? "building: " + here.config.build
+                                 : "building (--verbose shows the log)");
+  const process_result built = run_build(
+      here.config, here.root, request.shows_build ? process_output::show : process_output::capture);
+  if (built.succeeded()) return;
+  write_all(STDERR_FILENO, built.out + built.err, "to standard error");
+  throw user_error(fmt::format("the build command {}, so nothing was measured", built.describe()));
 }
 
 }  // namespace perfcheck

@@ -27,6 +27,7 @@ struct measure_request {
   std::optional<std::string> timeout;
   std::optional<int> seed;
   bool skip_build = false;
+  bool shows_build = false;
   bool skip_footprints = false;
 };
 
@@ -36,7 +37,7 @@ measure_settings requested_settings(const measure_request& request, const projec
 std::vector<device> requested_devices(const measure_request& request);
 device requested_device(const measure_request& request);  // refuses "all"
 
-// Runs the build command at `root`. It succeeds at once if there is none.
+// Runs the build command at `root`. It succeeds at once if there is none. Its log is in `out`.
 process_result run_build(const project_config& config, const std::filesystem::path& root,
                          process_output output);
 // Builds the user's own tree, unless asked not to, and throws if that fails.

@@ -67,7 +67,11 @@ case_verdict row_for(const std::string& metric, const paired_runs& runs,
 
 bisect_prober::bisect_prober(const project& here, const bisect_request& request, device target,
                              const std::string& search)
-    : here_(here), request_(request), target_(std::move(target)), builds_(here, target_.model) {
+    : here_(here),
+      request_(request),
+      target_(std::move(target)),
+      builds_(here, target_.model),
+      tree_(read_source_state(here)) {
   const measure_request& measure = request.pairs.measure;
   const std::string everything =
       fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}", search, request.case_name, request.metric,
@@ -80,10 +84,18 @@ bisect_prober::bisect_prober(const project& here, const bisect_request& request,
   }
 }
 
-built_side bisect_prober::side_at(const std::string& commit) const {
+built_side bisect_prober::side_at(const std::string& commit) {
   measure_request measure = request_.pairs.measure;
   measure.only_case = request_.case_name;
-  built_side side = side_of_commit(here_, builds_, commit, measure, target_);
+  // A clean working tree has that commit built already, or nearly.
+  const bool is_here = !tree_.dirty && commit == tree_.commit;
+  if (is_here) measure.skip_build |= std::exchange(has_built_tree_, true);
+  built_side side = is_here ? side_of_working_tree(here_, measure, target_)
+                            : side_of_commit(here_, builds_, commit, measure, target_);
+  if (side.source.dirty || side.source.commit != commit) {
+    tree_.dirty = true;
+    return side_at(commit);
+  }
   refuse_failed_commands(side);
   keep_only_case(side, request_.case_name, request_.policy);
   if (side.cases.cases.empty()) {

@@ -23,13 +23,15 @@ class bisect_prober {
   void forget() const;
 
  private:
-  built_side side_at(const std::string& commit) const;
+  built_side side_at(const std::string& commit);
   bisect_probe measure(const probe_question& question);
 
   const project& here_;
   const bisect_request& request_;
   device target_;
   build_cache builds_;
+  source_state tree_;
+  bool has_built_tree_ = false;
   std::filesystem::path journal_path_;
   std::string journal_;
   bool can_be_profiled_ = false;

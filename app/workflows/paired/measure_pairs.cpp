@@ -138,7 +138,7 @@ paired_runs measure_pairs(const project& here, const built_side& baseline,
   pair_of_measurements both{baseline, candidate, target, settings, goal.policy};
   const auto keep = [&](bool finished) {
     paired_runs runs = both.result(finished);
-    keep_runs(here, {runs.baseline, runs.candidate});
+    if (!request.skip_storing) keep_runs(here, {runs.baseline, runs.candidate});
     return runs;
   };
   try {

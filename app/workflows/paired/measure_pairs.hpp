@@ -14,6 +14,7 @@ namespace perfcheck {
 struct paired_request {
   measure_request measure;  // its `rounds` are the pairs that every case gets
   std::vector<std::string> common_libraries;
+  bool skip_storing = false;
 };
 
 // Throws on a malformed value. Call it before any build.
@@ -27,7 +28,7 @@ struct pairing_goal {
 };
 
 // Measures both sides in pairs of rounds until every case is settled or the budget is spent, and
-// stores both runs, even when interrupted.
+// stores both runs, even when interrupted, unless asked not to.
 paired_runs measure_pairs(const project& here, const built_side& baseline,
                           const built_side& candidate, const device& target,
                           const paired_request& request, const pairing_goal& goal);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "baselines/record/case_name.hpp"
 #include "baselines/record/footprint_record.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 #include "baselines/verdict/gate/renames.hpp"
@@ -54,6 +55,8 @@ bool is_worse(const case_verdict& one, const case_verdict& other) {
   if (one.blocks_pass != other.blocks_pass) return one.blocks_pass;
   if (!is_red(one.verdict) && one.behaves_otherwise() != other.behaves_otherwise())
     return one.behaves_otherwise();
+  if (one.verdict == verdict_kind::unchanged || one.change.value_or(0) == other.change.value_or(0))
+    return is_named_before(one.name, other.name);
   const double sign = one.verdict == verdict_kind::improved ? -1 : 1;
   return sign * one.change.value_or(0) > sign * other.change.value_or(0);
 }

@@ -87,6 +87,7 @@ std::vector<std::string> without_removed(const std::set<std::string>& names, con
   std::erase_if(kept, [&](const std::string& name) {
     return removal_for(policy, {name, gpu}) != nullptr;
   });
+  std::ranges::stable_sort(kept, is_named_before);
   return kept;
 }
 
