@@ -108,9 +108,10 @@ std::string counter_changes_text(const profile_result& result, const terminal_st
   text_table table = table_of_changes("counter");
   std::string last_kernel;
   for (const auto& [kernel, before, now] : result.counter_changes) {
-    table.add_row({std::exchange(last_kernel, kernel) == kernel ? "" : kernel, now.label,
-                   hardware_counter_text(before), hardware_counter_text(now),
-                   before.value > 0 ? format_change(now.value / before.value - 1) : ""});
+    table.add_row(
+        {std::exchange(last_kernel, kernel) == kernel ? "" : kernel, now.label,
+         hardware_counter_text(before), hardware_counter_text(now),
+         before.value > now.value / 100 ? format_change(now.value / before.value - 1) : ""});
   }
   return table.render(style) + footprint;
 }
