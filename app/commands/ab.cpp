@@ -21,7 +21,7 @@ void add_ab_command(command& program) {
   add_report_flags(ab, report);
   ab.example("perfcheck ab --baseline main");
   ab.example("perfcheck ab --baseline v1.2 --filter '^sum/' --threshold 0.5%");
-  ab.example("perfcheck ab --baseline HEAD --filter gemm/1024 --no-store");
+  ab.example("perfcheck ab --baseline HEAD --filter gemm/ours/1024 --no-store");
   ab.example("perfcheck ab --baseline-exe old/bench build/bench");
   ab.on_run([&](const project& here) {
     check_report_request(here, report);

@@ -4,56 +4,10 @@ import re
 import shlex
 
 import pytest
+from example_calls import JOBS, calls_in, calls_of_page
 
 from doc_blocks import PAGES, blocks_in
-from sandbox import BUILD_DIR, PERFCHECK, SOURCE_DIR, Sandbox
-
-JOBS = ["perfcheck-kernel-diff", "perfcheck-nightly", "perfcheck-pull-request", "perfcheck-slurm"]
-
-
-@pytest.fixture(scope="module")
-def helps(tmp_path_factory):
-    """Each command's --help, by the words that call it."""
-    sandbox = Sandbox(tmp_path_factory.mktemp("help"))
-    found = {}
-    waiting = [["perfcheck"], *([job] for job in JOBS)]
-    for words in waiting:
-        text = sandbox.call(PERFCHECK.with_name(words[0]), *words[1:], "--help").stdout
-        found[" ".join(words)] = text
-        listing = re.search(r"(?is)\nSubcommands:\n(.*?)(\nExamples:|$)", text)
-        waiting += [
-            [*words, name] for name in re.findall(r"(?m)^  (\w+)", listing[1] if listing else "")
-        ]
-    assert "perfcheck baseline set" in found
-    return found
-
-
-def words_of(line, later_lines):
-    """A line's words and operators. An open quote takes later lines in."""
-    lexer = shlex.shlex(line, posix=True, punctuation_chars=True)
-    lexer.whitespace_split = True
-    try:
-        return list(lexer)
-    except ValueError:
-        return words_of(f"{line}\n{next(later_lines)}", later_lines)
-
-
-def calls_in(script):
-    """The perfcheck commands of a shell script, each as its words."""
-    lines = iter(script.replace("\\\n", " ").splitlines())
-    for line in lines:
-        if "perfcheck" not in line:
-            continue
-        command = []
-        for word in [*words_of(line, lines), ";"]:
-            if word.strip("&|;<>()"):
-                command.append(word)
-                continue
-            while command and re.fullmatch(r"\w+=.*|if|then|!", command[0]):
-                del command[0]
-            if command and (name := command[0].split("/")[-1]) in ["perfcheck", *JOBS]:
-                yield [name, *command[1 : -1 if word[0] == ">" and command[-1] == "2" else None]]
-            command = []
+from sandbox import BUILD_DIR, PERFCHECK, SOURCE_DIR
 
 
 def refusals(sandbox, calls):
@@ -86,11 +40,7 @@ def test_every_help_has_an_example_of_its_command_that_parses(helps, folder):
 
 
 def test_every_command_line_of_the_manual_parses(folder):
-    scripts = [block.text for block in blocks_in("sh", "bash")]
-    scripts += [
-        "\n".join(re.findall(r"(?m)^\$ (.*)", block.text)) for block in blocks_in("console")
-    ]
-    calls = [call for script in scripts for call in calls_in(script)]
+    calls = [call for page in PAGES for call in calls_of_page(page)]
     assert len(calls) > 10
     assert not refusals(folder, calls)
 
