@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
+#include <span>
 
 #include "baselines/record/summaries.hpp"
 #include "reports/comparison/wording.hpp"
