@@ -33,6 +33,9 @@ void write_page_run(json_writer& json, const history_run& run) {
   json.field("driver", run.header.driver);
   json.field("card", run.header.card);
   optional_text_field(json, "set_aside", run.set_aside);
+  // Whether a case that it lacks is worth a mark. The first shard stands for its whole job.
+  json.field("shows_absence",
+             run.header.filter.empty() && run.header.finished && run.header.shard.index == 1);
 }
 
 void write_page_series(json_writer& json, const case_history& series) {
@@ -108,6 +111,14 @@ struct histogram_range {
   }
 };
 
+void write_throughput(json_writer& json, const measured_side& side) {
+  json.field("level", level_ns(side.result));
+  json.field("bytes", side.result.bytes);
+  json.field("operations", side.result.operations);
+  // Memory bandwidth is no limit for what crosses PCIe or runs on the host.
+  json.field("peak", side.result.kind == case_kind::device ? side.peak_bytes_per_second : 0);
+}
+
 void write_measured_side(json_writer& json, const measured_side& side, histogram_range range) {
   const std::vector<float> samples = all_samples(side);
   std::vector<int> counts(histogram_bins);
@@ -122,11 +133,7 @@ void write_measured_side(json_writer& json, const measured_side& side, histogram
       json.value(five_digits(shown(side, round.summary.iqm_ns)));
     }
   });
-  json.field("level", level_ns(side.result));
-  json.field("bytes", side.result.bytes);
-  json.field("operations", side.result.operations);
-  // Memory bandwidth is no limit for what crosses PCIe or runs on the host.
-  json.field("peak", side.result.kind == case_kind::device ? side.peak_bytes_per_second : 0);
+  write_throughput(json, side);
 }
 
 void write_case_sides(json_writer& json, const case_sides& sides) {
@@ -169,6 +176,9 @@ std::string page_data_json(const report_page& page) {
     json.field("next_steps", next_steps_of(page.verdicts));
     json.key("comparison").object([&] { write_comparison_fields(json, page.verdicts); });
     json.key("sides").objects(page.sides, [&](const auto& each) { write_case_sides(json, each); });
+    json.key("unjudged").objects(page.unjudged, [&](const auto& each) {
+      if (each) write_throughput(json, *each);
+    });
     json.key("footprints").objects(page.verdicts.cases, [&](const auto& each) {
       write_page_footprint(json, each);
     });

@@ -28,6 +28,8 @@ struct report_page {
   result_history history;
   comparison verdicts;
   std::vector<case_sides> sides;  // one for each of `verdicts.cases`
+  // One for each of `history.cases`: its newest result, if its GPU model has no verdicts.
+  std::vector<std::optional<measured_side>> unjudged;
   // Each pair of runs that a case was judged on. An old regression has an old baseline.
   std::vector<platform_comparison> run_pairs;
 };

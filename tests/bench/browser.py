@@ -129,6 +129,19 @@ class Browser:
             self.call("Input.dispatchKeyEvent", type="keyUp", **event)
             self.settle()
 
+    def paste(self) -> None:
+        self.call("Input.dispatchKeyEvent", type="keyDown", commands=["paste"])
+        self.settle()
+
+    def back(self) -> None:
+        self.evaluate("new Promise((done) => { onhashchange = () => done(); history.back(); })")
+        self.settle()
+
+    def boxes(self, selector: str) -> list[dict[str, float]]:
+        """Where each element that matches is in the window."""
+        found = f"[...document.querySelectorAll({json.dumps(selector)})]"
+        return list(self.evaluate(f"{found}.map((each) => each.getBoundingClientRect().toJSON())"))
+
     def click(self, selector: str) -> None:
         """With the mouse, on the first element that matches."""
         element = f"document.querySelector({json.dumps(selector)})"
@@ -138,6 +151,11 @@ class Browser:
         for kind in ("mousePressed", "mouseReleased"):
             self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **place)
         self.settle()
+
+    def text(self, selector: str) -> str:
+        """That of the only element that matches."""
+        (text,) = self.texts(selector)
+        return text
 
     def texts(self, selector: str) -> list[str]:
         found = f"[...document.querySelectorAll({json.dumps(selector)})]"

@@ -22,10 +22,13 @@ SIZE_LIMIT = 15_000_000
 # Each is a script that acts, and one that then undoes it.
 TYPE = "search.value = '{}'; search.dispatchEvent(new Event('input'))"
 GO = "await new Promise((done) => {{ onhashchange = done; location.hash = '{}'; }})"
+PICKS = "".join(f"&pick=case/{number}" for number in range(30))
 ACTIONS = {
     "search": (TYPE.format("case/1"), TYPE.format("")),
     "sort by name": ("byId('sort-name').click()", "byId('sort-change').click()"),
     "open a case": (GO.format("case=case/100"), GO.format("")),
+    "open the family of all cases": (GO.format("family=case"), GO.format("")),
+    "30 cases side by side": (GO.format(f"view=picked{PICKS}"), GO.format("")),
 }
 
 

@@ -42,6 +42,11 @@ def store(sandbox, runs):
     sandbox.perfcheck("import", sandbox.write("runs.jsonl", "".join(runs)))
 
 
+def written_page(sandbox):
+    sandbox.perfcheck("report", "--output", "report.html")
+    return sandbox.path / "report.html"
+
+
 def levels_of(night):
     levels = {
         "add/steady": 10_000,
@@ -77,6 +82,47 @@ def eventful_repository(path):
         runs.append(night_lines(night, commit, cases, **keys))
         other = simulated_cases({"dot/slowed": 80_000}, rng)
         runs.append(night_lines(night, commit, other, gpu=OTHER_GPU))
+    store(repo, runs)
+    return repo
+
+
+H100, H200 = "NVIDIA H100 80GB HBM3", "NVIDIA H200"
+GEMM_SIZES = [256, 1024, 4096]
+GEMM_RATES = {"cublas": 40e3, "ours": 20e3}  # operations per nanosecond on the H100, at 4096
+TUNING_NIGHTS, OURS_TUNED, ADD_SLOWED, DROPPED = 24, 8, 16, 21
+
+
+def gemm_case(variant, size, speed, rng):
+    operations = 2 * size**3
+    level = operations / (GEMM_RATES[variant] * speed * (size / 4096) ** 0.5)
+    case = measured_case(f"gemm/{variant}/{size}", noisy_rounds(level, 5, 4, rng), 12 * size**2)
+    return case | {"operations": operations}
+
+
+def tuning_cases(night, speed, rng):
+    speeds = {"cublas": speed, "ours": speed if night >= OURS_TUNED else 0.7 * speed}
+    levels = {"cub_add_2m": 9_000 if night < ADD_SLOWED else 11_000, "add_2m": 10_000}
+    levels |= {"a_rather_long_name_of_a_kernel/134217728": 900_000}
+    levels |= {f"square/{n}/{n}": n * 100 for n in (64, 128)}
+    levels |= {f"copy/Block={b} Elements=2^{e}": 2**e / b for b in (64, 128) for e in (20, 22, 24)}
+    levels |= {"dropped": 5_000} if night < DROPPED else {}
+    gemms = [gemm_case(name, size, speeds[name], rng) for name in speeds for size in GEMM_SIZES]
+    return gemms + simulated_cases({name: ns / speed for name, ns in levels.items()}, rng)
+
+
+def tuning_repository(path):
+    """Families of cases on two models. The H200 is 25% faster, and skips the last night but one."""
+    repo = Sandbox(path)
+    repo.git("init", "--quiet", "--initial-branch", "main")
+    repo.commits = [repo.commit(message=f"Night {night}") for night in range(TUNING_NIGHTS)]
+    rng = random.Random(1)
+    runs = []
+    for night, commit in enumerate(repo.commits):
+        keys = {"environment": {"cuda_runtime": "12.9" if night < DROPPED else "13.0"}}
+        runs.append(night_lines(night, commit, tuning_cases(night, 1, rng), gpu=H100, **keys))
+        if night != TUNING_NIGHTS - 2:
+            cases = tuning_cases(night, 1.25, rng)
+            runs.append(night_lines(night, commit, cases, gpu=H200, peak_bytes_per_second=4.8e12))
     store(repo, runs)
     return repo
 

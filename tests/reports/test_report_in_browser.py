@@ -5,19 +5,19 @@ from urllib.parse import urlencode
 
 import pytest
 
-from bench.browser import CHROMIUM, Browser
 from reports import stored_nights
-from reports.stored_nights import BROKEN, HOSTILE_NAMES, NIGHTS, SLOWED, TUNED, date_of
-
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="needs chromium")
+from reports.stored_nights import (
+    BROKEN,
+    HOSTILE_NAMES,
+    NIGHTS,
+    SLOWED,
+    TUNED,
+    date_of,
+    written_page,
+)
 
 LISTED = "#cases tbody a"
 HISTORY = "#case svg[aria-label*='change point']"
-
-
-def written_page(sandbox):
-    sandbox.perfcheck("report", "--output", "report.html")
-    return sandbox.path / "report.html"
 
 
 @pytest.fixture(scope="module")
@@ -25,33 +25,9 @@ def page(eventful):
     return written_page(eventful)
 
 
-@pytest.fixture(scope="module")
-def chromium():
-    started = Browser(CHROMIUM)
-    yield started
-    started.close()
-
-
-@pytest.fixture
-def browser(chromium):
-    """Any test fails if a script does, or if the page asks for anything but itself."""
-    chromium.problems.clear()
-    chromium.requests.clear()
-    chromium.resize(1280, 900)
-    chromium.prefer("light")
-    yield chromium
-    assert chromium.problems == []
-    assert [url for url in chromium.requests if not re.match(r"file:.*\.html\?|data:", url)] == []
-
-
-def text_of(browser, selector):
-    (text,) = browser.texts(selector)
-    return text
-
-
 def test_the_overview_says_what_is_red_and_since_when(browser, page, eventful):
     browser.open(page)
-    assert "FAIL 1 failed, 1 regressed, 1 missing" in text_of(browser, "#overview h1")
+    assert "FAIL 1 failed, 1 regressed, 1 missing" in browser.text("#overview h1")
     expected = [("sum/dropped", NIGHTS - 1), ("sum/broken", BROKEN), ("dot/slowed", SLOWED)]
     for group, (name, night) in zip(browser.texts(".red-group"), expected, strict=True):
         assert group.startswith(f"Since {date_of(night)}")
@@ -65,7 +41,7 @@ def test_a_red_case_has_its_cause_its_marks_and_its_counters(browser, page, even
     browser.open(page)
     assert "dot<float>: grid 64 → 4096" in browser.texts(".red-group")[2]
     browser.click(".red-group:last-child li a")
-    text = text_of(browser, "#case")
+    text = browser.text("#case")
     assert "likely cause: dot<float>: grid 64 → 4096" in text
     assert re.search(rf"Night {TUNED}”peak device memory 8.000 MB → 12.00 MB", text)
     assert len(browser.texts(f"{HISTORY} .footprint-mark")) == 2
@@ -114,7 +90,7 @@ def test_a_case_shows_both_sides(browser, page):
         browser.evaluate(bins.format(side)) for side in ("baseline", "candidate")
     )
     assert max(baseline) < min(candidate)
-    text = text_of(browser, "#case")
+    text = browser.text("#case")
     assert "candidate: 5 rounds, 40 samples" in text
     assert re.search(r"baseline 33\d\.\d GB/s · 10% of peak", text)
     assert re.search(r"candidate 30\d\.\d GB/s · 9% of peak", text)
@@ -127,25 +103,25 @@ def test_every_view_has_an_address(browser, page):
     assert browser.texts(LISTED) == ["sum/dropped", "sum/broken"]
     browser.click(LISTED)
     browser.press("ArrowLeft")
-    shown = text_of(browser, "#case")
+    shown = browser.text("#case")
     browser.open(page, browser.evaluate("location.hash.slice(1)"))
-    assert text_of(browser, "#case") == shown
-    assert f"Night {NIGHTS - 3}" in text_of(browser, ".readout")
+    assert browser.text("#case") == shown
+    assert f"Night {NIGHTS - 2}" in browser.text(".readout")
     browser.press("Escape")
     assert browser.texts(LISTED) == ["sum/dropped", "sum/broken"]
 
 
 def test_a_stale_address_is_explained(browser, page):
     browser.open(page, "case=gone&sort=%&last=x")
-    assert "no case “gone”" in text_of(browser, "#case")
+    assert "no case “gone”" in browser.text("#case")
 
 
 def test_the_keyboard_reaches_a_case_and_comes_back_to_it(browser, page):
     browser.open(page)
     browser.press("j", "j", "Enter")
-    assert text_of(browser, "#case h1") == "dot/slowed"
+    assert browser.text("#case h1") == "dot/slowed"
     browser.press("j")
-    assert text_of(browser, "#case h1") == "sum/dropped"
+    assert browser.text("#case h1") == "sum/dropped"
     browser.press("Escape")
     assert browser.evaluate("document.activeElement.textContent") == "sum/dropped"
     browser.press("?")
@@ -178,6 +154,8 @@ def test_the_theme_follows_the_system_and_its_text_is_legible(browser, page, sch
             assert contrast(style(ink), style(paper)) >= 4.5, (ink, paper)
     browser.press("t")
     assert style("color-scheme") == other
+    browser.open(page)
+    assert style("color-scheme") == other
 
 
 @pytest.mark.parametrize("view", ["", "case=dot/slowed"])
@@ -201,9 +179,9 @@ def test_hostile_text_stays_text(browser, hostile):
     for name in ["fails", *HOSTILE_NAMES]:
         browser.evaluate(f"location.hash = '{urlencode({'case': name})}'")
         browser.settle()
-        title = text_of(browser, "#case h1")
+        title = browser.text("#case h1")
         assert title == name if name.isprintable() else title.isprintable()
-        assert "on <script>window.injected = 1</script>|" in text_of(browser, ".readout")
+        assert "on <script>window.injected = 1</script>|" in browser.text(".readout")
     assert browser.evaluate("[window.injected, document.scripts.length]") == [None, 2]
     assert browser.texts("img") == []
 
@@ -215,10 +193,10 @@ def test_all_of_a_thousand_cases_can_be_reached(browser, tmp_path):
     browser.settle()
     assert at_first < len(browser.texts(LISTED)) < 1000
     browser.press("/", *"/999", "Enter")
-    assert text_of(browser, "#case h1").endswith("/999")
+    assert browser.text("#case h1").endswith("/999")
 
 
 def test_a_page_without_results_says_so(browser, repo):
     browser.open(written_page(repo))
-    assert "UNKNOWN" in text_of(browser, "#overview h1")
-    assert "no candidate" in text_of(browser, "#overview")
+    assert "UNKNOWN" in browser.text("#overview h1")
+    assert "no candidate" in browser.text("#overview")

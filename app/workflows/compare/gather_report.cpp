@@ -15,19 +15,38 @@
 namespace perfcheck {
 namespace {
 
-// Each run is loaded once, and only one is in memory at a time.
-std::vector<case_sides> load_sides(const database& results, const comparison& verdicts,
-                                   const gate_policy& policy) {
-  std::vector<case_sides> sides(verdicts.cases.size());
-  using places_by_case = std::multimap<std::string, std::optional<measured_side>*>;
-  std::map<std::string, places_by_case> wanted;  // by run
-  for (std::size_t i = 0; i < sides.size(); ++i) {
-    const case_verdict& row = verdicts.cases[i];
+using places_by_case = std::multimap<std::string, std::optional<measured_side>*>;
+using wanted_sides = std::map<std::string, places_by_case>;  // by run
+
+void want_judged_sides(wanted_sides& wanted, report_page& page) {
+  page.sides.resize(page.verdicts.cases.size());
+  for (std::size_t i = 0; i < page.sides.size(); ++i) {
+    const case_verdict& row = page.verdicts.cases[i];
     if (row.metric != time_metric) continue;
     const auto [baseline, candidate] = row.judged_runs();
-    wanted[baseline].emplace(row.name, &sides[i].baseline);
-    wanted[candidate].emplace(row.name, &sides[i].candidate);
+    wanted[baseline].emplace(row.name, &page.sides[i].baseline);
+    wanted[candidate].emplace(row.name, &page.sides[i].candidate);
   }
+}
+
+// A model that has not run the candidate can still be set beside the others.
+void want_unjudged_sides(wanted_sides& wanted, report_page& page) {
+  std::set<std::string> judged_gpus;
+  for (const case_verdict& row : page.verdicts.cases) judged_gpus.insert(row.gpu);
+  page.unjudged.resize(page.history.cases.size());
+  for (std::size_t i = 0; i < page.unjudged.size(); ++i) {
+    const case_history& series = page.history.cases[i];
+    if (series.points.empty() || judged_gpus.contains(series.gpu)) continue;
+    const history_run& newest = page.history.runs[series.points.back().run];
+    wanted[newest.header.id].emplace(series.name, &page.unjudged[i]);
+  }
+}
+
+// Each run is loaded once, and only one is in memory at a time.
+void load_sides(report_page& page, const database& results, const gate_policy& policy) {
+  wanted_sides wanted;
+  want_judged_sides(wanted, page);
+  want_unjudged_sides(wanted, page);
   const rename_table renames{policy.renames};
   for (const stored_run& run : results.runs()) {
     const auto places = wanted.find(run.header.id);
@@ -42,17 +61,22 @@ std::vector<case_sides> load_sides(const database& results, const comparison& ve
       });
     }
   }
-  return sides;
 }
 
 std::vector<platform_comparison> describe_run_pairs(const database& results,
                                                     const comparison& verdicts) {
   std::map<std::string, stored_run> runs;
   for (const stored_run& run : results.runs()) runs[run.header.id] = run;
+  std::map<std::string, std::string> candidate_runs;  // by GPU model
+  for (const platform_comparison& platform : verdicts.platforms) {
+    if (platform.candidate) candidate_runs[platform.gpu] = platform.candidate->id;
+  }
   std::set<std::pair<std::string, std::string>> described;
   std::vector<platform_comparison> pairs;
   for (const case_verdict& row : verdicts.cases) {
-    const auto [baseline_run, candidate_run] = row.judged_runs();
+    auto [baseline_run, candidate_run] = row.judged_runs();
+    // A missing case has no run of its own, but it has its own baseline.
+    if (candidate_run.empty()) candidate_run = candidate_runs[row.gpu];
     if (!runs.contains(baseline_run) || !runs.contains(candidate_run) ||
         !described.emplace(baseline_run, candidate_run).second) {
       continue;
@@ -108,10 +132,10 @@ report_page gather_report(const project& here, const page_request& request) {
                    .commit_url = commit_url_for(here, request)};
   const database results = database::open_for_reading(here.database_path);
   page.verdicts = report_verdicts(here, results, request);
-  page.sides = load_sides(results, page.verdicts, request.policy);
   page.run_pairs = describe_run_pairs(results, page.verdicts);
   page.history = load_history(here, results,
                               {.gpu = request.gpu, .branch = request.branch, .last = request.last});
+  load_sides(page, results, request.policy);
   if (here.git) page.subjects = subjects_of(*here.git, commits_on(page));
   return page;
 }

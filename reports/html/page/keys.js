@@ -1,43 +1,41 @@
 // The keyboard. page.html lists the keys for the reader.
 
-function switchTheme() {
-  const root = document.documentElement;
-  root.dataset.theme = root.dataset.theme === "dark" ? "light" : "dark";
-}
+const openCase = (row) => row && goTo(caseRoute(row));
 
-function searchKeys(app) {
-  const toList = () => app.list.focus(0);
+function searchKeys(list) {
   return {
-    ArrowDown: toList,
-    Enter: () => app.list.listed.length > 0 && location.assign(caseLink(app.list.listed[0])),
-    Escape: () => (app.list.search.value ? app.list.change({ q: null }) : app.list.search.blur()),
+    ArrowDown: () => list.focus(0),
+    Enter: () => openCase(bestMatch(list.listed, list.search.value)),
+    Escape: () => (list.search.value ? changeView({ q: null }) : list.search.blur()),
   };
 }
 
-function listKeys(app) {
-  const steps = { j: () => app.list.step(1), k: () => app.list.step(-1) };
-  const inList = app.list.body.contains(document.activeElement);
-  return inList ? { ...steps, ArrowDown: steps.j, ArrowUp: steps.k } : steps;
+function listKeys(list) {
+  const steps = { j: () => list.step(1), k: () => list.step(-1) };
+  const row = list.listed[list.focusedIndex()];
+  return row ? { ...steps, ArrowDown: steps.j, ArrowUp: steps.k, x: () => togglePick(row) } : steps;
 }
 
-function caseKeys({ neighbour, chart }) {
-  const open = (row) => row && location.assign(caseLink(row));
+function caseKeys({ row, neighbour, history }) {
   return {
-    j: () => open(neighbour?.(1)),
-    k: () => open(neighbour?.(-1)),
-    ArrowLeft: () => chart?.step(-1),
-    ArrowRight: () => chart?.step(1),
-    Escape: () => location.assign(overviewLink()),
+    j: () => openCase(neighbour(1)),
+    k: () => openCase(neighbour(-1)),
+    x: () => togglePick(row),
+    ArrowLeft: () => history?.step(-1),
+    ArrowRight: () => history?.step(1),
   };
 }
 
 function keysFor(app, target) {
-  if (target === app.list.search) return searchKeys(app);
-  if (byId("keys").open || target.matches?.("select")) return {};
+  const { list } = app.overview;
+  if (target === list.search) return searchKeys(list);
+  if (byId("keys").open || target.matches?.("select, [type=search]")) return {};
   return {
-    ...(app.shownCase ? caseKeys(app.shownCase) : listKeys(app)),
+    ...(app.view === app.overview ? listKeys(list) : { Escape: () => goTo(NO_VIEW) }),
+    ...(app.view.row && caseKeys(app.view)),
     "/": () => app.startSearch(),
     "?": () => byId("keys").showModal(),
+    s: () => goTo(PICKED_ROUTE),
     t: switchTheme,
   };
 }

@@ -1,61 +1,85 @@
-// Shows the view that the address names.
+// Shows the view that the address names. A view has a `title`, its `content`, and `update(route)`,
+// which draws what its controls can change.
 
 class App {
   constructor() {
-    this.shownCase = null;
-    this.red = html("div");
-    const worstFirst = Object.keys(OUTCOMES).flatMap((outcome) => comparison.platforms.filter((each) => each.outcome === outcome));
-    this.platforms = new Map(worstFirst.map((each) => [each.gpu, platformPanel(each)]));
-    this.list = new CaseList(() => this.show());
-    fill(byId("overview"), outcomePanel(), this.red, [...this.platforms.values()], this.list.element);
+    this.overview = new Overview();
+    this.overviewScroll = 0;
+    fill(byId("overview"), this.overview.content);
   }
 
+  viewOf(route) {
+    if (route.case !== undefined) return caseView(route);
+    if (route.family) return familyView(route);
+    return route.view === PICKED_ROUTE.view ? pickedView() : this.overview;
+  }
+
+  // After any move in the browser's history.
   show() {
-    const route = currentRoute();
-    const previous = this.shownCase?.row;
-    const wantsCase = route.case !== undefined;
-    byId("overview").hidden = wantsCase;
-    byId("case").hidden = !wantsCase;
-    this.shownCase = wantsCase ? showCase(byId("case"), route) : null;
-    const subject = this.shownCase?.row?.title ?? `${comparison.outcome.toUpperCase()} · ${report.project}`;
-    document.title = visible(`${shortened(subject)} · perfcheck`);
-    if (wantsCase) {
-      drawCharts();
-      if (this.shownCase.row !== previous) scrollTo(0, 0);
-      byId("case").querySelector("h1")?.focus({ preventScroll: true });
-    } else {
-      fill(this.red, redPanel(route.platform));
-      for (const [gpu, element] of this.platforms) element.hidden = gpu !== (route.platform ?? gpu);
-      this.list.show(route);
-      if (previous) this.list.focus(this.list.listed.indexOf(previous));
-    }
+    const [previous, route] = [this.view, currentRoute()];
+    const remembered = history.state?.scroll;
+    this.view = this.viewOf(route);
+    const isOverview = this.view === this.overview;
+    byId("overview").hidden = !isOverview;
+    byId("case").hidden = isOverview;
+    fill(byId("case"), !isOverview && this.view.content);
+    document.title = visible(`${shortened(this.view.title)} · perfcheck`);
+    this.update();
+    if (isOverview) return this.returnToOverview(previous, remembered);
+    if (previous === this.overview) this.openedRow = this.view.row;
+    scrollBackTo(remembered ?? 0);
+    if (remembered === undefined && route.run) this.view.history?.reveal();
+    byId("case").querySelector("h1")?.focus({ preventScroll: true });
+  }
+
+  // The focus goes to the case just seen. The page follows only if the reader has moved on to another.
+  returnToOverview(previous, remembered) {
+    const { list } = this.overview;
+    const position = remembered ?? (previous === this.overview ? scrollY : this.overviewScroll);
+    scrollBackTo(position, () => list.extend());
+    const preventScroll = remembered !== undefined || previous?.row === this.openedRow;
+    if (previous?.row) list.focus(list.listed.indexOf(previous.row), { preventScroll });
+  }
+
+  update() {
+    this.view.update?.(currentRoute());
+    this.followRoute();
+    drawCharts();
+  }
+
+  followRoute() {
+    this.address = location.hash;
+    refreshRouteLinks(byId(this.view === this.overview ? "overview" : "case"));
+    showPicks();
+  }
+
+  noteScroll() {
+    if (this.view === this.overview) this.overviewScroll = scrollY;
   }
 
   startSearch() {
-    if (this.shownCase) {
-      history.pushState(null, "", overviewLink());
+    if (this.view !== this.overview) {
+      history.pushState(null, "", routeWith(NO_VIEW));
       this.show();
     }
-    this.list.search.focus();
-    this.list.search.select();
+    this.overview.list.search.focus();
+    this.overview.list.search.select();
   }
 }
 
-function followSystemTheme() {
-  const dark = matchMedia("(prefers-color-scheme: dark)");
-  const apply = () => (document.documentElement.dataset.theme = dark.matches ? "dark" : "light");
-  dark.addEventListener("change", apply);
-  apply();
-}
-
-followSystemTheme();
+applyTheme();
+systemIsDark.addEventListener("change", applyTheme);
 fill(byId("about"), `${shortened(report.project)} · written ${formatMinute(report.date)}`);
 byId("switch-theme").addEventListener("click", switchTheme);
 byId("show-keys").addEventListener("click", () => byId("keys").showModal());
+byId("needs-scripts").remove();
 
 const app = new App();
+rememberScrolling(() => app.address === location.hash);
 app.show();
 listenToKeys(app);
 addEventListener("hashchange", () => app.show());
+addEventListener("routeamended", () => app.followRoute());
+addEventListener("viewchanged", () => keepingPlace(() => app.update()));
+addEventListener("scroll", () => app.noteScroll());
 addEventListener("resize", drawCharts);
-byId("needs-scripts").remove();

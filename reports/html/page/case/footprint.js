@@ -56,10 +56,7 @@ function counterChart({ name, steps }, runCount, width) {
   return svg(
     "svg",
     { width, height: COUNTER_CHART_HEIGHT, role: "img", "aria-label": `${name}, ${counted(steps.length - 1, "change")}` },
-    [...new Set([low, high])].map((value) => [
-      stroke("grid", x(0), y(value), x(runCount), y(value)),
-      label(formatCounter(name, value), x(0) - 8, y(value) + 4, "end"),
-    ]),
+    [...new Set([low, high])].map((value) => levelLine(formatCounter(name, value), y(value), x(0), x(runCount))),
     svg("path", { class: "counter", d: path.join("") }),
   );
 }
@@ -83,10 +80,8 @@ function countersPanel(row) {
 function footprintChangesPanel(row) {
   const history = histories.get(seriesKey(row));
   if (!history?.footprint_changes.length) return null;
-  const points = pointsOf(history);
-  const cells = history.footprint_changes.map(({ point, text }) => {
-    const { run } = points[point];
-    return [html("span", { class: "tight" }, formatDay(run.date)), commitWithSubject(run.commit), shortened(text, 400)];
-  });
+  const cells = pointsOf(history)
+    .filter((point) => point.footprint)
+    .map(({ run, footprint }) => [html("span", { class: "tight" }, formatDay(run.date)), commitWithSubject(run.commit), shortened(footprint, 400)]);
   return panel("Changes of footprint", limitedTable(["Date", "First commit with it", "What changed"], cells.reverse()));
 }

@@ -8,7 +8,9 @@ function inFittingUnit(value, units, digits = 4) {
 }
 
 const formatTime = (ns, digits) => inFittingUnit(ns, [" ns", " µs", " ms", " s"], digits);
-const formatThroughput = (rate) => inFittingUnit(rate, [" B/s", " kB/s", " MB/s", " GB/s", " TB/s"]);
+const formatThroughput = (rate, digits) => inFittingUnit(rate, [" B/s", " kB/s", " MB/s", " GB/s", " TB/s"], digits);
+const formatOperationRate = (rate, digits) =>
+  inFittingUnit(rate, [" op/s", " kop/s", " Mop/s", " Gop/s", " Top/s", " Pop/s"], digits);
 
 // A row that has a unit is a rate, and any other a time.
 function formatLevel({ unit }, level, digits = 4) {
@@ -35,6 +37,7 @@ function formatPercentage(fraction) {
 
 const formatChange = (fraction) => (fraction >= 0.00005 ? "+" : "") + formatPercentage(fraction);
 const formatShare = (share) => (share === null ? "" : `${Math.round(100 * share)}%`);
+const formatNoise = (noise) => (Number.isFinite(noise) ? `±${formatPercentage(noise)}` : "");
 const formatInterval = (interval) => interval?.map(formatChange).join(" to ");
 const formatValue = (row, value) => (row.metric === "time" ? formatLevel(row, value) : formatCounter(row.metric, value));
 const formatDay = (date) => date.slice(0, 10);

@@ -10,11 +10,16 @@ const faint = (...children) => html("span", { class: "faint" }, children);
 const panel = (title, ...children) =>
   html("section", { class: "panel" }, title && html("h2", {}, title), children);
 
-// A long name breaks after its slashes.
-function caseAnchor(row) {
-  const pieces = shortened(row.title).split(/(?<=\/)/);
-  return html("a", { href: caseLink(row) }, pieces.map((piece) => [piece, html("wbr")]));
-}
+const note = (...children) => html("div", { class: "faint small" }, children);
+const stepText = (step) => step && html("strong", { class: `tight ${stepTone(step.change)}` }, formatChange(step.change));
+
+// A long name breaks after its punctuation, and so never inside a number that fits a line.
+const breakable = (name) => name.split(/(?<=[/_:=,<])/).map((piece) => [piece, html("wbr")]);
+const caseAnchor = (row) => routeLink(caseRoute(row), breakable(shortened(row.title)));
+const caseFacts = (row, figures) => [caseAnchor(row), faint(` on ${shortened(row.gpu)}: `), html("strong", {}, figures)];
+
+const navigation = (...links) => html("nav", { class: "bar" }, routeLink(NO_VIEW, "← Overview"), links);
+const messageView = (text) => ({ title: "Not found", content: [navigation(), panel(null, text)] });
 
 const subjectOf = (commit) => (Object.hasOwn(report.subjects, commit) ? report.subjects[commit] : "");
 
@@ -54,12 +59,6 @@ function definitions(entries) {
   const given = entries.filter(([, description]) => description);
   const pair = ([term, description]) => [html("dt", {}, term), html("dd", {}, description)];
   return given.length > 0 && html("dl", {}, given.map(pair));
-}
-
-function commandBlock(text) {
-  if (!text) return null;
-  const lines = text.trimEnd().split("\n");
-  return html("pre", {}, lines.map((line, index) => [index > 0 && html("br"), line]));
 }
 
 function simpleTable(titles, cellRows) {

@@ -1,32 +1,8 @@
 // Draws a case's runs, oldest first, with the noise band, change points and driver changes.
 
-// Closed paths around the origin. Five shapes and six colours tell thirty cards apart.
-const CARD_SHAPES = [
-  "M-1 0a1 1 0 1 0 2 0a1 1 0 1 0-2 0",
-  "M-.85-.85h1.7v1.7h-1.7z",
-  "M0-1.25 1.25 0 0 1.25-1.25 0z",
-  "M0-1.2 1.15.85h-2.3z",
-  "M-.3-1.1h.6v.8h.8v.6h-.8v.8h-.6v-.8h-.8v-.6h.8z",
-];
-const CARD_COLOURS = 6;
-
-function cardMark(card, x, y, size, hollow = false) {
-  return svg("path", {
-    class: hollow ? "mark hollow" : "mark",
-    d: CARD_SHAPES[card % CARD_SHAPES.length],
-    style: `color: var(--card-${card % CARD_COLOURS})`,
-    transform: `translate(${x} ${y}) scale(${size})`,
-    "stroke-width": 1.2 / size,
-  });
-}
-
 const footprintMark = (x, y) => svg("path", { class: "footprint-mark", d: `M${x} ${y - 9}l5 9h-10z` });
-
-// Says whether a label still has room, given those before it on its line.
-function labelSpacer() {
-  let free = -Infinity;
-  return (x, text) => x >= free && Boolean((free = x + 7.5 * text.length + 8));
-}
+const missingMark = (x, y, size) =>
+  svg("g", { class: "missing-mark bad" }, svg("circle", { cx: x, cy: y, r: size }), stroke(null, x - size, y + 1.5 * size, x + size, y - 1.5 * size));
 
 class HistoryChart {
   // `shown` is the end of `points`; `cards` numbers the cards.
@@ -34,7 +10,7 @@ class HistoryChart {
     Object.assign(this, { row, points, shown, cards, width });
     this.box = { left: row.unit ? 72 + 7 * Math.min(row.unit.length, 12) : 72, right: width - 8, top: 22, bottom: 270 };
     this.first = shown[0].index;
-    this.stretches = stretchesOf(row.series, points).filter((each) => each.last >= this.first);
+    this.stretches = stretchesOf(points, row.series.noise ?? 0).filter((each) => each.last >= this.first);
     this.range = verticalRange(shown, this.stretches, [row.baseline, shown.at(-1).level]);
     this.x = linearScale(this.first - 0.5, points.length - 0.5, this.box.left, this.box.right);
     this.scaleY = linearScale(this.range.low, this.range.high, this.box.bottom, this.box.top);
@@ -59,10 +35,8 @@ class HistoryChart {
 
   axes() {
     const { left, right, bottom } = this.box;
-    const levels = levelTicks(this.row, this.range.low, this.range.high, 5).map((tick) => {
-      const y = this.y(tick.value);
-      return [stroke("grid", left, y, right, y), label(tick.label, left - 8, y + 4, "end")];
-    });
+    const ticks = roundTicks(this.range.low, this.range.high, 5, levelMeasure(this.row.unit).format);
+    const levels = ticks.map((tick) => levelLine(tick.label, this.y(tick.value), left, right));
     const oneDay = formatDay(this.shown[0].run.date) === formatDay(this.shown.at(-1).run.date);
     const every = Math.ceil(this.shown.length / Math.max((right - left) / 140, 1));
     const dates = this.shown
@@ -95,7 +69,7 @@ class HistoryChart {
       .filter(({ index }) => index > this.first)
       .map(({ index, text, tone }) => {
         const x = this.x(index - 0.5);
-        const start = Math.min(x + 5, this.box.right - 7.5 * text.length);
+        const start = Math.min(x + 5, this.box.right - textWidth(text));
         return svg(
           "g",
           { class: tone },
@@ -106,9 +80,7 @@ class HistoryChart {
   }
 
   footprintMarks() {
-    return this.row.series.footprint_changes
-      .filter(({ point }) => point >= this.first)
-      .map(({ point }) => footprintMark(this.x(point), this.box.bottom));
+    return this.shown.filter((point) => point.footprint).map(({ index }) => footprintMark(this.x(index), this.box.bottom));
   }
 
   marks() {
@@ -116,20 +88,19 @@ class HistoryChart {
     return this.shown.map(({ index, level, run }) => {
       const [x, y] = [this.x(index), this.y(level)];
       const symbol = (text, tone) => svg("g", { class: tone }, label(text, x, y + 4, "middle", "step-label"));
+      if (level === "missing") return missingMark(x, y, size);
       if (!isMeasured(level)) return symbol(VERDICTS[level].symbol, VERDICTS[level].tone);
       if (level > this.range.high) return symbol("↑", "faint");
       if (level < this.range.low) return symbol("↓", "faint");
-      return cardMark(this.cards.get(run.card), x, y, size, Boolean(run.set_aside));
+      return numberedMark(this.cards.get(run.card), x, y, size, Boolean(run.set_aside));
     });
   }
 
   draw(handlers) {
     const { left, right, top, bottom } = this.box;
-    const steps = this.row.series.changes.map(({ point, change }) => ({
-      index: point,
-      text: formatChange(change),
-      tone: change > 0 ? "bad" : "good",
-    }));
+    const steps = this.points
+      .filter((point) => point.change)
+      .map(({ index, change }) => ({ index, text: formatChange(change), tone: stepTone(change) }));
     const baselineY = this.y(this.row.baseline);
     const summary = `${counted(this.shown.length, "run")}, ${counted(steps.length, "change point")}`;
     return svg(

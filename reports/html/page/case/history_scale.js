@@ -25,14 +25,13 @@ function cardSpread(stretches, points) {
 }
 
 // From one change point to the next, with the median level and the band that quiet runs fall in.
-function stretchesOf(series, points) {
-  const starts = [0, ...series.changes.map((step) => step.point), points.length];
+function stretchesOf(points, noise) {
+  const starts = [0, ...points.filter((point) => point.change).map((point) => point.index), points.length];
   const stretches = starts.slice(1).flatMap((end, index) => {
     const levels = trustedLevels(points.slice(starts[index], end));
     return levels.length > 0 ? [{ first: starts[index], last: end - 1, level: quantile(levels, 0.5) }] : [];
   });
   const { fastest, slowest } = cardSpread(stretches, points);
-  const noise = series.noise ?? 0;
   return stretches.map((each) => ({ ...each, low: each.level * (fastest - noise), high: each.level * (slowest + noise) }));
 }
 

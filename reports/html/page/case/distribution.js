@@ -29,7 +29,7 @@ function distributionChart(row, names, width) {
   const edges = { left: 4, right: width - 4 };
   const x = linearScale(sides.low, sides.high, edges.left, edges.right);
   const bottom = names.length * SIDE_HEIGHT;
-  const ticks = levelTicks(row, sides.low, sides.high, width / 110)
+  const ticks = roundTicks(sides.low, sides.high, width / 110, levelMeasure(row.unit).format)
     .filter(({ value }) => x(value) > 30 && x(value) < width - 30)
     .map((tick) => [
       stroke("grid", x(tick.value), 20, x(tick.value), bottom),

@@ -13,10 +13,13 @@ function sideText(run) {
 // A case may have been judged on other runs than most of its platform's.
 function environmentOf(row) {
   const platform = platformOf(row);
-  const isItsOwn = ({ baseline, candidate }) => baseline?.run === row.baseline_run && candidate?.run === row.candidate_run;
-  if (!platform || isItsOwn(platform)) return platform;
-  const own = report.run_pairs.find(isItsOwn);
-  return own ? { ...own, notes: platform.notes } : platform;
+  const isItsOwn = ({ baseline, candidate }) => baseline?.run === row.baseline_run && candidate?.run === candidateRunOf(row);
+  const own = platform && !isItsOwn(platform) && report.run_pairs.find(isItsOwn);
+  if (!own) return platform;
+  const usual = platform.baseline;
+  const isUsual = !usual || usual.commit === own.baseline.commit;
+  const choice = isUsual ? platform.baseline_choice : `this case's own; most were judged against ${shortCommit(usual.commit)}`;
+  return { ...own, baseline_choice: choice, notes: platform.notes };
 }
 
 function environmentFacts(platform) {

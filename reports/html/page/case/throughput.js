@@ -3,11 +3,11 @@
 function throughputMeter(name, side, full) {
   const share = shareOfPeak(side);
   const facts = [
-    side.bytes > 0 && formatThroughput(bytesPerSecond(side)),
+    side.bytes > 0 && formatThroughput(perSecond(side, "bytes")),
     share !== null && `${formatShare(share)} of peak`,
-    side.operations > 0 && inFittingUnit((1e9 * side.operations) / side.level, [" op/s", " kop/s", " Mop/s", " Gop/s", " Top/s"]),
+    side.operations > 0 && formatOperationRate(perSecond(side, "operations")),
   ];
-  const bar = html("div", { style: `width: ${(100 * bytesPerSecond(side)) / full}%` });
+  const bar = html("div", { style: `width: ${(100 * perSecond(side, "bytes")) / full}%` });
   return [
     html("div", {}, faint(name, " "), facts.filter(Boolean).join(" · ")),
     side.bytes > 0 && html("div", { class: `meter side-${name}` }, bar),
@@ -17,7 +17,7 @@ function throughputMeter(name, side, full) {
 function throughputPanel({ sides }) {
   const names = SIDE_NAMES.filter((name) => sides[name]?.bytes > 0 || sides[name]?.operations > 0);
   if (names.length === 0) return null;
-  const fastest = Math.max(...names.map((name) => bytesPerSecond(sides[name])));
+  const fastest = Math.max(...names.map((name) => perSecond(sides[name], "bytes")));
   const peak = fastest > 0 ? Math.max(...names.map((name) => sides[name].peak)) : 0;
   const full = Math.max(peak, fastest);
   return panel(

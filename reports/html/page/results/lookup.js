@@ -1,0 +1,40 @@
+// Finds what an address or a search names.
+
+const NATURAL_ORDER = new Intl.Collator("en", { numeric: true });
+
+const spacedWords = (text) => ` ${text.toLowerCase().split(/[^a-z0-9\u0080-\uffff]+/).filter(Boolean).join(" ")} `;
+
+// As with `--gpu`, whole words of a model's name will do. A full name means that model alone.
+function platformsNamed(wanted) {
+  if (!wanted) return platforms;
+  if (platforms.includes(wanted)) return [wanted];
+  return platforms.filter((gpu) => spacedWords(gpu).includes(spacedWords(wanted)));
+}
+
+function onPlatforms(someRows, wanted) {
+  const gpus = platformsNamed(wanted);
+  return someRows.filter((row) => gpus.includes(row.gpu));
+}
+
+// Worst first.
+const rowsNamed = (name, gpu, metric = "time") => onPlatforms(rows.filter((row) => row.name === name && row.metric === metric), gpu);
+
+function searched(someRows, query = "") {
+  const words = query.toLowerCase().split(/\s+/);
+  return someRows.filter((row) => words.every((word) => row.searched.includes(word)));
+}
+
+function bestMatch(found, query) {
+  const name = query.trim();
+  return found.find((row) => row.title === name) ?? found.find((row) => row.searched === name.toLowerCase()) ?? found[0];
+}
+
+function groupBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(item);
+  }
+  return groups;
+}

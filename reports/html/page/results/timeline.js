@@ -1,0 +1,39 @@
+// A case's runs in order: those that measured it, and those that should have.
+
+// A level is a number of nanoseconds or a rate, or "failed" or "skipped".
+function pointsOf(series) {
+  let run = 0;
+  const points = series.levels.map((level, index) => ({ index, level, run: report.runs[(run += series.run_steps[index])] }));
+  for (const { point, change } of series.changes) points[point].change = change;
+  for (const { point, text } of series.footprint_changes) points[point].footprint = text;
+  return points;
+}
+
+const candidateRunOf = (row) => row.candidate_run ?? platformOf(row)?.candidate?.run;
+
+// The points, and from the first of them on a "missing" one for each run without the case. Where
+// its commit has a result, the case belongs to another shard or executable.
+function timelineOf(row) {
+  const points = new Map(pointsOf(row.series).map((point) => [point.run, point]));
+  const commits = new Set([...points.keys()].map((run) => run.commit));
+  const lostIn = row.verdict === "missing" && candidateRunOf(row);
+  const lacksCase = (run) => run.id === lostIn || (run.gpu === row.gpu && run.shows_absence && !commits.has(run.commit));
+  return report.runs
+    .slice(row.series.run_steps[0])
+    .filter((run) => points.has(run) || lacksCase(run))
+    .map((run, index) => ({ level: "missing", run, ...points.get(run), index }));
+}
+
+// A verdict says where a slowdown began. For a case that fails or is gone, the history does.
+function beginningOf(row) {
+  if (row.began || !row.series || !["failed", "missing"].includes(row.verdict)) return row.began;
+  const candidate = candidateRunOf(row);
+  const end = report.runs.findIndex((run) => run.id === candidate);
+  const earlier = report.runs.slice(0, end + 1).filter((run) => run.gpu === row.gpu);
+  const branch = earlier.filter((run) => run.branch === earlier.at(-1).branch);
+  const measured = new Set(pointsOf(row.series).filter((point) => isMeasured(point.level)).map((point) => point.run));
+  const good = branch.findLastIndex((run) => measured.has(run));
+  // Other shards of the last good commit never had the case.
+  const first = good >= 0 && branch.slice(good).find((run) => run.commit !== branch[good].commit);
+  return first ? { last_good: branch[good].commit, first_bad: first.commit, date: first.date } : null;
+}

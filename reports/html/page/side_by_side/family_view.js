@@ -1,0 +1,53 @@
+// A family of cases: its chart, the same figures as a table, and its roofline.
+
+const FAMILY_ARGUMENTS_SHOWN = 100;
+
+// A case's figure, which links to it, with its standing and any verdict worth a look.
+function familyCell(row, rivals, measure) {
+  if (!row) return null;
+  const figure = measure.value(row) > 0 ? measure.format(measure.value(row)) : "none";
+  const isNotable = VERDICTS[row.verdict].tone !== "faint";
+  return [routeLink(caseRoute(row), figure), standingNote(row, rivals, measure), isNotable && html("div", {}, verdictBadge(row))];
+}
+
+function familyTable({ axis, measure, lines }) {
+  const byTick = [...groupBy(pointsIn(lines).sort((a, b) => a.x - b.x), ({ tick }) => tick)];
+  const cells = byTick.slice(0, FAMILY_ARGUMENTS_SHOWN).map(([tick, points]) => {
+    const rivals = points.map(({ row }) => row);
+    return [tick, ...lines.map((line) => familyCell(rivals.find((row) => line.rows.includes(row)), rivals, measure))];
+  });
+  const titles = lines.map((line, number) => legendEntry(line.title, numberedMark(number, 9, 6, 4)));
+  const more = byTick.length - cells.length;
+  return panel(null, sideBySideTable([axis.title, ...titles], cells), more > 0 && note(`and ${more} more; search to narrow them`));
+}
+
+function familyPanels(members, route) {
+  const found = searched(onPlatforms(members, route.gpu), route.match);
+  const sweep = argumentSweep(found, route);
+  if (!sweep) return panel(null, "No measured case of this family matches.");
+  const leftOut = found.length - pointsIn(sweep.lines).length;
+  const why = `they lack this argument, or come after the first ${DISTINCT_MARKS} lines`;
+  return [
+    leftOut > 0 && html("p", { class: "warning" }, `Left out: ${counted(leftOut, "case")}, as ${why}. Search to narrow the family.`),
+    argumentPanel(sweep, route),
+    familyTable(sweep),
+    rooflinePanel(sweep.lines),
+  ];
+}
+
+function familyView({ family }) {
+  const members = families.get(family);
+  if (!members) return messageView(`This report has no family “${shortened(family)}”.`);
+  const gpus = platforms.filter((gpu) => members.some((row) => row.gpu === gpu));
+  const controls = [routeSearch("match", "match", "Search this family"), platformSelect("gpu", gpus)];
+  const body = html("div");
+  const heading = html("h1", { tabindex: -1 }, breakable(shortened(family)), " ", faint(`family of ${counted(members.length, "case")}`));
+  return {
+    title: family,
+    content: [navigation(), panel(null, heading, html("div", { class: "bar filters" }, controls)), body],
+    update(route) {
+      for (const control of controls) control.show(route);
+      fill(body, familyPanels(members, route));
+    },
+  };
+}

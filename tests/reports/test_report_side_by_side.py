@@ -1,0 +1,139 @@
+"""The page's views of several cases, in real Chromium: families, picked cases and the roofline."""
+
+import math
+from urllib.parse import urlencode
+
+import pytest
+
+from bench.simulated_nights import measured_case, night_lines
+from reports.stored_nights import H100, H200, HOSTILE_NAMES, store, written_page
+
+SWEEP = "svg[aria-label*='against']:not([aria-label*='per byte'], [aria-label*='date'])"
+ROOFLINE = "svg[aria-label*='per byte']"
+LEGEND = f".chart:has({SWEEP}) + .legend > *"
+PICKED = ".side-by-side th a"
+
+
+@pytest.fixture(scope="module")
+def page(tuning):
+    return written_page(tuning)
+
+
+def centres(browser, selector):
+    boxes = browser.boxes(selector)
+    return [(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2) for box in boxes]
+
+
+def figures(browser, title):
+    """The cells of the table's row with this title."""
+    rows = "[...document.querySelectorAll('.side-by-side tbody tr')]"
+    cells = browser.evaluate(f"{rows}.map((row) => [...row.cells].map((cell) => cell.innerText))")
+    return next(row[1:] for row in cells if row[0] == title)
+
+
+def numbers(cells):
+    return pytest.approx([float(cell.split()[0]) for cell in cells], rel=0.01)
+
+
+def test_a_family_has_a_line_for_each_variant(browser, page):
+    browser.open(page, "case=gemm/ours/256&gpu=H100")
+    browser.click("#case a[href*='family=gemm']")
+    assert browser.texts(LEGEND) == ["gemm/cublas/*", "gemm/ours/*"]
+    assert browser.texts(f"{SWEEP} .x-tick") == ["256", "1024", "4096"]
+    # cuBLAS reaches 10, 20 and 40 Top/s, and ours half of that.
+    marks = centres(browser, f"{SWEEP} .mark")
+    assert marks[1][0] - marks[0][0] == pytest.approx(marks[2][0] - marks[1][0], abs=1)
+    assert marks[1][1] == pytest.approx(marks[5][1], abs=2)
+    assert marks[1][1] - marks[2][1] == pytest.approx(2 * (marks[0][1] - marks[1][1]), abs=3)
+    cublas, ours = figures(browser, "4096")
+    assert numbers([cublas, ours]) == [40, 20]
+    assert cublas.endswith("best")
+    assert numbers([ours.splitlines()[1].replace("×", "")]) == [2]
+
+    browser.click("#measure-time")
+    assert numbers(figures(browser, "4096")) == [3.436, 6.872]
+    assert figures(browser, "4096")[0].endswith("best")
+    browser.click(f"{SWEEP} .series:last-of-type .mark")
+    assert browser.texts(".readout")[0].startswith(f"gemm/ours/256 on {H100}: 6.")
+
+
+def test_a_family_is_searched_across_models(browser, page):
+    browser.open(page)
+    browser.click("#families a[href*='gemm']")
+    browser.click("#match")
+    browser.press(*"ours")  # `s` is also a shortcut
+    assert browser.texts(LEGEND) == [f"gemm/ours/* on {H100}", f"gemm/ours/* on {H200}"]
+    browser.press("x")
+    assert "No measured case" in browser.text("#case")
+
+
+def test_any_argument_can_be_the_axis(browser, page):
+    browser.open(page, "family=copy&gpu=H200&measure=time")
+    assert browser.texts(f"{SWEEP} .x-tick") == ["2^20", "2^22", "2^24"]
+    assert browser.texts(LEGEND) == ["copy/Block=64 Elements=*", "copy/Block=128 Elements=*"]
+    browser.click("#argument-Block")
+    assert browser.texts(f"{SWEEP} .x-tick") == ["64", "128"]
+    assert browser.texts(ROOFLINE) == []  # no operations are stated
+    browser.open(page, "family=square&gpu=H200")
+    assert browser.texts(f"{SWEEP} .x-tick") == ["64×64", "128×128"]
+
+
+def test_the_roof_is_the_memorys_bandwidth(browser, page):
+    browser.open(page, "family=gemm&gpu=H100&match=/256")
+    (roof,) = browser.boxes(f"{ROOFLINE} .roof")
+    (x, cublas), (_, ours) = centres(browser, f"{ROOFLINE} .mark")
+    roof_height = roof["bottom"] - roof["height"] * (x - roof["x"]) / roof["width"]
+    doublings = (cublas - roof_height) / (ours - cublas)
+    assert doublings == pytest.approx(math.log2(256 / 6 * 3.35 / 10), abs=0.15)
+    browser.click(f"{ROOFLINE} .mark")
+    assert "at 42.7 op/B, 7% of the roof" in browser.texts(".readout")[1]
+
+
+def test_picks_are_kept_from_view_to_view_and_read_side_by_side(browser, page):
+    browser.open(page, "q=ours/4096&sort=platform")
+    browser.click("#pick-all")
+    browser.click("#cases tbody .pick")  # drops the H100's
+    browser.click(".red-group a[href*='cub_add_2m'][href*='H100']")
+    browser.press("x")
+    browser.click("#tray a")
+    assert browser.texts(PICKED) == ["gemm/ours/4096", "cub_add_2m"]
+    assert browser.texts(".side-by-side th div") == [H200, H100]
+    assert numbers(figures(browser, "Time")) == [5.498, 11]
+    assert len(browser.texts("svg[aria-label*='against date'] polyline")) == 2
+    browser.click("#remove-0")
+    browser.open(page, browser.evaluate("location.hash.slice(1)"))
+    assert browser.texts(PICKED) == ["cub_add_2m"]
+
+
+def test_a_model_that_did_not_run_the_candidate_can_be_picked(browser, folder):
+    def run(night, commit, gpu, ns):
+        return night_lines(night, commit * 40, [measured_case("add", [[ns]] * 3, 1e6)], gpu=gpu)
+
+    store(folder, [run(0, "a", H200, 2000), run(1, "b", H100, 4000), run(2, "c", H100, 4000)])
+    browser.open(written_page(folder), "view=picked&pick=add&pick=gone")
+    assert figures(browser, "Verdict")[1].endswith("not compared")
+    assert figures(browser, "Bytes/s") == ["250.0 GB/s\n2.00× slower", "500.0 GB/s\nbest"]
+    assert [cell[:8] for cell in figures(browser, "Measured at")] == ["c" * 8, "a" * 8]
+    assert browser.texts("#case li") == ["gone"]
+
+
+def test_hostile_variants_stay_text_and_too_many_are_counted(browser, folder):
+    variants = [*HOSTILE_NAMES, *(f"~{number}" for number in range(21))]
+    names = [f"__proto__/{variant}/{size}" for variant in variants for size in (0, 8)]
+    cases = [measured_case(name, [[1000]] * 3, 1e6) | {"operations": 1e6} for name in names]
+    store(folder, [night_lines(night, "ab"[night] * 40, cases) for night in range(2)])
+    page = written_page(folder)
+    browser.open(page, "family=__proto__")
+    assert len(browser.texts(f"{SWEEP} polyline")) == 30
+    assert "Left out: 4 cases" in browser.text("#case")
+    assert f"__proto__/{HOSTILE_NAMES[1]}/*" in browser.texts(LEGEND)
+    browser.open(page, urlencode({"view": "picked", "pick": names[:22]}, doseq=True))
+    assert len(browser.texts(PICKED)) == 22
+    assert browser.evaluate("[window.injected, document.images.length]") == [None, 0]
+
+
+@pytest.mark.parametrize("view", ["family=gemm", "view=picked&pick=add_2m&pick=gemm/ours/256"])
+def test_a_phone_scrolls_only_the_table_sideways(browser, page, view):
+    browser.resize(390, 700)
+    browser.open(page, view)
+    assert browser.evaluate("document.documentElement.scrollWidth") <= 390
