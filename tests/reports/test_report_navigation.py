@@ -28,8 +28,7 @@ def page(tuning):
 
 def test_recent_steps_are_listed_filtered_and_sorted(browser, page):
     browser.open(page, "platform=H100")
-    slowed, tuned = browser.texts(".step-group")
-    assert re.search(r"cub_add_2m \+2\d", slowed)
+    tuned = browser.text(".step-group")  # the slowdown is among the red cases instead
     assert tuned.startswith(date_of(OURS_TUNED))
     assert re.search(r"gemm/ours/1024 -(29|30)\.", tuned)
     browser.click("a[href*='steps=gains']")
@@ -43,7 +42,7 @@ def test_recent_steps_are_listed_filtered_and_sorted(browser, page):
     browser.click("#days")
     browser.press("7", "Enter")
     assert browser.texts(LISTED) == ["cub_add_2m"]
-    assert len(browser.texts(".step-group")) == 1
+    assert browser.texts(".step-group") == []
 
 
 def test_each_model_has_its_own_baseline(browser, page):

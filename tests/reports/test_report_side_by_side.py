@@ -117,6 +117,15 @@ def test_a_model_that_did_not_run_the_candidate_can_be_picked(browser, folder):
     assert browser.texts("#case li") == ["gone"]
 
 
+def test_the_highest_printed_rate_is_best(browser, folder):
+    rate = {"method": "printed/1 MB/s", "kind": "host"}
+    cases = [measured_case(f"zip/{ns}/8", [[ns]] * 3) | rate for ns in (1_000_000, 4_000_000)]
+    store(folder, [night_lines(night, "ab"[night] * 40, cases) for night in range(2)])
+    browser.open(written_page(folder), "view=picked&pick=zip/1000000/8&pick=zip/4000000/8")
+    assert figures(browser, "MB/s") == ["1000 MB/s\nbest", "250.0 MB/s\n4.00× slower"]
+    assert len(browser.texts("svg[aria-label^='MB/s against']")) == 2
+
+
 def test_hostile_variants_stay_text_and_too_many_are_counted(browser, folder):
     variants = [*HOSTILE_NAMES, *(f"~{number}" for number in range(21))]
     names = [f"__proto__/{variant}/{size}" for variant in variants for size in (0, 8)]

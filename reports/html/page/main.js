@@ -78,6 +78,7 @@ const app = new App();
 rememberScrolling(() => app.address === location.hash);
 app.show();
 listenToKeys(app);
+byId("home").addEventListener("click", () => (app.overviewScroll = 0));
 addEventListener("hashchange", () => app.show());
 addEventListener("routeamended", () => app.followRoute());
 addEventListener("viewchanged", () => keepingPlace(() => app.update()));

@@ -64,7 +64,6 @@ function caseView(route) {
   const neighbourLink = (by, text) => neighbour(by) && routeLink(caseRoute(neighbour(by)), text);
   const historyBox = html("div");
   const platform = row.verdict !== "not compared" && environmentOf(row);
-  const roofline = rooflinePanel([{ title: titleAmong([row], row), rows: [row] }]);
   return {
     title: row.title,
     row,
@@ -76,7 +75,8 @@ function caseView(route) {
       html("div", { class: "columns" }, footprintPanel(row), countersPanel(row)),
       footprintChangesPanel(row),
       html("div", { class: "columns" }, distributionPanel(row), throughputPanel(row)),
-      html("div", { class: "columns" }, platform && panel("Environment", environmentFacts(platform)), roofline, changePointsPanel(row)),
+      rooflinePanel([{ title: shortened(row.name), rows: [row] }]),
+      html("div", { class: "columns" }, platform && panel("Environment", environmentFacts(platform)), changePointsPanel(row)),
     ],
     update(route) {
       this.history = row.series?.levels.length > 0 ? historyPanel(row, route) : null;

@@ -18,7 +18,7 @@ class Plot {
 
   nearest(x, y) {
     const distance = (point) => Math.hypot(this.x(point.x) - x, this.y(point.y) - y);
-    return this.lines.flatMap((line) => line.points).reduce((best, point) => (distance(point) < distance(best) ? point : best));
+    return pointsIn(this.lines).reduce((best, point) => (distance(point) < distance(best) ? point : best));
   }
 
   moveCursor(point) {
@@ -78,13 +78,14 @@ const guideStyle = (number) => `stroke-dasharray: ${["none", "7 4", "2 3", "9 3 
 function plotWithLegend(content) {
   const { lines, guides = [] } = content;
   const readout = html("p", { class: "readout hint" }, "Point at the chart to read it; a click keeps the point.");
-  let kept;
+  let kept = pointsIn(lines).length === 1 && pointsIn(lines)[0];
   const box = chartBox((width) => {
     const plot = new Plot(content, width);
     const show = (point) => {
       plot.moveCursor(point);
       fill(readout, point.facts()).classList.remove("hint");
     };
+    if (kept) show(kept);
     const under = ({ clientX, clientY }) => {
       const { left, top } = box.getBoundingClientRect();
       return plot.nearest(clientX - left, clientY - top);

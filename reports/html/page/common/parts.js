@@ -14,7 +14,7 @@ const note = (...children) => html("div", { class: "faint small" }, children);
 const stepText = (step) => step && html("strong", { class: `tight ${stepTone(step.change)}` }, formatChange(step.change));
 
 // A long name breaks after its punctuation, and so never inside a number that fits a line.
-const breakable = (name) => name.split(/(?<=[/_:=,<])/).map((piece) => [piece, html("wbr")]);
+const breakable = (name) => name.split(/(?<=[/_,<])/).map((piece) => [piece, html("wbr")]);
 const caseAnchor = (row) => routeLink(caseRoute(row), breakable(shortened(row.title)));
 const caseFacts = (row, figures) => [caseAnchor(row), faint(` on ${shortened(row.gpu)}: `), html("strong", {}, figures)];
 

@@ -19,13 +19,13 @@ const COLUMNS = [
     cell: (row) => row.began && formatDay(row.began.date) },
   { id: "step", title: "Step", style: "number", value: (row, route) => listedStep(row, route)?.change,
     cell: (row, route) => stepText(listedStep(row, route)) },
-  { id: "stepped", title: "Step on", style: "tight faint small detail", down: true, value: (row, route) => listedStep(row, route)?.run.date,
+  { id: "stepped", title: "Step on", style: "tight faint small roomy", down: true, value: (row, route) => listedStep(row, route)?.run.date,
     cell: (row, route) => formatDay(listedStep(row, route)?.run.date ?? "") },
   { id: "peak", title: "Of peak", style: "number extra", down: true, value: (row) => shareOfPeak(row.latest),
     cell: (row) => formatShare(shareOfPeak(row.latest)) },
   { id: "noise", title: "Noise", style: "number faint small extra", down: true, value: (row) => row.series?.noise,
     cell: (row) => formatNoise(row.series?.noise) },
-  { id: "trend", title: "Recent runs", style: "detail", cell: sparkline },
+  { id: "trend", title: "Recent runs", style: "roomy", cell: sparkline },
 ].filter((column) => !column.value || rows.some((row) => (column.value(row, { days: Infinity }) ?? null) !== null));
 
 function sortingOf(route) {

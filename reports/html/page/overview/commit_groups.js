@@ -58,7 +58,9 @@ function stepsPanel(shownRows, route) {
   const steps = shownRows
     .flatMap((row) => recentSteps(row, route).map((step) => ({ ...step, row })))
     .sort((a, b) => b.run.date.localeCompare(a.run.date));
-  const groups = [...groupBy(steps, ({ run }) => (isGiven(run.commit) ? run.commit : run.id)).values()];
+  // The red cases have their own panel, and would crowd out the gains.
+  const others = steps.filter(({ row, run }) => !isRed(row) || row.began?.first_bad !== run.commit);
+  const groups = [...groupBy(others, ({ run }) => (isGiven(run.commit) ? run.commit : run.id)).values()];
   const days = routeSelect("days", "Days of recent steps", STEP_DAYS.map((count) => [count, `${count} days`]));
   days.show(route);
   const kindLink = (kind, noun, sort) => {

@@ -35,11 +35,11 @@ function familyPanels(members, route) {
   ];
 }
 
-function familyView({ family }) {
+function familyView({ family, gpu }) {
   const members = families.get(family);
   if (!members) return messageView(`This report has no family “${shortened(family)}”.`);
-  const gpus = platforms.filter((gpu) => members.some((row) => row.gpu === gpu));
-  const controls = [routeSearch("match", "match", "Search this family"), platformSelect("gpu", gpus)];
+  const gpus = platforms.filter((each) => members.some((row) => row.gpu === each));
+  const controls = [routeSearch("match", "match", "Search this family"), ...(gpus.length > 1 || gpu ? [platformSelect("gpu", gpus)] : [])];
   const body = html("div");
   const heading = html("h1", { tabindex: -1 }, breakable(shortened(family)), " ", faint(`family of ${counted(members.length, "case")}`));
   return {
