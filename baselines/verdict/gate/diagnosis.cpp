@@ -4,7 +4,7 @@
 
 #include "baselines/record/summaries.hpp"
 #include "baselines/verdict/constants.hpp"
-#include "baselines/verdict/statistics/critical_values.hpp"
+#include "baselines/verdict/statistics/scale.hpp"
 
 namespace perfcheck {
 namespace {
