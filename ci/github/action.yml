@@ -19,6 +19,11 @@ inputs:
   gpu:
     description: In a matrix, this job's GPU model, such as H100. Each has its own cache and artifacts.
     default: ""
+  name:
+    description: >-
+      Where one workflow run uses the action more than once on a GPU model, what sets this use
+      apart, such as cuda-13 or host. Each name has its own history and artifacts.
+    default: ""
   flags:
     description: More flags for perfcheck-nightly or perfcheck-pull-request, quoted as in a shell
     default: ""
@@ -32,18 +37,43 @@ outputs:
     value: ${{ steps.summary.outputs.outcome }}
   results:
     description: The folder that holds the reports
-    value: ${{ runner.temp }}/perfcheck-results
+    value: ${{ steps.names.outputs.results }}
 
 runs:
   using: composite
   steps:
+    # Caches are restored by prefix, and the brackets keep one use's prefix from starting another's.
+    - name: Name the files, the cache and the artifacts
+      id: names
+      shell: bash
+      env:
+        GPU: ${{ inputs.gpu }}
+        NAME: ${{ inputs.name }}
+      run: |
+        if [[ $NAME == *[^A-Za-z0-9._+-]* ]]; then
+          echo "::error::perfcheck's input 'name' takes only letters, digits and . _ + -"
+          exit 2
+        fi
+        label=$GPU${NAME:+($NAME)}
+        if grep -qsxF -- "$label" "$RUNNER_TEMP/perfcheck-uses"; then
+          echo "::error::This job has used perfcheck already. Give each use a 'name' of its own."
+          exit 2
+        fi
+        echo "$label" >>"$RUNNER_TEMP/perfcheck-uses"
+        {
+          echo "artifact=$GITHUB_RUN_ATTEMPT $label"
+          echo "cache=perfcheck-($GPU)${NAME:+($NAME)}-"
+          echo "database=.perfcheck/results${NAME:+-$NAME}.db"
+          echo "results=$RUNNER_TEMP/perfcheck-results${NAME:+-$NAME}"
+        } >>"$GITHUB_OUTPUT"
+
     - name: Restore the database
       if: inputs.database == ''
       uses: actions/cache/restore@v5
       with:
-        path: .perfcheck/results.db*
-        key: perfcheck-(${{ inputs.gpu }})-${{ github.run_id }}-${{ github.run_attempt }}
-        restore-keys: perfcheck-(${{ inputs.gpu }})-
+        path: ${{ steps.names.outputs.database }}*
+        key: ${{ steps.names.outputs.cache }}${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: ${{ steps.names.outputs.cache }}
 
     - name: Measure and judge
       id: measure
@@ -56,13 +86,15 @@ runs:
         GPU: ${{ inputs.gpu }}
         PREFIX: ${{ inputs.prefix }}
         QUEUE_BASE: ${{ github.event.merge_group.base_sha }}
+        CACHED_DATABASE: ${{ steps.names.outputs.database }}
+        RESULTS: ${{ steps.names.outputs.results }}
       run: |
-        rm -rf "$RUNNER_TEMP/perfcheck-results" # of an earlier use in this job
+        rm -rf "$RESULTS" # of another GPU model in this job
         if [[ $GITHUB_EVENT_NAME == pull_request_target ]]; then
           echo "::error::perfcheck runs a pull request's code, so it takes pull_request, not pull_request_target."
           exit 2
         fi
-        flags=(--output-dir "$RUNNER_TEMP/perfcheck-results" --db "${DATABASE:-.perfcheck/results.db}")
+        flags=(--output-dir "$RESULTS" --db "${DATABASE:-$CACHED_DATABASE}")
         if [[ -n $DEVICE ]]; then flags+=(--device "$DEVICE"); fi
         if [[ -n $PREFIX ]]; then PATH=$PREFIX/bin:$PATH; fi
         xargs true <<<"$FLAGS" # fails on an unmatched quote
@@ -79,11 +111,12 @@ runs:
       id: summary
       if: always()
       shell: bash
+      env:
+        RESULTS: ${{ steps.names.outputs.results }}
       run: |
-        results=$RUNNER_TEMP/perfcheck-results
-        cat "$results/summary.md" >>"$GITHUB_STEP_SUMMARY" ||
+        cat "$RESULTS/summary.md" >>"$GITHUB_STEP_SUMMARY" ||
           echo "perfcheck did not start, so nothing was checked." >>"$GITHUB_STEP_SUMMARY"
-        outcome=$(cat "$results/outcome" || echo error)
+        outcome=$(cat "$RESULTS/outcome" || echo error)
         echo "outcome=$outcome" >>"$GITHUB_OUTPUT"
         if [[ $outcome != pass ]]; then
           echo "::error::perfcheck's outcome is '$outcome'; see the job's summary."
@@ -96,21 +129,21 @@ runs:
       if: always() && steps.measure.outputs.save == 'true' && steps.summary.outputs.outcome != 'unfinished'
       uses: actions/cache/save@v5
       with:
-        path: .perfcheck/results.db*
-        key: perfcheck-(${{ inputs.gpu }})-${{ github.run_id }}-${{ github.run_attempt }}
+        path: ${{ steps.names.outputs.database }}*
+        key: ${{ steps.names.outputs.cache }}${{ github.run_id }}-${{ github.run_attempt }}
 
     - name: Upload the database, in case the cache is evicted
       if: always() && steps.measure.outputs.save == 'true' && steps.summary.outputs.outcome != 'unfinished'
       uses: actions/upload-artifact@v6
       with:
-        name: perfcheck-database-${{ github.run_attempt }} ${{ inputs.gpu }}
-        path: .perfcheck/results.db*
+        name: perfcheck-database-${{ steps.names.outputs.artifact }}
+        path: ${{ steps.names.outputs.database }}*
         include-hidden-files: true
         retention-days: 30
 
     - name: Upload the reports
-      if: always()
+      if: always() && steps.names.outputs.results != ''
       uses: actions/upload-artifact@v6
       with:
-        name: perfcheck-results-${{ github.run_attempt }} ${{ inputs.gpu }}
-        path: ${{ runner.temp }}/perfcheck-results
+        name: perfcheck-results-${{ steps.names.outputs.artifact }}
+        path: ${{ steps.names.outputs.results }}

@@ -1,10 +1,12 @@
 """The GitHub and GitLab files that `init` writes: linted, and their shell steps run."""
 
+import itertools
 import shutil
 
 import pytest
 import yaml
-from jobs import BASH, Results
+from action_runner import ActionRunner
+from jobs import Results
 
 needs_actionlint = pytest.mark.skipif(not shutil.which("actionlint"), reason="needs actionlint")
 
@@ -29,30 +31,39 @@ def test_the_workflows_and_the_steps_of_the_action_are_clean(project, action):
     assert "in 3 files" in project.repo.call("actionlint", "-verbose").stderr
 
 
-def run_action(project, action, expect, **variables):
-    """Runs the shell steps as a runner does, and returns the outputs and the job's summary."""
-    temp = project.repo.path.parent / "runner"
-    shutil.rmtree(temp, ignore_errors=True)
-    temp.mkdir()
-    env = {"RUNNER_TEMP": temp, "GITHUB_OUTPUT": temp / "out", "GITHUB_STEP_SUMMARY": temp / "sum"}
-    measure, summarize = (step for step in action["runs"]["steps"] if "run" in step)
-    env |= dict.fromkeys(measure["env"], "") | variables
-    project.repo.call(*BASH, measure["run"], env=env, expect=expect)
-    passed = project.repo.call(*BASH, summarize["run"], env=env, expect=None).returncode == 0
-    outputs = dict(line.split("=") for line in (temp / "out").read_text().splitlines())
-    assert passed == (outputs["outcome"] == "pass")
-    return outputs, (temp / "sum").read_text()
+def run_action(project, action, expect, inputs=None, **variables):
+    """Runs it in a job of its own, and returns the steps' outputs and the job's summary."""
+    use = ActionRunner(project.repo, action).use(expect, inputs or {}, variables)
+    return use.outputs["measure"] | use.outputs["summary"], use.summary
+
+
+def test_uses_of_the_action_in_one_run_share_nothing(project, action):
+    project.commit("a spin 30")
+    runner = ActionRunner(project.repo, action)
+    night = {"GITHUB_REF_NAME": "main"}
+    # Each exits 3 as a first night, so none has seen another's database.
+    uses = [runner.use(3, {"name": name}, night) for name in ("", "cuda", "cuda-13")]
+    for one, other in itertools.permutations(uses, 2):
+        assert not one.cache["key"].startswith(other.restored["restore-keys"])
+    assert len({name for use in uses for name in use.artifacts}) == 6
+    assert len({use.results.path for use in uses if use.results.outcome == "unknown"}) == 3
+    for use in uses:
+        assert use.cache["key"].startswith(use.restored["restore-keys"])
+        assert len(list(project.repo.path.glob(use.cache["path"]))) == 1
+    # Histories that are already in the cache have this key and path.
+    assert uses[0].cache == {"key": "perfcheck-()-77-1", "path": ".perfcheck/results.db*"}
+
+    for name, complaint in ("cuda", "of its own"), ("../a", "only letters"):
+        refused = runner.use(2, {"name": name}, night)
+        assert complaint in refused.log and not refused.artifacts
+        assert refused.outputs["summary"] == {"outcome": "error"}
 
 
 def test_the_action_runs_a_night_or_a_pull_request(project, action):
     project.commit("a spin 30")
-    outputs, summary = run_action(
-        project, action, 3, GITHUB_REF_NAME="main", FLAGS="-- --filter 'a| '"
-    )
+    inputs = {"flags": "-- --filter 'a| '"}
+    outputs, summary = run_action(project, action, 3, inputs, GITHUB_REF_NAME="main")
     assert outputs == {"outcome": "unknown", "save": "true"} and "seed the history" in summary
-    [saved] = (step for step in action["runs"]["steps"] if "cache/save" in step.get("uses", ""))
-    project.repo.write(".perfcheck/results.db-journal", "")
-    assert len(list(project.repo.path.glob(saved["with"]["path"]))) == 2
 
     project.repo.git("update-ref", "refs/remotes/origin/main", "HEAD")
     project.repo.git("checkout", "--quiet", "--detach")
@@ -61,9 +72,8 @@ def test_the_action_runs_a_night_or_a_pull_request(project, action):
 
     outputs, summary = run_action(project, action, 3, QUEUE_BASE="HEAD")
     assert outputs == {"outcome": "unknown"} and "part of the base" in summary
-    assert run_action(project, action, 0, GITHUB_BASE_REF="main", FLAGS="--help")[0] == {
-        "outcome": "error"
-    }
+    outputs, _ = run_action(project, action, 0, {"flags": "--help"}, GITHUB_BASE_REF="main")
+    assert outputs == {"outcome": "error"}
 
     event = {"GITHUB_BASE_REF": "main", "GITHUB_EVENT_NAME": "pull_request_target"}
     outputs, summary = run_action(project, action, 2, **event)

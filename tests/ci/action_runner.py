@@ -1,0 +1,84 @@
+"""Plays a GitHub runner for the composite Action: runs its scripts, and records the other steps."""
+
+import re
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+
+from jobs import BASH, Results
+
+
+class Use:
+    """One use of the Action, and what it asked of the cache and of the artifact store."""
+
+    def __init__(self, inputs):
+        self.inputs = inputs
+        self.outputs = defaultdict(dict)
+        self.log = self.summary = ""
+        self.restored = self.cache = self.results = None
+        self.artifacts = []
+
+    def value(self, name):
+        match name.split("."):
+            case ["inputs", key]:
+                return self.inputs[key]
+            case ["steps", step, "outputs", key]:
+                return self.outputs[step].get(key, "")
+        return {"github.run_id": "77", "github.run_attempt": "1"}.get(name, "")
+
+    def expand(self, texts):
+        def expanded(text):
+            return re.sub(r"\$\{\{ (\S+) \}\}", lambda found: self.value(found[1]), str(text))
+
+        return {key: expanded(text) for key, text in texts.items()}
+
+    def admits(self, step, has_failed):
+        condition = step.get("if", "")
+        tests = re.findall(r"(\S+) ([=!])= '(.*?)'", condition)
+        holds = all((self.value(name) == text) == (sign == "=") for name, sign, text in tests)
+        return holds and (not has_failed or "always()" in condition)
+
+    def record(self, action, settings):
+        if "cache/restore" in action:
+            self.restored = settings
+        elif "cache/save" in action:
+            self.cache = settings
+        else:
+            self.artifacts.append(settings["name"])
+
+
+class ActionRunner:
+    """One job, whose uses of the Action share a temporary folder."""
+
+    def __init__(self, repo, action):
+        self.repo = repo
+        self.action = action
+        self.temp = Path(tempfile.mkdtemp(dir=repo.path.parent))
+
+    def use(self, expect, inputs, variables):
+        """`expect` is the exit code of the first step that fails before the summary, or 0."""
+        use = Use({key: each["default"] for key, each in self.action["inputs"].items()} | inputs)
+        output, summary = self.temp / "output", self.temp / "summary"
+        env = {"RUNNER_TEMP": self.temp, "GITHUB_OUTPUT": output, "GITHUB_STEP_SUMMARY": summary}
+        env |= {"GITHUB_RUN_ATTEMPT": "1"} | variables
+        summary.write_text("")
+        codes = {}
+        for step in self.action["runs"]["steps"]:
+            if not use.admits(step, has_failed=any(codes.values())):
+                continue
+            if "uses" in step:
+                use.record(step["uses"], use.expand(step["with"]))
+                continue
+            output.write_text("")
+            done = self.repo.call(
+                *BASH, step["run"], env=use.expand(step["env"]) | env, expect=None
+            )
+            use.log += done.stdout + done.stderr
+            codes[step["id"]] = done.returncode
+            use.outputs[step["id"]] = dict(re.findall(r"(\w+)=(.*)", output.read_text()))
+
+        assert (codes["names"] or codes["measure"]) == expect, use.log
+        assert (codes["summary"] == 0) == (use.outputs["summary"]["outcome"] == "pass")
+        use.summary = summary.read_text()
+        use.results = Results(Path(use.expand(self.action["outputs"]["results"])["value"]))
+        return use
