@@ -1,6 +1,8 @@
 #include "baselines/git/worktree.hpp"
 
+#include "baselines/git/complaint.hpp"
 #include "support/error.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace perfcheck {
@@ -8,11 +10,12 @@ namespace {
 
 // Inside a git hook, these variables would send a checkout to the user's own index and tree.
 process_result try_git_in(const std::filesystem::path& folder,
-                          const std::vector<std::string>& arguments) {
+                          const std::vector<std::string>& arguments, std::string input = "") {
   process_request request{.arguments = {"env", "-u", "GIT_DIR", "-u", "GIT_INDEX_FILE", "-u",
                                         "GIT_WORK_TREE", "git", "-c", "core.hooksPath=/dev/null"},
                           .directory = folder,
-                          .environment = {{"GIT_TERMINAL_PROMPT", "0"}}};
+                          .environment = {{"GIT_TERMINAL_PROMPT", "0"}},
+                          .input = std::move(input)};
   request.arguments.insert(request.arguments.end(), arguments.begin(), arguments.end());
   return run_process(request);
 }
@@ -21,12 +24,39 @@ std::string git_in(const std::filesystem::path& folder, const std::vector<std::s
   process_result result = try_git_in(folder, arguments);
   if (result.succeeded()) return std::move(result.out);
   throw user_error("git " + arguments.front() + " failed in " + folder.string() + ": " +
-                   std::string{trim(result.err)});
+                   complaint_of_git(result));
 }
 
-bool repository_has_commit(const std::filesystem::path& folder, const std::string& commit) {
-  return exists(folder / ".git") &&
-         try_git_in(folder, {"cat-file", "-e", commit + "^{commit}"}).succeeded();
+// Makes `copy` a checkout of `commit` that borrows the objects of the repository at `source`, if
+// they suffice. `git clone --shared` will not do: of a shallow repository it takes only what the
+// branches reach, and it refuses a submodule that `safe.directory` does not name. Only paths and
+// tags are read from `source`, so nothing that its configuration names is run.
+bool check_out_borrowed(const std::filesystem::path& source, const std::filesystem::path& copy,
+                        const std::string& commit) {
+  const std::string lender = "--git-dir=" + (source / ".git").string();
+  const process_result layout =
+      try_git_in(copy, {lender, "rev-parse", "--show-object-format", "--git-common-dir"});
+  if (!layout.succeeded()) return false;
+  const std::vector<std::string> answers = split(layout.out, '\n');
+  const std::filesystem::path store = copy / answers.at(1);
+
+  git_in(copy, {"init", "--quiet", "--object-format=" + answers.at(0)});
+  write_file(copy / ".git/objects/info/alternates", (store / "objects").string() + "\n");
+  if (exists(store / "shallow")) copy_file(store / "shallow", copy / ".git/shallow");
+  // Git LFS fetches from the origin, and builds ask `git describe` for their version.
+  git_in(copy, {"remote", "add", "origin", source});
+  const process_result tags = try_git_in(
+      copy, {lender, "for-each-ref", "--format=create %(refname) %(objectname)", "refs/tags"});
+  try_git_in(copy, {"update-ref", "--stdin"}, tags.out);
+
+  // Unlike `checkout`, `reset` fails on the files that a partial clone lacks.
+  if (try_git_in(copy, {"update-ref", "--no-deref", "HEAD", commit}).succeeded() &&
+      try_git_in(copy, {"reset", "--quiet", "--hard"}).succeeded()) {
+    return true;
+  }
+  remove_all(copy);
+  create_directory(copy);
+  return false;
 }
 
 void add_submodules(const std::filesystem::path& source, const std::filesystem::path& copy) {
@@ -36,9 +66,7 @@ void add_submodules(const std::filesystem::path& source, const std::filesystem::
     if (!entry.starts_with("160000 ")) continue;
     const std::string commit = split(entry, ' ').at(1);
     const std::string path = entry.substr(entry.find('\t') + 1);
-    if (repository_has_commit(source / path, commit)) {
-      git_in(copy, {"clone", "--quiet", "--shared", "--no-checkout", source / path, copy / path});
-      git_in(copy / path, {"checkout", "--quiet", "--detach", commit});
+    if (check_out_borrowed(source / path, copy / path, commit)) {
       add_submodules(source / path, copy / path);
     } else {
       git_in(copy, {"submodule", "update", "--init", "--recursive", "--", path});
