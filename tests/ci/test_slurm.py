@@ -136,6 +136,14 @@ def test_a_broken_build_is_an_error_and_no_job_waits_for_ever(fleet):
     assert "build failed" in fleet.results.summary
 
 
+def test_the_users_filters_hide_no_job_from_waiting_or_cancelling(fleet):
+    filters = {"SQUEUE_PARTITION": "other", "SQUEUE_STATES": "S", "SCANCEL_PARTITION": "other"}
+    fleet.job("slurm", "--group=", env=filters, expect=3)
+    assert "seed the history" in fleet.results.summary
+    fleet.job("slurm", "--cpu-jobs=--hold", "--group=--partition=absent", env=filters, expect=2)
+    wait_for(lambda: not fleet.repo.call("squeue", "--noheader").stdout, seconds=20)
+
+
 def test_stopping_the_night_or_a_refused_job_cancels_the_rest(fleet):
     night, _ = start_with_stalled(fleet, "build")
     night.send_signal(signal.SIGTERM)
