@@ -68,7 +68,8 @@ std::vector<char*> null_terminated(std::vector<std::string>& strings) {
 // A started process and its group.
 class child_process {
  public:
-  child_process(const process_request& request, int out, int err) {
+  child_process(const process_request& request, int out, int err)
+      : time_to_stop_(request.time_to_stop) {
     auto arguments = request.arguments;
     auto environment = environment_entries(request);
     const auto argv = null_terminated(arguments);
@@ -104,7 +105,8 @@ class child_process {
     if (pid_ == 0) return;
     // Build tools delete their half-written outputs when asked politely.
     kill(-pid_, SIGTERM);
-    for (int wait = 0; wait < 100 && !has_ended(); ++wait) std::this_thread::sleep_for(10ms);
+    const auto deadline = steady::now() + time_to_stop_;
+    while (steady::now() < deadline && !has_ended()) std::this_thread::sleep_for(10ms);
     reap();
   }
 
@@ -128,6 +130,7 @@ class child_process {
 
  private:
   pid_t pid_ = 0;
+  std::chrono::milliseconds time_to_stop_;
 };
 
 // Moves what `source` has ready into `text`, and closes it at its end. True if there was any.
@@ -165,7 +168,8 @@ process_result run_process(const process_request& request) {
   std::optional<daemon_reaper> daemons;
   if (request.ends_daemons) daemons.emplace();
   const auto start = steady::now();
-  child_process child(request, shown ? STDERR_FILENO : out.write.get(),
+  child_process child(request,
+                      shown ? request.shown_stdout.value_or(STDERR_FILENO) : out.write.get(),
                       shown ? STDERR_FILENO : err.write.get());
   out.write = descriptor{};
   err.write = descriptor{};

@@ -23,7 +23,9 @@ struct process_request {
   bool inherit_environment = true;
   std::string input;
   process_output output = process_output::capture;
+  std::optional<int> shown_stdout;  // with `show`, a descriptor that takes stdout instead
   std::optional<std::chrono::milliseconds> timeout;
+  std::chrono::milliseconds time_to_stop{1000};  // from SIGTERM to SIGKILL, when we are interrupted
   std::optional<std::size_t> output_limit_bytes;  // of stdout and stderr together
   // Also ends what left the process group, such as a daemon. Not for builds, whose compiler caches
   // are meant to stay.
