@@ -33,6 +33,7 @@ std::string git_in(const std::filesystem::path& folder, const std::vector<std::s
 // tags are read from `source`, so nothing that its configuration names is run.
 bool check_out_borrowed(const std::filesystem::path& source, const std::filesystem::path& copy,
                         const std::string& commit) {
+  create_directories(copy);  // a sparse checkout may have left it out
   const std::string lender = "--git-dir=" + (source / ".git").string();
   const process_result layout =
       try_git_in(copy, {lender, "rev-parse", "--show-object-format", "--git-common-dir"});

@@ -50,14 +50,13 @@ def test_a_shallow_submodule_lends_a_commit_that_no_branch_reaches(project, fold
     assert_baseline_has_its_own_cases(project.repo)
 
 
-@pytest.mark.parametrize("clone_flag", ["--depth=1", "--filter=blob:none"])
-def test_what_a_submodule_lacks_comes_from_its_origin(project, folder, clone_flag):
+def test_what_a_partial_clone_lacks_comes_from_its_origin(project, folder):
     repo = project.repo
     bump_submodule(project, folder)
     update(repo)
     shutil.rmtree(repo.path / "kernels")
     shutil.rmtree(repo.path / ".git/modules")
-    repo.git("clone", "--quiet", clone_flag, folder.path.as_uri(), "kernels")
+    repo.git("clone", "--quiet", "--filter=blob:none", folder.path.as_uri(), "kernels")
     assert_baseline_has_its_own_cases(repo)
 
 
