@@ -20,7 +20,7 @@ install(FILES
   DESTINATION ${package_folder})
 
 if(PERFCHECK_BUILD_PROGRAM)
-  # A job is a link beside the program, and finds its shared steps where the link points.
+  # A job is a link beside the program, and finds ci/lib where the link points.
   set(jobs_folder share/perfcheck/ci)
   install(DIRECTORY ci/lib ci/github ci/gitlab DESTINATION ${jobs_folder} USE_SOURCE_PERMISSIONS)
   file(RELATIVE_PATH jobs_from_bin /${CMAKE_INSTALL_BINDIR} /${jobs_folder})

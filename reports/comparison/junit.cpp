@@ -6,6 +6,7 @@
 
 #include "reports/comparison/wording.hpp"
 #include "reports/text/characters.hpp"
+#include "reports/text/xml.hpp"
 #include "support/text.hpp"
 
 namespace perfcheck {
@@ -23,22 +24,6 @@ struct junit_suite {
   std::string name;
   std::vector<junit_case> cases;
 };
-
-// For content and attributes alike. Names are never shortened: they identify the tests.
-std::string xml_text(std::string_view text) {
-  std::string escaped;
-  for (const char byte : visible_text(text, std::string::npos)) {
-    switch (byte) {
-      case '&': escaped += "&amp;"; break;
-      case '<': escaped += "&lt;"; break;
-      case '>': escaped += "&gt;"; break;
-      case '"': escaped += "&quot;"; break;
-      case '#': escaped += "&#35;"; break;  // `##[` is a command in a CI log
-      default: escaped += byte;
-    }
-  }
-  return escaped;
-}
 
 std::string_view junit_element_of(const case_verdict& row) {
   if (row.verdict == verdict_kind::failed || row.blocks_pass) return "error";

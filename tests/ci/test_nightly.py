@@ -155,6 +155,25 @@ def test_wrong_usage_leaves_nothing_of_the_last_night(project, wrong):
     assert not (results.path / "cases.xml").exists()
 
 
+def test_a_broken_configuration_or_program_leaves_nothing_green(seeded):
+    assert "PASS" in seeded.repo.perfcheck("job", "nightly", "--wait=0", "--wait=1").stdout
+    seeded.repo.write("perfcheck.toml", "not TOML")
+    for env in {}, {"PERFCHECK_PROGRAM": "/absent"}:
+        (seeded.results.path / "outcome").write_text("pass")
+        night(seeded, env=env, expect=2)
+        assert seeded.results.outcome == "error" and not seeded.results.junit_is_green
+
+
+def test_a_stopped_step_has_time_to_store_its_results(project):
+    project.intercept(
+        "trap 'sleep 1.2; touch ../stored; exit' TERM; touch ../running; sleep 99 & wait"
+    )
+    job = project.start("nightly")
+    wait_for((project.repo.path.parent / "running").exists)
+    job.terminate()
+    assert job.wait() == 2 and (project.repo.path.parent / "stored").exists()
+
+
 def test_a_detached_head_needs_its_branch_named(seeded):
     seeded.repo.git("checkout", "--quiet", "--detach")
     assert "--baseline" in night(seeded, expect=2).stderr

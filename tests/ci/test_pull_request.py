@@ -60,6 +60,11 @@ def test_a_checkout_of_the_base_itself_is_no_pass(branch):
     branch.repo.git("checkout", "--quiet", "--detach", "main~1")
     check(branch, expect=3)
     assert "already part of the base" in branch.results.summary
+    # CI systems fetch the base without making a local branch of it.
+    branch.repo.git("update-ref", "refs/remotes/origin/main", "main")
+    branch.repo.git("branch", "--delete", "--force", "main")
+    check(branch, expect=3)
+    assert "already part of the base" in branch.results.summary
 
 
 def test_an_exit_of_zero_without_a_comparison_is_no_pass(branch):

@@ -1,0 +1,179 @@
+#include "app/workflows/jobs/job_steps.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "app/workflows/jobs/comparison_digest.hpp"
+#include "app/workflows/jobs/job_checkout.hpp"
+#include "baselines/record/dates.hpp"
+#include "support/console.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/interrupt.hpp"
+#include "support/process.hpp"
+
+namespace perfcheck {
+namespace {
+
+constexpr std::chrono::seconds pause_between_doctors{20};
+constexpr std::chrono::seconds time_to_store_results{60};  // for a step that is told to stop
+constexpr int clock_skew_seconds = 60;                     // between the nodes of a cluster
+
+int exit_code_of_step(const command_words& command_line,
+                      const std::map<std::string, std::string>& environment, int output) {
+  print_note(fmt::format("running `perfcheck {}`", command_line.at(1)));
+  try {
+    const process_result result = run_process({.arguments = command_line,
+                                               .environment = environment,
+                                               .output = process_output::show,
+                                               .shown_stdout = output,
+                                               .time_to_stop = time_to_store_results});
+    throw_if_interrupted();  // the signal that ended the step may have been for the whole job
+    return result.ending == process_ending::exited ? result.code : 128 + result.code;
+  } catch (const user_error& not_started) {
+    print_note(std::string{"error: "} + not_started.what());
+    return 127;
+  }
+}
+
+[[noreturn]] void abandon_after_step(const std::string& command, int exit_code) {
+  throw job_abandoned{{job_remark_kind::step_failed, command, exit_code}};
+}
+
+std::filesystem::path next_profile_name(const std::filesystem::path& results) {
+  for (int number = 1;; ++number) {
+    std::filesystem::path name = fmt::format("profiles/regression-{}.txt", number);
+    if (!exists(results / name)) return name;
+  }
+}
+
+}  // namespace
+
+job_outcome outcome_of_step(const std::string& command, int exit_code) {
+  for (const job_outcome outcome : {job_outcome::pass, job_outcome::fail, job_outcome::unknown}) {
+    if (exit_code == exit_code_of(outcome)) return outcome;
+  }
+  abandon_after_step(command, exit_code);
+}
+
+void pause_job(std::chrono::milliseconds duration) {
+  const auto end = std::chrono::steady_clock::now() + duration;
+  while (std::chrono::steady_clock::now() < end) {
+    throw_if_interrupted();
+    std::this_thread::sleep_for(std::chrono::milliseconds{50});
+  }
+}
+
+std::map<std::string, std::string> job_steps::environment() const {
+  return {{"PERFCHECK_PROGRAM", request_.program},
+          {"PERFCHECK_DB", request_.database},
+          {"PERFCHECK_DEVICE", request_.device}};
+}
+
+int job_steps::call(const command_words& arguments) const {
+  return exit_code_of_step(followed_by({request_.program}, arguments), environment(),
+                           STDOUT_FILENO);
+}
+
+int job_steps::call_into(const std::filesystem::path& file, const command_words& arguments) const {
+  auto variables = environment();
+  variables["GITHUB_ACTIONS"] = "false";
+  int exit_code = 0;
+  write_file(file, [&](int output) {
+    exit_code = exit_code_of_step(followed_by({request_.program}, arguments), variables, output);
+  });
+  return exit_code;
+}
+
+void job_steps::require_fit_node() const {
+  using namespace std::chrono;
+  const auto deadline = steady_clock::now() + seconds{request_.wait_seconds};
+  while (const int exit_code = call({"doctor"})) {
+    if (exit_code != exit_code_of(job_outcome::unknown)) {
+      throw job_abandoned{{job_remark_kind::node_unfit}};
+    }
+    const auto left = duration_cast<milliseconds>(deadline - steady_clock::now());
+    if (left.count() <= 0) throw job_abandoned{{job_remark_kind::gpu_busy}, job_outcome::unknown};
+    pause_job(std::min<milliseconds>(left, pause_between_doctors));
+  }
+}
+
+void job_steps::require_build() const {
+  if (call({"build"}) != 0) throw job_abandoned{{job_remark_kind::build_failed}};
+}
+
+void job_steps::measure(const command_words& flags) const {
+  const int exit_code =
+      call(followed_by(followed_by({"run", "--no-build"}, flags), request_.passed_on));
+  // 1 is a failed case, which the comparison reports.
+  if (exit_code > 1) abandon_after_step("run", exit_code);
+}
+
+// An earlier night may have measured the same commit, and must not stand in for this one.
+command_words job_steps::about_tonight(const std::string& command) const {
+  const auto age_seconds =
+      std::max<timestamp_us>(current_time() - request_.started, 0) / microseconds_per_second;
+  command_words words{command, "--baseline", request_.baseline, "--max-age",
+                      fmt::format("{}s", age_seconds + clock_skew_seconds)};
+  return request_.gpu.empty() ? words : followed_by(words, {"--gpu", request_.gpu});
+}
+
+command_words job_steps::confirmation() const {
+  command_words words = followed_by(about_tonight("compare"), {"--confirm", "--no-build"});
+  return request_.budget.empty() ? words : followed_by(words, {"--budget", request_.budget});
+}
+
+job_outcome job_steps::compare(const command_words& arguments) const {
+  const std::filesystem::path json = results_.path() / "comparison.json";
+  const std::filesystem::path markdown = results_.path() / "comparison.md";
+  // Before what the user passed on, which may have a `--` of its own.
+  command_words words = arguments;
+  words.insert(words.begin() + 1,
+               {"--output", "markdown=" + markdown.string(), "--output", "json=" + json.string()});
+  const job_outcome outcome = outcome_of_step(words.front(), call(words));
+  if (!exists(json) || is_empty(json)) {
+    throw job_abandoned{{job_remark_kind::no_comparison, words.front()}};
+  }
+  return outcome;
+}
+
+job_outcome job_steps::judge(const command_words& arguments) const {
+  command_words words = arguments;
+  words.insert(words.begin() + 1, {"--output", "tsv=" + judged_tsv().string(), "--output",
+                                   "junit=" + (results_.path() / "cases.xml").string()});
+  return compare(words);
+}
+
+void job_steps::profile_regressions(const std::filesystem::path& tsv) const {
+  int left = request_.profile_count;
+  for (const regressed_case& slower : read_comparison_digest(tsv).slower_cases) {
+    if (left-- == 0) return;
+    const std::string device = request_.device == "all" ? slower.card : request_.device;
+    const std::filesystem::path name = next_profile_name(results_.path());
+    const std::filesystem::path text = results_.path() / name;
+    if (call_into(text, {"profile", slower.name, "--baseline", slower.baseline_commit, "--device",
+                         device.empty() ? "0" : device, "--no-build", "--output-dir",
+                         text.parent_path()}) == 0) {
+      print_result(read_file(text));
+      results_.add_note({job_remark_kind::profile_written, name});
+    } else {
+      remove(text);
+      results_.add_note({job_remark_kind::profile_failed});
+    }
+  }
+}
+
+void job_steps::write_page() const {
+  if (read_comparison_digest(judged_tsv()).lacks_baseline) {
+    results_.add_note({has_uncommitted_changes() ? job_remark_kind::dirty_tree_seeds_nothing
+                                                 : job_remark_kind::history_seeded});
+  }
+  const int exit_code =
+      call(followed_by(about_tonight("report"), {"--output", results_.path() / "report.html"}));
+  if (exit_code != 0) abandon_after_step("report", exit_code);
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <utility>
+
+#include "app/workflows/jobs/job_request.hpp"
+#include "app/workflows/jobs/results_folder.hpp"
+
+namespace perfcheck {
+
+// The steps that the jobs are made of. Each is a perfcheck command in a process of its own, so that
+// the job can report one that crashes or is killed. A step that the job needs throws
+// `job_abandoned` when it fails.
+class job_steps {
+ public:
+  explicit job_steps(job_request request)
+      : request_(std::move(request)), results_(request_.output_folder) {}
+
+  const job_request& request() const { return request_; }
+  const results_folder& results() const { return results_; }
+  std::map<std::string, std::string> environment() const;
+
+  // Returns the exit code as a shell would give it.
+  int call(const command_words& arguments) const;
+  // The same, with what it prints going to a file, and no annotations for a CI system.
+  int call_into(const std::filesystem::path& file, const command_words& arguments) const;
+
+  void require_fit_node() const;
+  void require_build() const;
+  void measure(const command_words& flags) const;
+
+  // `command` with the flags that choose tonight's results, and `compare --confirm` of them.
+  command_words about_tonight(const std::string& command) const;
+  command_words confirmation() const;
+
+  // Runs a comparing command, and leaves its Markdown and JSON in the results.
+  job_outcome compare(const command_words& arguments) const;
+  // The same, with the formats that only timed cases have.
+  job_outcome judge(const command_words& arguments) const;
+  std::filesystem::path judged_tsv() const { return results_.path() / "comparison.tsv"; }
+
+  // The worst few, each beside its baseline. None changes the outcome.
+  void profile_regressions(const std::filesystem::path& tsv) const;
+  // What ends a night, after `judge`.
+  void write_page() const;
+
+ private:
+  job_request request_;
+  results_folder results_;
+};
+
+// The outcome that a comparing command's exit code stands for. Abandons the job on any other.
+job_outcome outcome_of_step(const std::string& command, int exit_code);
+
+// Sleeps, and throws `interrupted_error` on a signal.
+void pause_job(std::chrono::milliseconds duration);
+
+}  // namespace perfcheck

@@ -1,0 +1,53 @@
+#include "app/workflows/jobs/node_jobs.hpp"
+
+#include "app/workflows/jobs/job_checkout.hpp"
+#include "app/workflows/jobs/job_steps.hpp"
+#include "support/files.hpp"
+
+namespace perfcheck {
+
+int run_nightly_job(const job_request& request) {
+  const job_steps steps{request};
+  steps.require_fit_node();
+  steps.require_build();
+  steps.measure({});
+  const job_outcome outcome = steps.judge(steps.confirmation());
+  steps.profile_regressions(steps.judged_tsv());
+  steps.write_page();
+  return steps.results().conclude(outcome);
+}
+
+int run_pull_request_job(const job_request& request) {
+  require_something_to_merge(request.baseline);
+  const temporary_folder scratch;
+  job_request on_copy = request;
+  on_copy.database = scratch.path() / "copy.db";
+  const job_steps steps{on_copy};
+
+  // SQLite makes the copy, so a night that is writing cannot tear it. Without --db there is none to
+  // make: the database that this checkout's perfcheck.toml names is the pull request's own choice.
+  const std::filesystem::path original = request.database;
+  if (exists(original) && !is_empty(original) &&
+      steps.call_into(scratch.path() / "imported.txt", {"import", absolute(original)}) != 0) {
+    throw job_abandoned{{job_remark_kind::database_not_copied}};
+  }
+  steps.require_fit_node();
+  steps.require_build();
+  const job_outcome outcome =
+      steps.judge(followed_by({"ab", "--baseline", request.baseline, "--merge-base",
+                               "--policy-from", request.baseline, "--no-build"},
+                              request.passed_on));
+  steps.profile_regressions(steps.judged_tsv());
+  return steps.results().conclude(outcome);
+}
+
+int run_kernel_diff_job(const job_request& request) {
+  require_something_to_merge(request.baseline);
+  const job_steps steps{request};
+  steps.require_build();
+  const job_outcome outcome = steps.compare(followed_by(
+      {"diff", "--baseline", request.baseline, "--merge-base", "--no-build"}, request.passed_on));
+  return steps.results().conclude(outcome);
+}
+
+}  // namespace perfcheck

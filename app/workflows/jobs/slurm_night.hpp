@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <string>
+
+#include "app/workflows/jobs/job_request.hpp"
+
+namespace perfcheck {
+
+// Only the last three write to the database, and never two at a time.
+enum class slurm_stage { build, measure, collect, confirm, conclude };
+constexpr auto names_of(slurm_stage) {
+  return std::array{"build", "measure", "collect", "confirm", "conclude"};
+}
+
+// What the jobs of one night on a cluster share. Groups and shards count from 1.
+struct slurm_night {
+  job_request request;
+  // For its shards and logs. The next night removes it, so a straggler cannot report into that one.
+  std::filesystem::path folder;
+  std::string commit;
+
+  std::string job_name() const { return "perfcheck-" + folder.filename().string(); }
+  int group_count() const { return static_cast<int>(request.groups.size()); }
+
+  // Returns the job's id. `group` is 0 for a stage that needs no GPU.
+  std::string submit(slurm_stage stage, int group, const command_words& sbatch_flags) const;
+};
+
+// The log of a measuring task, in the night's folder.
+std::string measure_log_name(int group, const std::string& shard);
+
+// Submits a night, waits until its jobs have concluded the results, and returns their exit code.
+// Whatever ends the wait early cancels the jobs.
+int run_slurm_night(const job_request& request);
+
+}  // namespace perfcheck

@@ -1,0 +1,196 @@
+#include "app/workflows/jobs/slurm_stages.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "app/workflows/jobs/comparison_digest.hpp"
+#include "app/workflows/jobs/job_checkout.hpp"
+#include "app/workflows/jobs/job_steps.hpp"
+#include "baselines/formats/input_file.hpp"
+#include "baselines/formats/record_file.hpp"
+#include "support/console.hpp"
+#include "support/environment.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+
+namespace perfcheck {
+namespace {
+
+std::string required_slurm_variable(const char* name) {
+  if (auto value = environment_variable(name)) return *value;
+  throw user_error(fmt::format("{} is not set, so Slurm did not start this job", name));
+}
+
+// None if the file is absent or damaged.
+std::optional<run_header> header_of_shard(const std::filesystem::path& file) {
+  try {
+    input_file input{file};
+    const record first =
+        parse_record(input.next_line(record_line_limit_bytes).value_or(""), input.name());
+    if (const auto* run = std::get_if<run_record>(&first)) return run->header;
+  } catch (const user_error&) {  // importing it says why
+  }
+  return std::nullopt;
+}
+
+// The stages tell each other what happened through files in the night's folder.
+class night_stages {
+ public:
+  explicit night_stages(const slurm_night& night) : night_(night), steps_(night.request) {}
+
+  void build() const {
+    steps_.require_build();
+    write_file(built_mark(), "");
+  }
+
+  void measure(int group) const {
+    const int shard = std::stoi(required_slurm_variable("SLURM_ARRAY_TASK_ID"));
+    // A requeued task's last attempt replaces the file, so nothing counts twice.
+    if (environment_variable("SLURM_RESTART_COUNT").value_or("0") != "0") {
+      write_file(repeated_mark(group, shard), "");
+    }
+    steps_.require_fit_node();
+    steps_.measure({"--shard", fmt::format("{}/{}", shard, night_.request.shard_count), "--output",
+                    shard_file(group, shard)});
+  }
+
+  int collect() const {
+    require_same_checkout();
+    if (!exists(built_mark())) throw job_abandoned{{job_remark_kind::build_job_failed}};
+    import_shards();
+    const std::filesystem::path stored = night_.folder / "stored.tsv";
+    const command_words compare = followed_by(steps_.about_tonight("compare"), {"--format", "tsv"});
+    outcome_of_step("compare", steps_.call_into(stored, compare));
+    const auto last = submit_confirmations(read_comparison_digest(stored).models_to_confirm);
+    if (!last) return conclude();
+    night_.submit(slurm_stage::conclude, 0, {"--dependency=afterany:" + *last});
+    return 0;
+  }
+
+  void confirm(int group) const {
+    job_request of_model = night_.request;
+    of_model.gpu = model_of(group);
+    const job_steps steps{of_model};
+    const std::filesystem::path tsv = night_.folder / fmt::format("confirmed-{}.tsv", group);
+    steps.require_fit_node();
+    outcome_of_step("compare", steps.call(followed_by(steps.confirmation(),
+                                                      {"--output", "tsv=" + tsv.string()})));
+    remove(unconfirmed_mark(group));
+    steps.profile_regressions(tsv);
+  }
+
+  // The stored pairs now override the verdicts that they settled.
+  int conclude() const {
+    require_same_checkout();
+    for (int group = 1; group <= night_.group_count(); ++group) {
+      if (!exists(unconfirmed_mark(group))) continue;
+      steps_.results().add_problem({.kind = job_remark_kind::not_confirmed, .group = group});
+    }
+    const job_outcome outcome = steps_.judge(steps_.about_tonight("compare"));
+    steps_.write_page();
+    return steps_.results().conclude(outcome);
+  }
+
+ private:
+  std::filesystem::path built_mark() const { return night_.folder / "built"; }
+  std::filesystem::path shard_file(int group, int shard) const {
+    return night_.folder / fmt::format("shard-{}-{}.jsonl", group, shard);
+  }
+  std::filesystem::path repeated_mark(int group, int shard) const {
+    return shard_file(group, shard) += ".repeated";
+  }
+  std::filesystem::path unconfirmed_mark(int group) const {
+    return night_.folder / fmt::format("unconfirmed-{}", group);
+  }
+
+  void require_same_checkout() const {
+    if (checked_out_commit() != night_.commit) {
+      throw job_abandoned{{job_remark_kind::checkout_moved}};
+    }
+  }
+
+  // Empty if all its shards were lost.
+  std::string model_of(int group) const {
+    for (int shard = 1; shard <= night_.request.shard_count; ++shard) {
+      if (const auto header = header_of_shard(shard_file(group, shard))) return header->gpu;
+    }
+    return "";
+  }
+
+  // One file at a time, so that a damaged one costs only itself.
+  void import_shard(int group, int shard) const {
+    const auto remark = [&](job_remark_kind kind) {
+      return job_remark{.kind = kind,
+                        .subject = measure_log_name(group, std::to_string(shard)),
+                        .group = group,
+                        .shard = shard,
+                        .shard_count = night_.request.shard_count};
+    };
+    const results_folder& results = steps_.results();
+    if (exists(repeated_mark(group, shard))) {
+      results.add_note(remark(job_remark_kind::shard_repeated));
+    }
+    const std::filesystem::path file = shard_file(group, shard);
+    if (!exists(file) || steps_.call({"import", file}) != 0) {
+      results.add_problem(remark(job_remark_kind::shard_lost));
+    } else if (const auto header = header_of_shard(file); !header || !header->finished) {
+      results.add_problem(remark(job_remark_kind::shard_cut_short));
+    }
+  }
+
+  void import_shards() const {
+    std::set<std::string> models;
+    bool any_repeated = false;
+    for (int group = 1; group <= night_.group_count(); ++group) {
+      for (int shard = 1; shard <= night_.request.shard_count; ++shard) import_shard(group, shard);
+      const std::string model = model_of(group);
+      if (!model.empty() && !models.insert(model).second) any_repeated = true;
+    }
+    if (any_repeated) steps_.results().add_problem({job_remark_kind::model_repeated});
+  }
+
+  // One after another, as each writes to the database. Returns the id of the last.
+  std::optional<std::string> submit_confirmations(const std::set<std::string>& models) const {
+    std::optional<std::string> last;
+    for (int group = 1; group <= night_.group_count(); ++group) {
+      if (!models.contains(model_of(group))) continue;
+      write_file(unconfirmed_mark(group), "");
+      const std::string after = last.value_or(required_slurm_variable("SLURM_JOB_ID"));
+      try {
+        last = night_.submit(slurm_stage::confirm, group, {"--dependency=afterany:" + after});
+      } catch (const user_error& refusal) {
+        print_warning(refusal.what());  // the mark stays, and keeps the night from passing
+      }
+    }
+    return last;
+  }
+
+  const slurm_night& night_;
+  job_steps steps_;
+};
+
+}  // namespace
+
+int run_slurm_stage(const slurm_night& night, slurm_stage stage, int group) {
+  if (!is_directory(night.folder)) throw user_error("a later job has replaced this night");
+  const night_stages stages{night};
+  try {
+    switch (stage) {
+      case slurm_stage::build: stages.build(); break;
+      case slurm_stage::measure: stages.measure(group); break;
+      case slurm_stage::confirm: stages.confirm(group); break;
+      case slurm_stage::collect: return stages.collect();
+      case slurm_stage::conclude: return stages.conclude();
+    }
+  } catch (const job_abandoned& abandoned) {
+    if (stage == slurm_stage::collect || stage == slurm_stage::conclude) {
+      return results_folder{night.request.output_folder}.abandon(abandoned);
+    }
+    // Only for its log: a later stage sees what is missing, also when this one is killed.
+    throw user_error(job_remark_text(abandoned.problem));
+  }
+  return 0;
+}
+
+}  // namespace perfcheck
