@@ -30,7 +30,5 @@ using record = std::variant<std::monostate, run_record, progress_record, card_re
 
 // Reads one line of what record_writer.hpp writes. `place` starts any error's message.
 record parse_record(std::string_view line, const std::string& place);
-// Likewise, what `write_footprint` writes.
-case_footprint parse_footprint(std::string_view text, const std::string& place);
 
 }  // namespace perfcheck

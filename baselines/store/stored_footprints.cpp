@@ -1,6 +1,6 @@
 #include "baselines/store/stored_footprints.hpp"
 
-#include "baselines/formats/record_reader.hpp"
+#include "baselines/formats/footprint_reader.hpp"
 #include "baselines/record/footprint_record.hpp"
 
 namespace perfcheck {
@@ -53,7 +53,8 @@ std::shared_ptr<const case_footprint> database::footprint(std::uint32_t number) 
     const std::string text = row.only_row().text(1);
     if (row.big_integer(0) != stored_hash_of(text))
       throw damaged_data{"a footprint does not match its checksum"};
-    return std::make_shared<const case_footprint>(parse_footprint(text, "a stored footprint"));
+    const parsed_json document{text, "a stored footprint"};
+    return std::make_shared<const case_footprint>(read_footprint(document.root()));
   });
 }
 

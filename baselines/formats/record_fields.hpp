@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "baselines/formats/parsed_json.hpp"
+
+// The kinds of field that records have. A wrong value throws, with its place.
+namespace perfcheck {
+
+std::string required_text(const json_value& object, std::string_view name);
+std::optional<int> count_of(const json_value& object, std::string_view name);
+double amount(const json_value& value, std::string_view name);  // a time or a size
+double amount_or(const json_value& object, std::string_view name, double absent = 0);
+
+}  // namespace perfcheck
