@@ -1,9 +1,28 @@
 #include "baselines/record/case_name.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <cctype>
+#include <charconv>
+#include <utility>
 
 namespace perfcheck {
+namespace {
+
+// Takes a number or else a character off the name. Numbers sort where the digits would.
+std::pair<unsigned char, double> take_piece(std::string_view& name) {
+  std::pair<unsigned char, double> piece{name.front(), 0};
+  const char* end = name.data() + 1;
+  if (std::isdigit(piece.first) != 0) {
+    piece.first = '0';
+    end = std::from_chars(name.data(), name.data() + name.size(), piece.second,
+                          std::chars_format::fixed)
+              .ptr;
+  }
+  name.remove_prefix(end - name.data());
+  return piece;
+}
+
+}  // namespace
 
 std::string stored_case_name(std::string_view benchmark_name) {
   std::size_t start = std::min(benchmark_name.find('/'), benchmark_name.size());
@@ -18,7 +37,14 @@ std::string stored_case_name(std::string_view benchmark_name) {
 }
 
 bool is_named_before(const std::string& one, const std::string& other) {
-  return strverscmp(one.c_str(), other.c_str()) < 0;
+  std::string_view left = one;
+  std::string_view right = other;
+  while (!left.empty() && !right.empty()) {
+    const auto first = take_piece(left);
+    const auto second = take_piece(right);
+    if (first != second) return first < second;
+  }
+  return left.empty() && right.empty() ? one < other : left.empty();
 }
 
 bool has_name_part(std::string_view benchmark_name, std::string_view part) {

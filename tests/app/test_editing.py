@@ -32,10 +32,17 @@ def test_an_edit_is_compared_with_head_and_leaves_nothing(repo, project):
     assert table.index("a/4 ") < table.index("a/16 ")
 
 
-@pytest.mark.parametrize(("edit", "builds"), [(None, 1), ("a spin 50", 2)])
-def test_bisect_takes_head_from_a_clean_working_tree(repo, project, edit, builds):
-    good, bad = project.commit("a spin 50"), project.commit("a spin 100")
-    if edit:
-        repo.write("cases.txt", edit)
-    assert repo.json("bisect", "a", "--good", good, *GENEROUS)["commit"] == bad
+@pytest.mark.parametrize(
+    ("edited", "flags", "builds"),
+    [(None, [], 1), ("cases.txt", [], 2), ("untracked.txt", [], 2), (None, ["--no-build"], 2)],
+)
+def test_bisect_takes_head_only_from_a_clean_tree_that_it_builds(
+    repo, project, edited, flags, builds
+):
+    good = project.commit("a spin 50")
+    repo.perfcheck("build")
+    bad = project.commit("a spin 100")
+    if edited:
+        repo.write(edited, "a spin 50")
+    assert repo.json("bisect", "a", "--good", good, *GENEROUS, *flags)["commit"] == bad
     assert len(project.builds_of_other_commits()) == builds

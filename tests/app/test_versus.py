@@ -50,6 +50,14 @@ def test_a_failure_one_round_and_other_units_claim_nothing(gate):
     assert "gemm/ours/1024: it failed" in gate.sandbox.perfcheck("versus", *PATTERNS).stdout
 
 
+def test_a_later_failure_shows_and_a_commit_means_its_own_code(gate):
+    gate.night(family(2, sizes=[256]))
+    gate.measure({"gemm/ours/256": "failed"}, filter="ours")
+    gate.measure(family(3, sizes=[256]), dirty=True)
+    assert rows(gate)[0]["ratio"] == pytest.approx(3)
+    assert rows(gate, "--commit", "HEAD")[0]["candidate_status"] == "failed"
+
+
 def test_names_are_text_and_stars_may_be_several_or_none(gate):
     gate.night({"k<a|b>[1]/old/x": 1, "k<a|b>[1]/new/x": 2})
     assert rows(gate, patterns=("k<*>[1]/old/*", "k<*>[1]/new/*"))[0]["key"] == "a|b x"

@@ -104,7 +104,7 @@ class variant_matcher {
   }
 
  private:
-  // From the newest run that has both, else from the newest of each.
+  // From the newest run that has both, else from the newest of each. No older run hides a failure.
   void add_row(const std::vector<run_record>& runs, std::string key, const std::string& baseline,
                const std::string& candidate) {
     const auto newest_with = [&](const std::string& one, const std::string& other) {
@@ -112,7 +112,11 @@ class variant_matcher {
         return case_in(run, one) != nullptr && case_in(run, other) != nullptr;
       });
     };
-    const auto shared = newest_with(baseline, candidate);
+    const auto is_good = [&](const std::string& name) {
+      return case_in(*newest_with(name, name), name)->status == case_status::ok;
+    };
+    const auto shared =
+        is_good(baseline) && is_good(candidate) ? newest_with(baseline, candidate) : runs.end();
     const auto result_of = [&](const std::string& name) {
       const run_record& run = shared != runs.end() ? *shared : *newest_with(name, name);
       if (std::ranges::count(result_.runs, run.header) == 0) result_.runs.push_back(run.header);
@@ -144,6 +148,9 @@ versus_result compare_variants(const project& here, const versus_request& reques
     const bool is_usual = run.header.purpose == run_purpose::ordinary && run.exclusion.empty();
     if (is_usual || !request.selection.ids.empty()) runs.push_back(&run);
   }
+  const auto is_dirty = [](const stored_run* run) { return run->header.dirty; };
+  if (request.selection.commit && !std::ranges::all_of(runs, is_dirty))
+    std::erase_if(runs, is_dirty);
   if (runs.empty()) throw user_error("no such run is stored; measure one with `perfcheck run`");
   variant_matcher matcher{request};
   for (const std::string& gpu : gpus_of(runs))

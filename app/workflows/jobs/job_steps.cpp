@@ -102,7 +102,7 @@ void job_steps::require_fit_node() const {
 }
 
 void job_steps::require_build() const {
-  if (call({"build"}) != 0) throw job_abandoned{{job_remark_kind::build_failed}};
+  if (call({"build", "--verbose"}) != 0) throw job_abandoned{{job_remark_kind::build_failed}};
 }
 
 void job_steps::measure(const command_words& flags) const {

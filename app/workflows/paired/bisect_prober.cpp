@@ -47,6 +47,14 @@ std::optional<bisect_probe> recall_probe(const std::string& journal,
   return std::nullopt;
 }
 
+// The working tree has HEAD built already, or nearly. But without a build it may be stale, and an
+// untracked file may go into it that no other commit has.
+std::string commit_that_tree_stands_for(const project& here, const measure_request& measure) {
+  const bool is_clean =
+      here.git->output({"status", "--porcelain", "--untracked-files=normal"}).empty();
+  return is_clean && !measure.skip_build ? here.git->resolve("HEAD").value_or("") : "";
+}
+
 // A case that fails has only a row for its time.
 case_verdict row_for(const std::string& metric, const paired_runs& runs,
                      const gate_policy& policy) {
@@ -71,7 +79,7 @@ bisect_prober::bisect_prober(const project& here, const bisect_request& request,
       request_(request),
       target_(std::move(target)),
       builds_(here, target_.model),
-      tree_(read_source_state(here)) {
+      commit_in_tree_(commit_that_tree_stands_for(here, request.pairs.measure)) {
   const measure_request& measure = request.pairs.measure;
   const std::string everything =
       fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}", search, request.case_name, request.metric,
@@ -87,13 +95,12 @@ bisect_prober::bisect_prober(const project& here, const bisect_request& request,
 built_side bisect_prober::side_at(const std::string& commit) {
   measure_request measure = request_.pairs.measure;
   measure.only_case = request_.case_name;
-  // A clean working tree has that commit built already, or nearly.
-  const bool is_here = !tree_.dirty && commit == tree_.commit;
+  const bool is_here = commit == commit_in_tree_;
   if (is_here) measure.skip_build |= std::exchange(has_built_tree_, true);
   built_side side = is_here ? side_of_working_tree(here_, measure, target_)
                             : side_of_commit(here_, builds_, commit, measure, target_);
   if (side.source.dirty || side.source.commit != commit) {
-    tree_.dirty = true;
+    commit_in_tree_.clear();
     return side_at(commit);
   }
   refuse_failed_commands(side);

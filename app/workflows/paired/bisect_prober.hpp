@@ -30,7 +30,7 @@ class bisect_prober {
   const bisect_request& request_;
   device target_;
   build_cache builds_;
-  source_state tree_;
+  std::string commit_in_tree_;  // if the working tree may serve for it
   bool has_built_tree_ = false;
   std::filesystem::path journal_path_;
   std::string journal_;

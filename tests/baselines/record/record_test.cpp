@@ -68,5 +68,14 @@ TEST(shell_word, quotes_only_what_needs_it) {
   EXPECT_EQ(shell_word("it's $(x)"), "'it'\\''s $(x)'");
 }
 
+TEST(case_names, sort_with_their_numbers_in_order) {
+  const std::vector<std::string> sorted{"s",      "s/0.125", "s/0.5",   "s/01",   "s/1",
+                                        "s/1.25", "s/256",   "s/256/a", "s/1024", "s/a"};
+  for (std::size_t i = 0; i < sorted.size(); ++i) {
+    for (std::size_t j = 0; j < sorted.size(); ++j)
+      EXPECT_EQ(is_named_before(sorted[i], sorted[j]), i < j) << sorted[i] << " " << sorted[j];
+  }
+}
+
 }  // namespace
 }  // namespace perfcheck
