@@ -4,6 +4,11 @@
 
 namespace perfcheck {
 
+const case_result* find_case(const std::vector<case_result>& cases, const std::string& name) {
+  const auto found = std::ranges::lower_bound(cases, name, {}, &case_result::name);
+  return found != cases.end() && found->name == name ? &*found : nullptr;
+}
+
 void merge_round(std::vector<case_result>& cases, case_result result, int round_index) {
   for (round_result& round : result.rounds) round.index = round_index;
   const auto known =

@@ -18,6 +18,10 @@ benchmark_program program_named(const std::string& name, const std::filesystem::
   return program;
 }
 
+std::string shown_name(const benchmark_program& program) {
+  return program.reading ? program.reading->name : program.path.filename().string();
+}
+
 bool is_interpreter(const benchmark_program& program) {
   constexpr std::array<std::string_view, 19> known{
       "python", "pypy",   "pytest",  "pytest-", "torchrun", "uv",   "sh",

@@ -24,6 +24,9 @@ struct benchmark_program {
 // A name without a slash is a file in `folder` if there is one, and else is looked up on PATH.
 benchmark_program program_named(const std::string& name, const std::filesystem::path& folder);
 
+// What settings and notes call it.
+std::string shown_name(const benchmark_program& program);
+
 // Whether it is a well-known interpreter or launcher, which runs code that is given to it.
 bool is_interpreter(const benchmark_program& program);
 

@@ -23,12 +23,7 @@ struct measurement::state {
   binary_watch binaries{offered};
   int rounds = 0;
 
-  const case_result* result_of(const std::string& name) const {
-    const auto found =
-        std::partition_point(run.cases.begin(), run.cases.end(),
-                             [&](const case_result& any) { return any.name < name; });
-    return found != run.cases.end() && found->name == name ? &*found : nullptr;
-  }
+  const case_result* result_of(const std::string& name) const { return find_case(run.cases, name); }
 
   std::vector<suite_case> due_cases(std::size_t program, const std::set<std::string>& names) const {
     std::vector<suite_case> due;

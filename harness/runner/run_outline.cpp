@@ -50,8 +50,7 @@ run_record outline_run(const suite& cases, const device& target) {
   if (!target.is_host) note_ptx_compilation(cases, target, run.details.notes);
   for (const suite_program& entry : cases.programs) {
     const benchmark_program& program = entry.program;
-    const std::string name =
-        program.reading ? program.reading->name : program.path.filename().string();
+    const std::string name = shown_name(program);
     const auto add_word = [&](const std::string& setting, const std::string& word) {
       std::string& words = run.details.settings[setting];
       words += (words.empty() ? "" : " ") + shell_word(word);

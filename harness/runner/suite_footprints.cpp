@@ -24,11 +24,8 @@ suite_footprints take_suite_footprints(const suite& offered, const std::vector<s
     } catch (const interrupted_error&) {
       throw;
     } catch (const std::runtime_error& cause) {
-      const benchmark_program& program = owner.program;
       found.notes.push_back(
-          fmt::format("no footprints of {}: {}",
-                      program.reading ? program.reading->name : program.path.filename().string(),
-                      cause.what()));
+          fmt::format("no footprints of {}: {}", shown_name(owner.program), cause.what()));
     }
   }
   return found;

@@ -191,11 +191,12 @@ std::string cause_text(const case_verdict& row) {
   const bool is_suspect = row.verdict == verdict_kind::regressed || row.looks_slower ||
                           row.verdict == verdict_kind::accepted;
   if (!is_suspect) {
+    if (!row.uses_more) return "";
     cause_list growth = *row.causes;
     std::erase_if(growth, [](const footprint_cause& each) {
       return !is_amount_of_use(each.quantity) || !each.is_growth();
     });
-    return row.uses_more ? "it uses more: " + causes_text(growth) : "";
+    return "it uses more: " + causes_text(growth);
   }
   if (!row.causes->empty()) return "likely cause: " + causes_text(*row.causes);
   const auto lacks_code = [](const launched_kernel& kernel) { return kernel.code_hash.empty(); };

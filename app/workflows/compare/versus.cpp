@@ -8,6 +8,7 @@
 
 #include "baselines/history/branch_runs.hpp"
 #include "baselines/record/case_name.hpp"
+#include "baselines/record/merge_rounds.hpp"
 #include "baselines/verdict/statistics/variant_ratio.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -49,11 +50,6 @@ std::vector<run_record> runs_of_newest_code(const database& results, const run_l
       records.push_back(results.load(**run, run_detail::summaries));
   }
   return records;
-}
-
-const case_result* case_in(const run_record& run, const std::string& name) {
-  const auto found = std::ranges::lower_bound(run.cases, name, {}, &case_result::name);
-  return found != run.cases.end() && found->name == name ? &*found : nullptr;
 }
 
 class variant_matcher {
@@ -109,18 +105,18 @@ class variant_matcher {
                const std::string& candidate) {
     const auto newest_with = [&](const std::string& one, const std::string& other) {
       return std::ranges::find_if(runs, [&](const run_record& run) {
-        return case_in(run, one) != nullptr && case_in(run, other) != nullptr;
+        return find_case(run.cases, one) != nullptr && find_case(run.cases, other) != nullptr;
       });
     };
     const auto is_good = [&](const std::string& name) {
-      return case_in(*newest_with(name, name), name)->status == case_status::ok;
+      return find_case(newest_with(name, name)->cases, name)->status == case_status::ok;
     };
     const auto shared =
         is_good(baseline) && is_good(candidate) ? newest_with(baseline, candidate) : runs.end();
     const auto result_of = [&](const std::string& name) {
       const run_record& run = shared != runs.end() ? *shared : *newest_with(name, name);
       if (std::ranges::count(result_.runs, run.header) == 0) result_.runs.push_back(run.header);
-      return *case_in(run, name);
+      return *find_case(run.cases, name);
     };
     result_.rows.push_back(
         {std::move(key), runs.front().header.gpu, result_of(baseline), result_of(candidate)});

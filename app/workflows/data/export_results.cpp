@@ -54,15 +54,18 @@ std::vector<named_level> levels_to_export(const database& results, const stored_
   const std::vector<series_level> levels = results.levels(run);
   const std::vector<series_key>& series = results.series();
   std::set<series_key> reported;  // these come before a footprint's namesakes
-  for (const series_level& level : levels) reported.insert(series[level.series]);
+  for (const series_level& level : levels) {
+    if (with_counters) reported.insert(series[level.series]);
+  }
   std::vector<named_level> named;
-  for (series_level level : levels) {
+  for (const series_level& level : levels) {
     series_key key = series[level.series];
     if (with_counters || key.metric == time_metric) named.emplace_back(key, level);
     const auto footprint = results.footprint(with_counters ? level.footprint : 0);
+    if (!footprint) continue;
     for (const std::string_view counter : footprint_counters) {
       key.metric = counter;
-      const auto value = footprint ? footprint_counter(*footprint, counter) : std::nullopt;
+      const auto value = footprint_counter(*footprint, counter);
       if (value && !reported.contains(key))
         named.push_back({key, {.kind = level.kind, .rounds = 1, .samples = 1, .level = *value}});
     }
