@@ -6,7 +6,7 @@ function(perfcheck_configure_target target)
     CUDA_STANDARD 17 CUDA_STANDARD_REQUIRED ON
     POSITION_INDEPENDENT_CODE ON
     # Most of a small file's compile and lint time goes into the standard headers.
-    UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
+    UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 20)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wno-missing-field-initializers>"
     "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")

@@ -148,11 +148,11 @@ void card_log::describe(run_record& run) const {
   describe_throttling(run);
   describe_company(run.details.notes);
   describe_blind_spots(run.details.notes);
-  const auto record = [&](const char* key, std::optional<int> value) {
+  const auto note_setting = [&](const char* key, std::optional<int> value) {
     if (value) run.details.environment[key] = std::to_string(*value);
   };
-  record("power_limit_w", settings_.power_limit_w);
-  record("application_clock_mhz", settings_.application_sm_clock_mhz);
+  note_setting("power_limit_w", settings_.power_limit_w);
+  note_setting("application_clock_mhz", settings_.application_sm_clock_mhz);
 }
 
 }  // namespace perfcheck
