@@ -27,19 +27,12 @@ observation observation_of(const series_level& level, const metric_scale& scale)
 
 }  // namespace
 
-std::uint32_t stored_series::footprint_in(std::uint32_t run) const {
-  const auto next = std::ranges::upper_bound(footprints, std::pair{run, UINT32_MAX});
-  return next == footprints.begin() ? 0 : std::prev(next)->second;
-}
-
 series_table::series_table(const run_sequence& sequence, const gate_policy& policy,
                            std::string pattern)
     : sequence_(sequence),
       policy_(policy),
       renames_(policy.renames),
-      pattern_(std::move(pattern)),
-      routes_(sequence.keys.size()),
-      footprint_routes_(sequence.keys.size()) {
+      routes_(series_, sequence, policy, renames_, std::move(pattern)) {
   id_of("");
   for (const run_header& run : sequence.headers) commits_.push_back(id_of(run.commit));
   for (const series_key& key : sequence.keys)
@@ -48,63 +41,6 @@ series_table::series_table(const run_sequence& sequence, const gate_policy& poli
 
 std::uint32_t series_table::id_of(const std::string& text) {
   return ids_.try_emplace(text, static_cast<std::uint32_t>(ids_.size())).first->second;
-}
-
-stored_series* series_table::series_named(const std::string& name, const std::string& metric) {
-  if (const auto known = series_.find({name, metric}); known != series_.end())
-    return &known->second;
-  const gated_subject subject{name, sequence_.headers.front().gpu, metric};
-  const bool is_time = metric == time_metric;
-  if (!matches_pattern(pattern_, name) || (!is_time && counter_for(policy_, subject) == nullptr))
-    return nullptr;
-  return &(series_[{name, metric}] = {subject, scale_for(policy_, subject), !is_time});
-}
-
-// What a name stands for depends on the other cases of its run, which seldom change.
-void series_table::route(std::uint32_t run, const std::vector<series_level>& levels) {
-  const run_header& header = sequence_.headers[run];
-  std::vector<std::string> listed;
-  if (!renames_.empty() && (!header.filter.empty() || header.shard.count > 1))
-    listed = sequence_.details(run).unselected_cases;
-  if (std::ranges::equal(levels, routed_keys_, {}, &series_level::series) &&
-      listed == routed_unselected_)
-    return;
-  routed_unselected_ = listed;
-  routed_keys_.clear();
-  for (const series_level& level : levels) {
-    routed_keys_.push_back(level.series);
-    if (!renames_.empty()) listed.push_back(sequence_.keys[level.series].name);
-  }
-  const auto names = renames_.current_names(listed);
-  for (const std::uint32_t number : routed_keys_) {
-    const series_key& key = sequence_.keys[number];
-    const std::string& name = renames_.empty() ? key.name : names.at(key.name);
-    stored_series*& target = routes_[number];
-    if (target == nullptr || target->subject.name != name) target = series_named(name, key.metric);
-  }
-  route_footprint_counters();
-}
-
-// A counter that a case reports, or has reported, itself is never its footprint's namesake.
-void series_table::route_footprint_counters() {
-  std::set<const stored_series*> reported;
-  for (const std::uint32_t number : routed_keys_) reported.insert(routes_[number]);
-  for (const std::uint32_t number : routed_keys_) {
-    footprint_routes_[number].clear();
-    const series_key& key = sequence_.keys[number];
-    if (routes_[number] == nullptr || key.metric != time_metric ||
-        !methods::has_footprint_counters(key.method))
-      continue;
-    for (const std::string_view counter : footprint_counters) {
-      stored_series* gated = series_named(routes_[number]->subject.name, std::string{counter});
-      if (gated == nullptr) continue;
-      if (!reported.contains(gated) && (gated->is_of_footprints || gated->runs.empty())) {
-        footprint_routes_[number].push_back(gated);
-      } else if (gated->is_of_footprints) {
-        *gated = {gated->subject, gated->scale};
-      }
-    }
-  }
 }
 
 void series_table::add_level(stored_series& series, const series_level& level,
@@ -132,7 +68,7 @@ void series_table::add_footprint(stored_series& time, series_level level,
     time.footprints.emplace_back(place.run, level.footprint);
   if (level.footprint == 0) return;
   level.round_deviation = level.sampling_error = 0;
-  for (stored_series* counter : footprint_routes_[level.series]) {
+  for (stored_series* counter : routes_.footprint_counters_of(level)) {
     const auto value =
         footprint_counter(*sequence_.footprint(level.footprint), counter->subject.metric);
     level.level = level.median = value.value_or(0);
@@ -150,10 +86,10 @@ void series_table::read(const std::function<void(std::uint32_t, const routed_lev
       return setups.try_emplace({driver, method}, setups.size()).first->second;
     };
     const std::vector<series_level> levels = sequence_.levels(run);
-    route(run, levels);
+    routes_.enter_run(run, levels);
     std::optional<std::uint32_t> method;
     for (const series_level& level : levels) {
-      stored_series* series = routes_[level.series];
+      stored_series* series = routes_.series_of(level);
       if (series == nullptr) continue;
       if (visit) visit(run, {series, level});
       if (std::exchange(method, methods_[level.series]) != methods_[level.series]) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,29 +8,10 @@
 #include "baselines/verdict/gate/paired_rows.hpp"
 #include "baselines/verdict/gate/renames.hpp"
 #include "baselines/verdict/gate/run_sequence.hpp"
+#include "baselines/verdict/gate/series_routes.hpp"
 #include "baselines/verdict/levels/series_question.hpp"
 
 namespace perfcheck {
-
-// One metric of one case on one GPU model, under its current name.
-struct stored_series {
-  gated_subject subject;
-  metric_scale scale;
-  bool is_exact = true;
-  bool is_of_footprints = false;  // a counter whose newest value came from one
-  std::vector<observation> runs;  // the good results
-  std::vector<paired_observation> pairs;
-  // The runs, each with a baseline commit, whose pairs failed on both sides.
-  std::set<std::pair<std::uint32_t, std::string>> failed_pairs;
-
-  std::uint32_t newest_run = 0;
-  series_level newest;  // whatever its status
-  std::optional<std::uint32_t> last_failure;
-  // Of a time: the number of its footprint, from each run at which that changed.
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> footprints;
-
-  std::uint32_t footprint_in(std::uint32_t run) const;
-};
 
 // Gathers the times and gated counters of a sequence of runs, and puts the question of each series.
 class series_table {
@@ -45,8 +25,7 @@ class series_table {
   // Reads the runs, and shows `visit` what each has.
   void read(const std::function<void(std::uint32_t, const routed_level&)>& visit = {});
 
-  // By name, then metric.
-  std::map<std::pair<std::string, std::string>, stored_series>& series() { return series_; }
+  series_by_name& series() { return series_; }
   const rename_table& renames() const { return renames_; }
   const run_ids& runs_of(const paired_observation& pairs) const {
     return measurements_[pairs.measurement];
@@ -63,9 +42,6 @@ class series_table {
 
  private:
   std::uint32_t id_of(const std::string& text);
-  stored_series* series_named(const std::string& name, const std::string& metric);
-  void route(std::uint32_t run, const std::vector<series_level>& levels);
-  void route_footprint_counters();
   void add_level(stored_series& series, const series_level& level, const observation& place);
   void add_footprint(stored_series& time, series_level level, const observation& place);
   void read_pairs(std::uint32_t run);
@@ -76,20 +52,14 @@ class series_table {
   const run_sequence& sequence_;
   const gate_policy& policy_;
   rename_table renames_;
-  std::string pattern_;
-  std::map<std::pair<std::string, std::string>, stored_series> series_;
+  series_by_name series_;
+  series_routes routes_;
   std::map<std::string, std::uint32_t> ids_;
   std::vector<std::uint32_t> commits_;  // by run
   std::vector<run_ids> measurements_;
   std::map<std::size_t, std::pair<paired_runs, std::vector<paired_row>>> loaded_measurements_;
   std::map<std::uint32_t, std::uint32_t> executables_;  // by run; 0 if unknown
-
-  // By stored series, for the listing of cases that was seen last. Null where none is wanted.
-  std::vector<stored_series*> routes_;
-  std::vector<std::vector<stored_series*>> footprint_routes_;  // of a time: its gated counters
-  std::vector<std::uint32_t> routed_keys_;
-  std::vector<std::string> routed_unselected_;
-  std::vector<std::uint32_t> methods_;
+  std::vector<std::uint32_t> methods_;                  // by stored series
 
   std::size_t suite_size_ = 0;
   double suite_round_deviation_ = 0;

@@ -1,0 +1,119 @@
+#include "baselines/verdict/gate/absent_rows.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include "baselines/verdict/gate/policy_rules.hpp"
+#include "baselines/verdict/gate/shards.hpp"
+
+namespace perfcheck {
+namespace {
+
+// The first run of the newest commit that was measured in full.
+std::uint32_t newest_whole_commit(const run_sequence& sequence, std::uint32_t end) {
+  const std::span runs{sequence.headers};
+  while (end > 0) {
+    std::uint32_t first = end - 1;
+    while (first > 0 && runs[first - 1].commit == runs[first].commit &&
+           (runs[first].commit != unspecified_key || runs[first].shard.count > 1))
+      --first;
+    for (std::uint32_t i = first; i < end; ++i) {
+      const bool is_whole =
+          runs[i].finished && runs[i].filter.empty() &&
+          (runs[i].shard.count > 1 || sequence.details(i).unselected_cases.empty());
+      if (is_whole && !shard_obstacle(runs.subspan(first, end - first))) return first;
+    }
+    end = first;
+  }
+  return 0;
+}
+
+}  // namespace
+
+absence_judge::absence_judge(planned_series& all)
+    : all_(all), newest_whole_(newest_whole_commit(all.sequence, all.plan.baseline_end)) {
+  const auto own = std::span{all.sequence.headers}.subspan(all.plan.candidate_start);
+  for (std::uint32_t run = all.plan.candidate_start; run < all.sequence.headers.size(); ++run) {
+    const run_record record = all.sequence.summary(run);
+    coverage_.add_run(record, all.table.renames());
+    for (const case_result& each : record.cases) messages_[each.name] = each.message;
+  }
+  if (!std::ranges::all_of(own.subspan(newest_batch(own).first), &run_header::finished))
+    coverage_.note_incomplete(absence::cut_short);
+  if (shard_obstacle(own)) coverage_.note_incomplete(absence::lost_shard);
+  left_out_ = coverage_.filtered_cases();
+}
+
+std::vector<std::string> absence_judge::left_out() const {
+  return without_removed(left_out_, all_.sequence.headers.back().gpu, all_.policy);
+}
+
+// On its own branch, the baseline has a case until its removal is recorded. A traced kernel needs
+// no record.
+bool absence_judge::is_expected(const stored_series& series, std::size_t history_size) const {
+  if (history_size == 0) return false;
+  return series.runs[history_size - 1].run >= newest_whole_ ||
+         series.last_failure >= newest_whole_ ||
+         (all_.plan.mode == baseline_mode::agreed_level &&
+          !methods::may_vanish(all_.sequence.keys[series.newest.series].method) &&
+          removal_for(all_.policy, series.subject) == nullptr);
+}
+
+// Whether the last that was seen of a case kept the gate from passing.
+bool absence_judge::was_not_passing(case_verdict& row, stored_series& series,
+                                    std::size_t history_size) {
+  const bool is_own_branch = all_.plan.mode == baseline_mode::agreed_level;
+  if (!is_own_branch && series.newest_run < all_.plan.baseline_end) return false;
+  if (series.newest.status != case_status::ok || series.newest_run < newest_whole_) return true;
+  return is_still_slow(row, series, history_size);
+}
+
+bool absence_judge::is_still_slow(case_verdict& row, stored_series& series,
+                                  std::size_t history_size) {
+  if (series.runs.size() < 2 || history_size == 0) return false;
+  const series_finding finding =
+      all_.finding_for(series, std::min(history_size, series.runs.size() - 1));
+  if (!finding.assessed.is_slow() || finding.accepted_by) return false;
+  all_.set_beginning(row, finding);
+  return true;
+}
+
+std::optional<case_verdict> absence_judge::without_result(case_verdict row, stored_series& series,
+                                                          std::size_t history_size) {
+  const bool case_ran = !row.candidate_run.empty();
+  const bool is_time = row.metric == time_metric;
+  side_status baseline;
+  if (is_expected(series, history_size)) {
+    const observation& last = series.runs[history_size - 1];
+    all_.set_baseline(row, last);
+    row.baseline_value = series.scale.measured_of(last.score);
+    row.paired =
+        case_ran && series.newest.status == case_status::failed &&
+        series.failed_pairs.contains({series.newest_run, all_.sequence.headers[last.run].commit});
+    baseline = row.paired ? case_status::failed : case_status::ok;
+  }
+  side_status candidate;
+  if (case_ran && is_time) {
+    candidate =
+        series.newest.status == case_status::skipped ? case_status::skipped : case_status::failed;
+    row.reason.quoted = messages_[all_.sequence.keys[series.newest.series].name];
+  }
+  if (!case_ran) row.reason.why_absent = coverage_.why_absent(row.name);
+  // A case that has never passed has no baseline, but its failure stays open.
+  if (!candidate && is_time && row.reason.why_absent == absence::left_out &&
+      left_out_.contains(row.name) && series.newest.status == case_status::failed)
+    baseline = case_status::ok;
+  if (!baseline && !candidate) return std::nullopt;
+  judge_presence(row, baseline, candidate, all_.policy);
+  if (case_ran || row.reason.why_absent != absence::left_out)
+    return case_ran || is_time ? std::optional{row} : std::nullopt;
+
+  row.blocks_pass =
+      row.verdict == verdict_kind::inconclusive && was_not_passing(row, series, history_size);
+  if (is_time) left_out_.insert(row.name);
+  if (!row.blocks_pass) return std::nullopt;
+  left_out_.erase(row.name);
+  return row;
+}
+
+}  // namespace perfcheck

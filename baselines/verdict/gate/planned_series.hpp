@@ -1,0 +1,45 @@
+#pragma once
+
+#include "baselines/model/comparison.hpp"
+#include "baselines/verdict/gate/sequence_plan.hpp"
+#include "baselines/verdict/gate/series_table.hpp"
+#include "baselines/verdict/levels/series_fit.hpp"
+
+namespace perfcheck {
+
+// The series of one GPU model, read for one comparison.
+struct planned_series {
+  planned_series(const run_sequence& runs, const sequence_plan& parts, const gate_policy& rules)
+      : sequence(runs), plan(parts), policy(rules), table(runs, rules) {
+    table.read();
+    table.set_suite(plan.candidate_start, plan.gpu_models);
+  }
+
+  series_finding finding_for(stored_series& series, std::size_t history_size) {
+    series_question question = table.question_for(series, plan.arrivals);
+    question.history_size = history_size;
+    question.mode = plan.mode;
+    return judge_candidate(question);
+  }
+
+  void set_baseline(case_verdict& row, const observation& baseline) const {
+    const run_header& header = sequence.headers[baseline.run];
+    row.baseline_commit = header.commit;
+    row.baseline_run = header.id;
+    row.reason.baseline_driver = header.driver;
+  }
+
+  void set_beginning(case_verdict& row, const series_finding& finding) const {
+    if (!finding.open) return;
+    const run_header& first_bad = sequence.headers[finding.open->first_bad->run];
+    row.began = {sequence.headers[finding.open->last_good->run].commit, first_bad.commit,
+                 first_bad.date};
+  }
+
+  const run_sequence& sequence;
+  const sequence_plan& plan;
+  const gate_policy& policy;
+  series_table table;
+};
+
+}  // namespace perfcheck

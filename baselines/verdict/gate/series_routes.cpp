@@ -1,0 +1,79 @@
+#include "baselines/verdict/gate/series_routes.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "baselines/record/footprint_record.hpp"
+#include "baselines/verdict/gate/policy_rules.hpp"
+
+namespace perfcheck {
+
+series_routes::series_routes(series_by_name& series, const run_sequence& sequence,
+                             const gate_policy& policy, const rename_table& renames,
+                             std::string pattern)
+    : series_(series),
+      sequence_(sequence),
+      policy_(policy),
+      renames_(renames),
+      pattern_(std::move(pattern)),
+      routes_(sequence.keys.size()),
+      footprint_routes_(sequence.keys.size()) {}
+
+stored_series* series_routes::series_named(const std::string& name, const std::string& metric) {
+  if (const auto known = series_.find({name, metric}); known != series_.end())
+    return &known->second;
+  const gated_subject subject{name, sequence_.headers.front().gpu, metric};
+  const bool is_time = metric == time_metric;
+  if (!matches_pattern(pattern_, name) || (!is_time && counter_for(policy_, subject) == nullptr))
+    return nullptr;
+  return &(series_[{name, metric}] = {subject, scale_for(policy_, subject), !is_time});
+}
+
+// What a name stands for depends on the other cases of its run, which seldom change.
+void series_routes::enter_run(std::uint32_t run, const std::vector<series_level>& levels) {
+  const run_header& header = sequence_.headers[run];
+  std::vector<std::string> listed;
+  if (!renames_.empty() && (!header.filter.empty() || header.shard.count > 1))
+    listed = sequence_.details(run).unselected_cases;
+  if (std::ranges::equal(levels, routed_keys_, {}, &series_level::series) &&
+      listed == routed_unselected_)
+    return;
+  routed_unselected_ = listed;
+  routed_keys_.clear();
+  for (const series_level& level : levels) {
+    routed_keys_.push_back(level.series);
+    if (!renames_.empty()) listed.push_back(sequence_.keys[level.series].name);
+  }
+  const auto names = renames_.current_names(listed);
+  for (const std::uint32_t number : routed_keys_) {
+    const series_key& key = sequence_.keys[number];
+    const std::string& name = renames_.empty() ? key.name : names.at(key.name);
+    stored_series*& target = routes_[number];
+    if (target == nullptr || target->subject.name != name) target = series_named(name, key.metric);
+  }
+  route_footprint_counters();
+}
+
+// A counter that a case reports, or has reported, itself is never its footprint's namesake.
+void series_routes::route_footprint_counters() {
+  std::set<const stored_series*> reported;
+  for (const std::uint32_t number : routed_keys_) reported.insert(routes_[number]);
+  for (const std::uint32_t number : routed_keys_) {
+    footprint_routes_[number].clear();
+    const series_key& key = sequence_.keys[number];
+    if (routes_[number] == nullptr || key.metric != time_metric ||
+        !methods::has_footprint_counters(key.method))
+      continue;
+    for (const std::string_view counter : footprint_counters) {
+      stored_series* gated = series_named(routes_[number]->subject.name, std::string{counter});
+      if (gated == nullptr) continue;
+      if (!reported.contains(gated) && (gated->is_of_footprints || gated->runs.empty())) {
+        footprint_routes_[number].push_back(gated);
+      } else if (gated->is_of_footprints) {
+        *gated = {gated->subject, gated->scale};
+      }
+    }
+  }
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "baselines/verdict/gate/renames.hpp"
+#include "baselines/verdict/gate/run_sequence.hpp"
+#include "baselines/verdict/gate/stored_series.hpp"
+
+namespace perfcheck {
+
+// By current name, then metric.
+using series_by_name = std::map<std::pair<std::string, std::string>, stored_series>;
+
+// Tells to which series each stored level of a run belongs, through renames. It adds a series when
+// one is first needed: for a time or a gated counter of a case whose current name matches
+// `pattern`.
+class series_routes {
+ public:
+  series_routes(series_by_name& series, const run_sequence& sequence, const gate_policy& policy,
+                const rename_table& renames, std::string pattern);
+
+  void enter_run(std::uint32_t run, const std::vector<series_level>& levels);
+
+  // Null if it is not wanted.
+  stored_series* series_of(const series_level& level) const { return routes_[level.series]; }
+  const std::vector<stored_series*>& footprint_counters_of(const series_level& time) const {
+    return footprint_routes_[time.series];
+  }
+
+ private:
+  stored_series* series_named(const std::string& name, const std::string& metric);
+  void route_footprint_counters();
+
+  series_by_name& series_;
+  const run_sequence& sequence_;
+  const gate_policy& policy_;
+  const rename_table& renames_;
+  std::string pattern_;
+
+  // By stored series, for the listing of cases that was seen last.
+  std::vector<stored_series*> routes_;
+  std::vector<std::vector<stored_series*>> footprint_routes_;
+  std::vector<std::uint32_t> routed_keys_;
+  std::vector<std::string> routed_unselected_;
+};
+
+}  // namespace perfcheck
