@@ -159,6 +159,16 @@ std::string process_result::describe() const {
   return fmt::format("was killed by signal {} ({})", code, strsignal(code));
 }
 
+std::string process_result::complaint() const {
+  std::string joined;
+  for (const std::string& line : split(replaced(err, "\r", "\n"), '\n')) {
+    if (trim(line).empty()) continue;
+    if (!joined.empty()) joined += joined.ends_with(':') || joined.ends_with('.') ? " " : "; ";
+    joined += replaced(std::string{trim(line)}, "\t", " ");
+  }
+  return joined.empty() ? "it " + describe() : joined;
+}
+
 process_result run_process(const process_request& request) {
   const interrupt_scope interrupts;
   throw_if_interrupted();

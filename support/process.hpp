@@ -46,6 +46,8 @@ struct process_result {
   bool succeeded() const { return ending == process_ending::exited && code == 0; }
   // "exited with status 3", "was killed by signal 11 (Segmentation fault)" or "timed out"
   std::string describe() const;
+  // Its stderr on one line, as a message would show line breaks as escapes; or else how it ended.
+  std::string complaint() const;
 };
 
 // Runs a program in a process group of its own, none of which outlives the call. Throws

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "baselines/git/complaint.hpp"
 #include "support/error.hpp"
+#include "support/process.hpp"
 #include "support/text.hpp"
 
 namespace perfcheck {
@@ -25,7 +25,7 @@ std::optional<repository> repository::containing(const std::filesystem::path& fo
   if (const auto root = answer_of(result)) return repository{*root};
   if (result.err.find("not a git repository") != std::string::npos) return std::nullopt;
   // Such as dubious ownership in a CI container: carrying on would key results to no commit.
-  throw user_error("git cannot read this repository: " + complaint_of_git(result));
+  throw user_error("git cannot read this repository: " + result.complaint());
 }
 
 repository repository::with_project_at(const std::filesystem::path& folder) const {
@@ -46,7 +46,7 @@ std::string repository::output(std::vector<std::string> arguments, std::string i
   const std::string subcommand = arguments.front();
   process_result result = run(std::move(arguments), std::move(input));
   if (result.succeeded()) return std::move(result.out);
-  throw user_error("git " + subcommand + " failed: " + complaint_of_git(result));
+  throw user_error("git " + subcommand + " failed: " + result.complaint());
 }
 
 std::optional<std::string> repository::resolve(const std::string& ref) const {

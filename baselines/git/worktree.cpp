@@ -1,8 +1,8 @@
 #include "baselines/git/worktree.hpp"
 
-#include "baselines/git/complaint.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/process.hpp"
 #include "support/text.hpp"
 
 namespace perfcheck {
@@ -24,7 +24,7 @@ std::string git_in(const std::filesystem::path& folder, const std::vector<std::s
   process_result result = try_git_in(folder, arguments);
   if (result.succeeded()) return std::move(result.out);
   throw user_error("git " + arguments.front() + " failed in " + folder.string() + ": " +
-                   complaint_of_git(result));
+                   result.complaint());
 }
 
 // Makes `copy` a checkout of `commit` that borrows the objects of the repository at `source`, if

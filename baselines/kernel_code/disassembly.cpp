@@ -59,9 +59,8 @@ std::string disassembly_of(const disassembly_tools& tools,
         run_process({.arguments = {tools.nvdisasm, "--print-code", "--cuda-function-index",
                                    std::to_string(part.symbol_index), unpacked.cubins()[0].path}});
     if (!listing.succeeded()) {
-      throw user_error(fmt::format("cannot disassemble {} for {}: nvdisasm {}: {:.300}",
-                                   kernel->names.instance, kernel->arch, listing.describe(),
-                                   trim(listing.err)));
+      throw user_error(fmt::format("cannot disassemble {} for {}: nvdisasm failed: {:.300}",
+                                   kernel->names.instance, kernel->arch, listing.complaint()));
     }
     if (!text.empty()) text += "a called function:\n";
     text += without_addresses(listing.out);
@@ -78,7 +77,7 @@ std::vector<std::string> unified_difference(const std::string& before, const std
                                  "--no-textconv", "--text", "--unified=3", "a", "b"},
                    .directory = folder.path()});
   if (result.ending != process_ending::exited || result.code > 1)
-    throw user_error(fmt::format("`git diff` {}: {:.300}", result.describe(), trim(result.err)));
+    throw user_error(fmt::format("`git diff` failed: {:.300}", result.complaint()));
   std::vector<std::string> lines;
   for (const std::string& line : split(result.out, '\n')) {
     if (line.starts_with("@@")) {

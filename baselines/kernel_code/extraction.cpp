@@ -19,8 +19,8 @@ extraction::extraction(const std::filesystem::path& cuobjdump, const std::filesy
                    .output = process_output::capture_tail});
   if (!result.succeeded()) {
     throw user_error(fmt::format(
-        "cannot unpack {}: it is damaged, or from a toolkit that {} cannot read, which {}: {:.300}",
-        file.string(), cuobjdump.string(), result.describe(), trim(result.err)));
+        "cannot unpack {}: it is damaged, or from a toolkit that {} cannot read: {:.300}",
+        file.string(), cuobjdump.string(), result.complaint()));
   }
   static const RE2 ending{R"(((?:\.\d+)?\.(sm_\d+[a-z]?)\.cubin)$)", RE2::Latin1};
   for (const auto& entry : std::filesystem::directory_iterator{folder_.path()}) {
