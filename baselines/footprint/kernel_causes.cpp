@@ -20,6 +20,7 @@ struct kernel_use {
   launch_counts grids;
   launch_counts blocks;
   launch_counts shared_bytes;
+  std::map<kernel_launch, double> shapes;
 };
 
 using uses_by_key = std::map<std::string, kernel_use>;
@@ -32,6 +33,7 @@ uses_by_key uses_of(const std::vector<launched_kernel>& kernels) {
         fmt::format("{} {} {} {}", each.name, each.code_hash, launch.registers, launch.local_bytes);
     kernel_use& use = uses.try_emplace(key, kernel_use{each}).first->second;
     use.launches += each.launches;
+    use.shapes[launch] += each.launches;
     use.grids[launch.grid] += each.launches;
     use.blocks[launch.block] += each.launches;
     use.shared_bytes[{launch.shared_bytes, 1, 1}] += each.launches;
@@ -71,6 +73,17 @@ std::string shapes_text(const launch_counts& own, const launch_counts& other, bo
   return text;
 }
 
+// The first shape that is launched more often here than on the other side.
+std::string own_shape_text(const kernel_use& own, const kernel_use& other) {
+  for (const auto& [launch, count] : own.shapes) {
+    const auto others = other.shapes.find(launch);
+    if (others != other.shapes.end() && others->second >= count) continue;
+    return fmt::format("{} with block {} and {} B shared", extent_text(launch.grid),
+                       extent_text(launch.block), launch.shared_bytes);
+  }
+  return "";
+}
+
 class use_comparison {
  public:
   use_comparison(const kernel_use& baseline, const kernel_use& candidate)
@@ -94,6 +107,9 @@ class use_comparison {
     } else {
       add_shapes(shared_memory_bytes, old_.shared_bytes, new_.shared_bytes);
     }
+    // The same grids, blocks and sizes may be combined in another way.
+    if (causes_.empty() && before.launch.local_bytes == now.launch.local_bytes)
+      add(grid, own_shape_text(old_, new_), own_shape_text(new_, old_));
     if (knows_code) add(code, before.code_hash, now.code_hash);
     if (!causes_.empty() || !knows_code) add(name, before.name, now.name);
     std::ranges::sort(causes_, {}, &footprint_cause::quantity);

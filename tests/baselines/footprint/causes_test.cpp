@@ -55,6 +55,14 @@ TEST(causes, see_launches_move_between_two_grids) {
   EXPECT_EQ(told(before, now), "add: grid 8 (9×) and 4096 (1×) → 8 (1×) and 4096 (9×)");
 }
 
+TEST(causes, see_two_grids_swap_their_blocks) {
+  case_footprint before = of({kernel("add"), kernel("add", "a", 4096)});
+  case_footprint now = before;
+  before.kernels[0].launch.block[0] = now.kernels[1].launch.block[0] = 32;
+  EXPECT_EQ(told(before, now),
+            "add: grid 8 with block 32 and 0 B shared → 8 with block 256 and 0 B shared");
+}
+
 TEST(causes, code_that_was_not_seen_is_neither_changed_nor_renamed) {
   EXPECT_EQ(told(of({kernel("add")}), of({kernel("add", "")})), "");
   EXPECT_EQ(told(of({kernel("add", "")}), of({kernel("sum", "")})), "sum: in place of add");
