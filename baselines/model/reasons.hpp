@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "baselines/model/run.hpp"
+#include "baselines/model/series.hpp"
 
 // Why a verdict or an outcome is what it is, and what to do next. reports/ has the words.
 namespace perfcheck {
@@ -132,7 +133,7 @@ struct next_step {
   std::string bad;
   bool on_host = false;
   shard_id shard;
-  std::string counter;  // the one to bisect; empty for the time
+  std::string metric = time_metric;
 };
 
 // Finer than the codes of the JSON, which reports/ derives. The comments name the fields in use.

@@ -39,6 +39,9 @@ class command_words {
   command_words& named_case(const std::string& name) {
     return name.starts_with('-') ? flag("--case", name) : word(name);
   }
+  command_words& metric(const std::string& name) {
+    return flag("--metric", name == time_metric ? "" : name);
+  }
   command_words& threshold() { return flag("--threshold", typed_.threshold.value_or("")); }
   command_words& sides(const next_step& step) {
     commit("--baseline", step.good).commit("--candidate", typed_.candidate ? step.bad : "");
@@ -119,7 +122,7 @@ std::string command_for(const next_step& step, const invocation& typed,
     case step_kind::bisect:
       return perfcheck("bisect")
           .named_case(name)
-          .flag("--metric", step.counter)
+          .metric(step.metric)
           .commit("--good", step.good)
           .commit("--bad", step.bad)
           .threshold()
@@ -151,7 +154,7 @@ std::string accept_command(const comparison& result, const case_verdict& row) {
       .pattern(row.name)
       .flag("--size", exact_percentage(*row.size_to_accept))
       .flag("--reason", "WHY")
-      .flag("--metric", row.metric == time_metric ? "" : row.metric)
+      .metric(row.metric)
       .flag("--gpu", result.platforms.size() > 1 ? row.gpu : "")
       .end_with_pattern(row.name);
 }

@@ -60,15 +60,10 @@ std::string bisect_next_steps(const bisection& result, const terminal_style& sty
   const auto suggestion = [&](const char* lead, step_kind kind, const std::string& good,
                               const std::string& bad) {
     return paragraph(lead, style) +
-           command_line(command_for({kind,
-                                     result.case_name,
-                                     good,
-                                     bad,
-                                     result.on_host,
-                                     {},
-                                     result.metric == time_metric ? "" : result.metric},
-                                    typed),
-                        style);
+           command_line(
+               command_for({kind, result.case_name, good, bad, result.on_host, {}, result.metric},
+                           typed),
+               style);
   };
   std::string text;
   if (result.can_be_profiled)

@@ -41,7 +41,7 @@ void aim_step(case_verdict& row, const step_options& options) {
   next_step& step = row.step;
   const bool seeks_cause = step.kind == step_kind::profile && row.began;
   step.case_name = row.name;
-  step.counter = row.metric == time_metric ? "" : row.metric;
+  step.metric = row.metric;
   step.on_host = row.driver == host_driver;
   step.good = seeks_cause ? row.began->last_good : row.baseline_commit;
   step.bad = seeks_cause ? row.began->first_bad : options.candidate_commit;
