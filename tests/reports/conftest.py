@@ -22,6 +22,11 @@ def tuning(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def tuning_page(tuning):
+    return stored_nights.written_page(tuning)
+
+
+@pytest.fixture(scope="session")
 def chromium():
     if CHROMIUM is None:
         pytest.skip("needs chromium")

@@ -21,20 +21,15 @@ LISTED = "#cases tbody a"
 OURS = {"gemm/ours/256", "gemm/ours/1024", "gemm/ours/4096"}
 
 
-@pytest.fixture(scope="module")
-def page(tuning):
-    return written_page(tuning)
-
-
-def test_recent_steps_are_listed_filtered_and_sorted(browser, page):
-    browser.open(page, "platform=H100")
+def test_recent_steps_are_listed_filtered_and_sorted(browser, tuning_page):
+    browser.open(tuning_page, "platform=H100")
     tuned = browser.text(".step-group")  # the slowdown is among the red cases instead
     assert tuned.startswith(date_of(OURS_TUNED))
     assert re.search(r"gemm/ours/1024 -(29|30)\.", tuned)
     browser.click("a[href*='steps=gains']")
     assert set(browser.texts(LISTED)) == OURS
 
-    browser.open(page, "platform=H100&steps=any")
+    browser.open(tuning_page, "platform=H100&steps=any")
     browser.click("#sort-step")
     assert browser.texts(LISTED)[3:] == ["cub_add_2m"]
     browser.click("#sort-stepped")
@@ -45,15 +40,15 @@ def test_recent_steps_are_listed_filtered_and_sorted(browser, page):
     assert browser.texts(".step-group") == []
 
 
-def test_each_model_has_its_own_baseline(browser, page):
-    browser.open(page)
+def test_each_model_has_its_own_baseline(browser, tuning_page):
+    browser.open(tuning_page)
     text = browser.text("#overview")
     assert f"“Night {TUNING_NIGHTS - 2}” on {H100}" in text
     assert f"“Night {TUNING_NIGHTS - 3}” on {H200}" in text
 
 
-def test_a_missing_case_has_one_baseline_and_marks_its_absence(browser, page, tuning):
-    browser.open(page, "case=dropped&gpu=H100")
+def test_a_missing_case_has_one_baseline_and_marks_its_absence(browser, tuning_page, tuning):
+    browser.open(tuning_page, "case=dropped&gpu=H100")
     text = browser.text("#case")
     assert re.findall(r"Baseline([0-9a-f]{8})", text) == [tuning.commits[DROPPED - 1][:8]] * 2
     assert "cuda_runtime12.913.0" in browser.texts("#case tr")
@@ -77,9 +72,9 @@ def test_only_a_run_that_should_have_had_the_case_marks_it_absent(browser, folde
 @pytest.mark.parametrize(
     ("name", "clipboard"), [("cub_add_2m", "navigator.clipboard"), ("dropped", "undefined")]
 )
-def test_a_command_is_copied_by_keyboard(browser, page, name, clipboard):
+def test_a_command_is_copied_by_keyboard(browser, tuning_page, name, clipboard):
     """A page served over plain HTTP has no `navigator.clipboard`."""
-    browser.open(page, f"case={name}")
+    browser.open(tuning_page, f"case={name}")
     browser.evaluate(f"void Object.defineProperty(navigator, 'clipboard', {{value: {clipboard}}})")
     command = browser.texts("#case pre")[0]
     for _ in range(6):
@@ -91,27 +86,27 @@ def test_a_command_is_copied_by_keyboard(browser, page, name, clipboard):
     assert browser.evaluate("document.activeElement.value") == command
 
 
-def test_enter_opens_the_exact_name(browser, page):
-    browser.open(page, "q=add_2m")
+def test_enter_opens_the_exact_name(browser, tuning_page):
+    browser.open(tuning_page, "q=add_2m")
     assert browser.texts(LISTED)[0] == "cub_add_2m"
     browser.press("/", "Enter")
     assert browser.text("#case h1") == "add_2m"
 
 
-def test_words_of_a_model_name_it_and_other_models_give_their_time(browser, page):
-    browser.open(page, "case=add_2m&gpu=h100")
+def test_words_of_a_model_name_it_and_other_models_give_their_time(browser, tuning_page):
+    browser.open(tuning_page, "case=add_2m&gpu=h100")
     assert f"case on {H100}" in browser.text("#case")
     assert re.search(rf"Elsewhere{H200} (7\.9|8\.0)\d\d µs", browser.text("#case"))
     (link,) = browser.boxes("nav a:first-child")
     assert link["width"] < 200
-    browser.open(page, "case=add_2m&gpu=H10")
+    browser.open(tuning_page, "case=add_2m&gpu=H10")
     assert "no case" in browser.text("#case")
 
 
 @pytest.mark.parametrize("width", [390, 960])
-def test_a_narrow_list_has_times_and_whole_numbers(browser, page, width):
+def test_a_narrow_list_has_times_and_whole_numbers(browser, tuning_page, width):
     browser.resize(width, 700)
-    browser.open(page, "q=134217728&platform=H100")
+    browser.open(tuning_page, "q=134217728&platform=H100")
     assert re.search(r"\d µs", browser.evaluate("document.querySelector('#cases tbody').innerText"))
     lines = f"""(() => {{
         const range = new Range();
@@ -121,9 +116,9 @@ def test_a_narrow_list_has_times_and_whole_numbers(browser, page, width):
     assert browser.evaluate(lines) == 1
 
 
-def test_the_chosen_run_is_read_out_on_screen(browser, page):
+def test_the_chosen_run_is_read_out_on_screen(browser, tuning_page):
     browser.resize(390, 500)
-    browser.open(page, "case=cub_add_2m")
+    browser.open(tuning_page, "case=cub_add_2m")
     browser.press("ArrowLeft")
     assert 0 < browser.boxes(".readout")[0]["bottom"] <= 500
     browser.evaluate("scrollBy(0, -250)")  # leaves the top of the chart
@@ -131,8 +126,8 @@ def test_the_chosen_run_is_read_out_on_screen(browser, page):
 
 
 @pytest.mark.parametrize("way", ["back", "Escape"])
-def test_the_overview_is_found_as_it_was_left(browser, page, way):
-    browser.open(page)
+def test_the_overview_is_found_as_it_was_left(browser, tuning_page, way):
+    browser.open(tuning_page)
     browser.click("#cases tbody tr:nth-child(12) a")
     assert browser.evaluate("scrollY") == 0
     browser.back() if way == "back" else browser.press(way)
@@ -141,8 +136,8 @@ def test_the_overview_is_found_as_it_was_left(browser, page, way):
 
 
 @pytest.mark.parametrize(("control", "keys"), [("#platform", "NN"), ("#show", "m")])
-def test_a_filter_stays_under_the_pointer(browser, page, control, keys):
-    browser.open(page)
+def test_a_filter_stays_under_the_pointer(browser, tuning_page, control, keys):
+    browser.open(tuning_page)
     browser.evaluate(f"document.querySelector('{control}').focus(); scrollBy(0, 100)")
     before, listed = browser.boxes(control), browser.texts(LISTED)
     browser.press(*keys)

@@ -14,11 +14,6 @@ LEGEND = f".chart:has({SWEEP}) + .legend > *"
 PICKED = ".side-by-side th a"
 
 
-@pytest.fixture(scope="module")
-def page(tuning):
-    return written_page(tuning)
-
-
 def centres(browser, selector):
     boxes = browser.boxes(selector)
     return [(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2) for box in boxes]
@@ -35,8 +30,8 @@ def numbers(cells):
     return pytest.approx([float(cell.split()[0]) for cell in cells], rel=0.01)
 
 
-def test_a_family_has_a_line_for_each_variant(browser, page):
-    browser.open(page, "case=gemm/ours/256&gpu=H100")
+def test_a_family_has_a_line_for_each_variant(browser, tuning_page):
+    browser.open(tuning_page, "case=gemm/ours/256&gpu=H100")
     browser.click("#case a[href*='family=gemm']")
     assert browser.texts(LEGEND) == ["gemm/cublas/*", "gemm/ours/*"]
     assert browser.texts(f"{SWEEP} .x-tick") == ["256", "1024", "4096"]
@@ -57,8 +52,8 @@ def test_a_family_has_a_line_for_each_variant(browser, page):
     assert browser.texts(".readout")[0].startswith(f"gemm/ours/256 on {H100}: 6.")
 
 
-def test_a_family_is_searched_across_models(browser, page):
-    browser.open(page)
+def test_a_family_is_searched_across_models(browser, tuning_page):
+    browser.open(tuning_page)
     browser.click("#families a[href*='gemm']")
     browser.click("#match")
     browser.press(*"ours")  # `s` is also a shortcut
@@ -67,19 +62,19 @@ def test_a_family_is_searched_across_models(browser, page):
     assert "No measured case" in browser.text("#case")
 
 
-def test_any_argument_can_be_the_axis(browser, page):
-    browser.open(page, "family=copy&gpu=H200&measure=time")
+def test_any_argument_can_be_the_axis(browser, tuning_page):
+    browser.open(tuning_page, "family=copy&gpu=H200&measure=time")
     assert browser.texts(f"{SWEEP} .x-tick") == ["2^20", "2^22", "2^24"]
     assert browser.texts(LEGEND) == ["copy/Block=64 Elements=*", "copy/Block=128 Elements=*"]
     browser.click("#argument-Block")
     assert browser.texts(f"{SWEEP} .x-tick") == ["64", "128"]
     assert browser.texts(ROOFLINE) == []  # no operations are stated
-    browser.open(page, "family=square&gpu=H200")
+    browser.open(tuning_page, "family=square&gpu=H200")
     assert browser.texts(f"{SWEEP} .x-tick") == ["64×64", "128×128"]
 
 
-def test_the_roof_is_the_memorys_bandwidth(browser, page):
-    browser.open(page, "family=gemm&gpu=H100&match=/256")
+def test_the_roof_is_the_memorys_bandwidth(browser, tuning_page):
+    browser.open(tuning_page, "family=gemm&gpu=H100&match=/256")
     (roof,) = browser.boxes(f"{ROOFLINE} .roof")
     (x, cublas), (_, ours) = centres(browser, f"{ROOFLINE} .mark")
     roof_height = roof["bottom"] - roof["height"] * (x - roof["x"]) / roof["width"]
@@ -89,8 +84,8 @@ def test_the_roof_is_the_memorys_bandwidth(browser, page):
     assert "at 42.7 op/B, 7% of the roof" in browser.texts(".readout")[1]
 
 
-def test_picks_are_kept_from_view_to_view_and_read_side_by_side(browser, page):
-    browser.open(page, "q=ours/4096&sort=platform")
+def test_picks_are_kept_from_view_to_view_and_read_side_by_side(browser, tuning_page):
+    browser.open(tuning_page, "q=ours/4096&sort=platform")
     browser.click("#pick-all")
     browser.click("#cases tbody .pick")  # drops the H100's
     browser.click(".red-group a[href*='cub_add_2m'][href*='H100']")
@@ -101,7 +96,7 @@ def test_picks_are_kept_from_view_to_view_and_read_side_by_side(browser, page):
     assert numbers(figures(browser, "Time")) == [5.498, 11]
     assert len(browser.texts("svg[aria-label*='against date'] polyline")) == 2
     browser.click("#remove-0")
-    browser.open(page, browser.evaluate("location.hash.slice(1)"))
+    browser.open(tuning_page, browser.evaluate("location.hash.slice(1)"))
     assert browser.texts(PICKED) == ["cub_add_2m"]
 
 
@@ -142,7 +137,7 @@ def test_hostile_variants_stay_text_and_too_many_are_counted(browser, folder):
 
 
 @pytest.mark.parametrize("view", ["family=gemm", "view=picked&pick=add_2m&pick=gemm/ours/256"])
-def test_a_phone_scrolls_only_the_table_sideways(browser, page, view):
+def test_a_phone_scrolls_only_the_table_sideways(browser, tuning_page, view):
     browser.resize(390, 700)
-    browser.open(page, view)
+    browser.open(tuning_page, view)
     assert browser.evaluate("document.documentElement.scrollWidth") <= 390
