@@ -71,9 +71,10 @@ void add_compare_command(command& program) {
                "DURATION"});
   add_policy_flags(compare, flags.policy);
   add_report_flags(compare, flags.report);
-  compare.add({"--confirm", &flags.confirm,
-               "Build the baseline and measure what is red or looks slower in pairs with it. EXE "
-               "and the flags below apply to that"});
+  compare.add(
+      {"--confirm", &flags.confirm,
+       "Build the baseline and measure in pairs with it what is red or looks slower, or all "
+       "after a new driver or timing method. EXE and the flags below apply to that"});
   add_executable_arguments(compare, flags.pairs.measure);
   add_paired_flags(compare, flags.pairs);
   compare.example("perfcheck compare --baseline main");

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-// How a time was taken. Times of two methods are not comparable, so each has its own series.
+// How a time was taken. Times of two methods are not comparable.
 namespace perfcheck::methods {
 
 constexpr const char* events = "events/2";

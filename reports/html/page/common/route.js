@@ -1,5 +1,5 @@
-// All state is in the address after `#`, so that every view has a link. docs/reports.md lists its
-// keys. In a route, the repeated `pick` and `on` become `picks`, a list of names and GPU models.
+// All state is in the address after `#`, so that every view has a link. docs/html-report.md lists
+// its keys. In a route, the repeated `pick` and `on` become `picks`, a list of names and GPU models.
 
 const NO_VIEW = {
   case: null, metric: null, run: null, last: null, gpu: null,
