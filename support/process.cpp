@@ -166,7 +166,8 @@ std::string process_result::complaint() const {
     if (!joined.empty()) joined += joined.ends_with(':') || joined.ends_with('.') ? " " : "; ";
     joined += replaced(std::string{trim(line)}, "\t", " ");
   }
-  return joined.empty() ? "it " + describe() : joined;
+  if (joined.empty()) return "it " + describe();
+  return ending == process_ending::exited ? joined : "it " + describe() + ": " + joined;
 }
 
 process_result run_process(const process_request& request) {

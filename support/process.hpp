@@ -46,7 +46,8 @@ struct process_result {
   bool succeeded() const { return ending == process_ending::exited && code == 0; }
   // "exited with status 3", "was killed by signal 11 (Segmentation fault)" or "timed out"
   std::string describe() const;
-  // Its stderr on one line, as a message would show line breaks as escapes; or else how it ended.
+  // Its stderr on one line, as a message would show line breaks as escapes. How it ended comes
+  // first, unless it exited by itself and said why.
   std::string complaint() const;
 };
 

@@ -14,6 +14,14 @@ process_result run_shell(const std::string& script, process_request request = {}
   return run_process(request);
 }
 
+TEST(process, complains_on_one_line_and_tells_of_a_signal) {
+  EXPECT_EQ(run_shell("printf 'fatal:\\n\\tno\\nmore\\n' >&2; exit 1").complaint(),
+            "fatal: no; more");
+  EXPECT_EQ(run_shell("exit 3").complaint(), "it exited with status 3");
+  EXPECT_EQ(run_shell("echo oh >&2; kill -KILL $$").complaint(),
+            "it was killed by signal 9 (Killed): oh");
+}
+
 TEST(process, keeps_the_streams_apart_and_tells_how_it_ended) {
   const process_result ended = run_shell("echo out; echo err >&2; exit 3");
   EXPECT_EQ(ended.out, "out\n");
