@@ -30,12 +30,14 @@ std::uint32_t newest_whole_commit(const run_sequence& sequence, std::uint32_t en
 
 }  // namespace
 
-absence_judge::absence_judge(planned_series& all)
-    : all_(all), newest_whole_(newest_whole_commit(all.sequence, all.plan.baseline_end)) {
-  const auto own = std::span{all.sequence.headers}.subspan(all.plan.candidate_start);
-  for (std::uint32_t run = all.plan.candidate_start; run < all.sequence.headers.size(); ++run) {
-    const run_record record = all.sequence.summary(run);
-    coverage_.add_run(record, all.table.renames());
+absence_judge::absence_judge(planned_series& stored)
+    : stored_(stored),
+      newest_whole_(newest_whole_commit(stored.sequence, stored.plan.baseline_end)) {
+  const auto own = std::span{stored.sequence.headers}.subspan(stored.plan.candidate_start);
+  for (std::uint32_t run = stored.plan.candidate_start; run < stored.sequence.headers.size();
+       ++run) {
+    const run_record record = stored.sequence.summary(run);
+    coverage_.add_run(record, stored.table.renames());
     for (const case_result& each : record.cases) messages_[each.name] = each.message;
   }
   if (!std::ranges::all_of(own.subspan(newest_batch(own).first), &run_header::finished))
@@ -45,7 +47,7 @@ absence_judge::absence_judge(planned_series& all)
 }
 
 std::vector<std::string> absence_judge::left_out() const {
-  return without_removed(left_out_, all_.sequence.headers.back().gpu, all_.policy);
+  return without_removed(left_out_, stored_.sequence.headers.back().gpu, stored_.policy);
 }
 
 // On its own branch, the baseline has a case until its removal is recorded. A traced kernel needs
@@ -54,28 +56,22 @@ bool absence_judge::is_expected(const stored_series& series, std::size_t history
   if (history_size == 0) return false;
   return series.runs[history_size - 1].run >= newest_whole_ ||
          series.last_failure >= newest_whole_ ||
-         (all_.plan.mode == baseline_mode::agreed_level &&
-          !methods::may_vanish(all_.sequence.keys[series.newest.series].method) &&
-          removal_for(all_.policy, series.subject) == nullptr);
+         (stored_.plan.mode == baseline_mode::agreed_level &&
+          !methods::may_vanish(stored_.sequence.keys[series.newest.series].method) &&
+          removal_for(stored_.policy, series.subject) == nullptr);
 }
 
-// Whether the last that was seen of a case kept the gate from passing.
-bool absence_judge::was_not_passing(case_verdict& row, stored_series& series,
-                                    std::size_t history_size) {
-  const bool is_own_branch = all_.plan.mode == baseline_mode::agreed_level;
-  if (!is_own_branch && series.newest_run < all_.plan.baseline_end) return false;
-  if (series.newest.status != case_status::ok || series.newest_run < newest_whole_) return true;
-  return is_still_slow(row, series, history_size);
-}
-
-bool absence_judge::is_still_slow(case_verdict& row, stored_series& series,
-                                  std::size_t history_size) {
-  if (series.runs.size() < 2 || history_size == 0) return false;
-  const series_finding finding =
-      all_.finding_for(series, std::min(history_size, series.runs.size() - 1));
-  if (!finding.assessed.is_slow() || finding.accepted_by) return false;
-  all_.set_beginning(row, finding);
-  return true;
+// A case that was left out keeps the gate from passing if it did so when it was last seen.
+void absence_judge::carry_over_last_state(case_verdict& row, stored_series& series,
+                                          std::size_t history_size) {
+  const bool is_own_branch = stored_.plan.mode == baseline_mode::agreed_level;
+  if (!is_own_branch && series.newest_run < stored_.plan.baseline_end) return;
+  if (series.newest.status != case_status::ok || series.newest_run < newest_whole_) {
+    row.blocks_pass = true;
+  } else if (const auto slowdown = stored_.open_slowdown(series, history_size)) {
+    row.blocks_pass = true;
+    stored_.set_beginning(row, *slowdown);
+  }
 }
 
 std::optional<case_verdict> absence_judge::without_result(case_verdict row, stored_series& series,
@@ -85,18 +81,18 @@ std::optional<case_verdict> absence_judge::without_result(case_verdict row, stor
   side_status baseline;
   if (is_expected(series, history_size)) {
     const observation& last = series.runs[history_size - 1];
-    all_.set_baseline(row, last);
+    stored_.set_baseline(row, last);
     row.baseline_value = series.scale.measured_of(last.score);
-    row.paired =
-        case_ran && series.newest.status == case_status::failed &&
-        series.failed_pairs.contains({series.newest_run, all_.sequence.headers[last.run].commit});
+    row.paired = case_ran && series.newest.status == case_status::failed &&
+                 series.failed_pairs.contains(
+                     {series.newest_run, stored_.sequence.headers[last.run].commit});
     baseline = row.paired ? case_status::failed : case_status::ok;
   }
   side_status candidate;
   if (case_ran && is_time) {
     candidate =
         series.newest.status == case_status::skipped ? case_status::skipped : case_status::failed;
-    row.reason.quoted = messages_[all_.sequence.keys[series.newest.series].name];
+    row.reason.quoted = messages_[stored_.sequence.keys[series.newest.series].name];
   }
   if (!case_ran) row.reason.why_absent = coverage_.why_absent(row.name);
   // A case that has never passed has no baseline, but its failure stays open.
@@ -104,12 +100,12 @@ std::optional<case_verdict> absence_judge::without_result(case_verdict row, stor
       left_out_.contains(row.name) && series.newest.status == case_status::failed)
     baseline = case_status::ok;
   if (!baseline && !candidate) return std::nullopt;
-  judge_presence(row, baseline, candidate, all_.policy);
+  judge_presence(row, baseline, candidate, stored_.policy);
   if (case_ran || row.reason.why_absent != absence::left_out)
     return case_ran || is_time ? std::optional{row} : std::nullopt;
 
-  row.blocks_pass =
-      row.verdict == verdict_kind::inconclusive && was_not_passing(row, series, history_size);
+  row.blocks_pass = false;
+  if (row.verdict == verdict_kind::inconclusive) carry_over_last_state(row, series, history_size);
   if (is_time) left_out_.insert(row.name);
   if (!row.blocks_pass) return std::nullopt;
   left_out_.erase(row.name);

@@ -14,21 +14,19 @@ namespace perfcheck {
 // Judges the stored series for which the candidate has no good result.
 class absence_judge {
  public:
-  explicit absence_judge(planned_series& all);
+  explicit absence_judge(planned_series& stored);
 
   // None where the absence is no news. The first `history_size` runs are the baseline's.
   std::optional<case_verdict> without_result(case_verdict row, stored_series& series,
                                              std::size_t history_size);
-  // As of its last result. If so, the row learns where that began.
-  bool is_still_slow(case_verdict& row, stored_series& series, std::size_t history_size);
   // The cases that were not measured and have no row, once all series are judged.
   std::vector<std::string> left_out() const;
 
  private:
   bool is_expected(const stored_series& series, std::size_t history_size) const;
-  bool was_not_passing(case_verdict& row, stored_series& series, std::size_t history_size);
+  void carry_over_last_state(case_verdict& row, stored_series& series, std::size_t history_size);
 
-  planned_series& all_;
+  planned_series& stored_;
   std::uint32_t newest_whole_;
   coverage coverage_;
   std::set<std::string> left_out_;

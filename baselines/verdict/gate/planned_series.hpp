@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <optional>
+
 #include "baselines/model/comparison.hpp"
 #include "baselines/verdict/gate/sequence_plan.hpp"
 #include "baselines/verdict/gate/series_table.hpp"
@@ -20,6 +23,14 @@ struct planned_series {
     question.history_size = history_size;
     question.mode = plan.mode;
     return judge_candidate(question);
+  }
+
+  // As of its last result, and unless that was accepted.
+  std::optional<series_finding> open_slowdown(stored_series& series, std::size_t history_size) {
+    if (series.runs.size() < 2 || history_size == 0) return std::nullopt;
+    series_finding finding = finding_for(series, std::min(history_size, series.runs.size() - 1));
+    if (!finding.assessed.is_slow() || finding.accepted_by) return std::nullopt;
+    return finding;
   }
 
   void set_baseline(case_verdict& row, const observation& baseline) const {

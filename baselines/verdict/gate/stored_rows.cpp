@@ -13,56 +13,58 @@ namespace {
 
 class row_judge {
  public:
-  explicit row_judge(planned_series& all) : all_(all), absences_(all) {}
+  explicit row_judge(planned_series& stored) : stored_(stored), absences_(stored) {}
 
   judged_rows judge() {
     std::vector<case_verdict> rows;
-    for (auto& [key, series] : all_.table.series()) {
+    for (auto& [key, series] : stored_.table.series()) {
       if (auto row = judge(series)) rows.push_back(std::move(*row));
     }
     explain_absences(rows);
-    add_unchecked_counters(rows, all_.policy);
+    add_unchecked_counters(rows, stored_.policy);
     return {std::move(rows), absences_.left_out()};
   }
 
  private:
   std::optional<case_verdict> judge(stored_series& series) {
-    const stored_series& time = all_.table.series().at({series.subject.name, time_metric});
-    const bool case_ran = time.newest_run >= all_.plan.candidate_start;
+    const stored_series& time = stored_.table.series().at({series.subject.name, time_metric});
+    const bool case_ran = time.newest_run >= stored_.plan.candidate_start;
     if (&time != &series && case_ran && time.newest.status != case_status::ok) return std::nullopt;
 
-    const auto run =
-        case_ran ? time.newest_run : static_cast<std::uint32_t>(all_.sequence.headers.size() - 1);
-    const run_header& header = all_.sequence.headers[run];
+    const auto run = case_ran ? time.newest_run
+                              : static_cast<std::uint32_t>(stored_.sequence.headers.size() - 1);
+    const run_header& header = stored_.sequence.headers[run];
     case_verdict row{.name = series.subject.name,
                      .metric = series.subject.metric,
                      .gpu = header.gpu,
                      .driver = header.driver,
                      .card = header.card,
                      .kind = time.newest.kind,
-                     .method = all_.sequence.keys[time.newest.series].method,
+                     .method = stored_.sequence.keys[time.newest.series].method,
                      .candidate_run = case_ran ? header.id : ""};
     std::erase_if(series.runs, [&](const observation& each) {
-      if (each.run < all_.plan.candidate_start || each.run == run) return false;
-      return all_.sequence.headers[each.run].dirty ||
-             !all_.sequence.headers[each.run].disturbance.empty();
+      if (each.run < stored_.plan.candidate_start || each.run == run) return false;
+      return stored_.sequence.headers[each.run].dirty ||
+             !stored_.sequence.headers[each.run].disturbance.empty();
     });
     const auto history_end = std::ranges::lower_bound(
-        series.runs, all_.plan.own_runs_serve && case_ran ? run : all_.plan.baseline_end, {},
+        series.runs, stored_.plan.own_runs_serve && case_ran ? run : stored_.plan.baseline_end, {},
         &observation::run);
     const auto history_size = static_cast<std::size_t>(history_end - series.runs.begin());
     if (series.is_of_footprints && case_ran && series.newest_run != run) {
+      if (methods::has_footprint_counters(row.method)) return without_footprint(std::move(row));
       // A case that is now measured in a way that has none must not drop an open regression.
-      const bool is_owed = methods::has_footprint_counters(row.method) ||
-                           absences_.is_still_slow(row, series, history_size);
-      return is_owed ? std::optional{without_footprint(std::move(row))} : std::nullopt;
+      const auto slowdown = stored_.open_slowdown(series, history_size);
+      if (!slowdown) return std::nullopt;
+      stored_.set_beginning(row, *slowdown);
+      return without_footprint(std::move(row));
     }
     if (!case_ran || series.runs.empty() || series.runs.back().run != run)
       return absences_.without_result(std::move(row), series, history_size);
 
     row.candidate_value = series.newest.level;
     row.candidate_footprint = footprint_of(row, run);
-    history_size == 0 ? judge_presence(row, std::nullopt, case_status::ok, all_.policy)
+    history_size == 0 ? judge_presence(row, std::nullopt, case_status::ok, stored_.policy)
                       : compare_levels(row, series, history_size);
     const std::size_t trend_length = std::min(series.runs.size(), constants::noise_window);
     for (const observation& each : std::span{series.runs}.last(trend_length))
@@ -71,40 +73,40 @@ class row_judge {
   }
 
   std::shared_ptr<const case_footprint> footprint_of(const case_verdict& row, std::uint32_t run) {
-    return all_.sequence.footprint(
-        all_.table.series().at({row.name, time_metric}).footprint_in(run));
+    return stored_.sequence.footprint(
+        stored_.table.series().at({row.name, time_metric}).footprint_in(run));
   }
 
   void compare_levels(case_verdict& row, stored_series& series, std::size_t history_size) {
-    series_finding finding = all_.finding_for(series, history_size);
-    all_.set_baseline(row, *finding.baseline);
+    series_finding finding = stored_.finding_for(series, history_size);
+    stored_.set_baseline(row, *finding.baseline);
     row.baseline_footprint = footprint_of(row, finding.baseline->run);
     if (finding.baseline->kind != row.kind && row.metric == time_metric)
       row.reason.former_kind = finding.baseline->kind;
-    const series_key& before = all_.sequence.keys[finding.baseline->series];
+    const series_key& before = stored_.sequence.keys[finding.baseline->series];
     row.reason.is_timed_alike = before.method == row.method &&
-                                before.cache == all_.sequence.keys[series.newest.series].cache;
+                                before.cache == stored_.sequence.keys[series.newest.series].cache;
     if (finding.pairs != nullptr) row.reason.pairs = finding.pairs->found.pairs;
     row.baseline_value =
         series.scale.measured_of(series.runs.back().score - finding.assessed.difference);
     if (finding.found.pairs == 0) {
-      row.reason.quoted = all_.sequence.headers[series.newest_run].disturbance;
+      row.reason.quoted = stored_.sequence.headers[series.newest_run].disturbance;
       if (!row.reason.quoted.empty()) finding.found.cause = other_cause::disturbance;
     } else if (finding.found.cause == other_cause::none ||
                finding.assessed.stands == standing::slower) {
-      row.paired_runs = all_.table.runs_of(*finding.pairs);
+      row.paired_runs = stored_.table.runs_of(*finding.pairs);
       row.baseline_value = finding.pairs->found.baseline_value;
       row.candidate_value = finding.pairs->found.candidate_value;
     }
-    decide(row, finding, series.scale, all_.policy);
-    if (row.size_to_accept) all_.set_beginning(row, finding);
+    decide(row, finding, series.scale, stored_.policy);
+    if (row.size_to_accept) stored_.set_beginning(row, finding);
     if (row.began) row.first_slow_footprint = footprint_of(row, finding.open->first_bad->run);
     if (!row.paired_runs) {
       if (is_worth_diagnosing(row))
         diagnose(row, result_of(*finding.baseline), result_of(series.runs.back()));
       return;
     }
-    for (const paired_row& each : all_.table.rows_of(*finding.pairs)) {
+    for (const paired_row& each : stored_.table.rows_of(*finding.pairs)) {
       if (each.subject.name != row.name || each.subject.metric != row.metric) continue;
       set_footprints(row, each);
       diagnose(row, *each.baseline, *each.candidate);
@@ -113,12 +115,12 @@ class row_judge {
 
   const case_result& result_of(const observation& seen) {
     const auto [run, is_new] = results_.try_emplace(seen.run);
-    if (is_new) run->second = all_.sequence.summary(seen.run).cases;
-    return *std::ranges::find(run->second, all_.sequence.keys[seen.series].name,
+    if (is_new) run->second = stored_.sequence.summary(seen.run).cases;
+    return *std::ranges::find(run->second, stored_.sequence.keys[seen.series].name,
                               &case_result::name);
   }
 
-  planned_series& all_;
+  planned_series& stored_;
   absence_judge absences_;
   std::map<std::uint32_t, std::vector<case_result>> results_;  // of the few runs that rows needed
 };
@@ -127,8 +129,8 @@ class row_judge {
 
 judged_rows judge_stored(const run_sequence& sequence, const sequence_plan& plan,
                          const gate_policy& policy) {
-  planned_series all{sequence, plan, policy};
-  return row_judge{all}.judge();
+  planned_series stored{sequence, plan, policy};
+  return row_judge{stored}.judge();
 }
 
 }  // namespace perfcheck
