@@ -10,10 +10,10 @@
 namespace perfcheck {
 namespace {
 
-gate_policy policy_at(const project& here, const std::string& commit) {
+project_config config_at(const project& here, const std::string& commit) {
   const auto text = here.git ? here.git->file_at(commit, config_file_name) : std::nullopt;
   if (!text) return {};
-  return parse_config(*text, fmt::format("{} at {:.10}", config_file_name, commit)).policy;
+  return parse_config(*text, fmt::format("{} at {:.10}", config_file_name, commit));
 }
 
 gate_policy policy_from_ref(const project& here, const std::string& ref) {
@@ -21,7 +21,7 @@ gate_policy policy_from_ref(const project& here, const std::string& ref) {
   if (!commit) {
     throw user_error(fmt::format("--policy-from: '{}' is no commit of a git repository here", ref));
   }
-  gate_policy policy = policy_at(here, *commit);
+  gate_policy policy = config_at(here, *commit).policy;
   policy.acceptances = here.config.policy.acceptances;
   policy.renames = here.config.policy.renames;
   policy.removals = here.config.policy.removals;
@@ -45,9 +45,9 @@ gate_policy requested_policy(const project& here, const policy_request& request)
   return policy;
 }
 
-gate_policy readable_policy_at(const project& here, const std::string& commit) {
+project_config readable_config_at(const project& here, const std::string& commit) {
   try {
-    return policy_at(here, commit);
+    return config_at(here, commit);
   } catch (const user_error&) {
     return {};
   }
@@ -56,7 +56,8 @@ gate_policy readable_policy_at(const project& here, const std::string& commit) {
 gate_policy without_spent_acceptances(const project& here, gate_policy policy,
                                       const std::string& baseline_commit) {
   if (policy.acceptances.empty()) return policy;
-  const std::vector<acceptance> listed = readable_policy_at(here, baseline_commit).acceptances;
+  const std::vector<acceptance> listed =
+      readable_config_at(here, baseline_commit).policy.acceptances;
   const std::set<acceptance> spent{listed.begin(), listed.end()};
   std::erase_if(policy.acceptances, [&](const acceptance& each) { return spent.contains(each); });
   return policy;

@@ -20,9 +20,9 @@ struct policy_request {
 
 gate_policy requested_policy(const project& here, const policy_request& request);
 
-// The policy of perfcheck.toml at a commit; the default one where that is absent or broken, since
-// an old commit's file must not block the commit that mends it.
-gate_policy readable_policy_at(const project& here, const std::string& commit);
+// perfcheck.toml at a commit; the defaults where it is absent or broken, since an old commit's file
+// must not block the commit that mends it.
+project_config readable_config_at(const project& here, const std::string& commit);
 
 // `policy` without the acceptances that `baseline_commit` already has: their step is behind it.
 gate_policy without_spent_acceptances(const project& here, gate_policy policy,

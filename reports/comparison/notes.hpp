@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "baselines/model/comparison.hpp"
-#include "baselines/model/policy.hpp"
 
 // Remarks on a comparison that do not affect its outcome.
 namespace perfcheck::notes {
@@ -27,8 +26,5 @@ std::string changed_since(const std::string& commit,
                           const std::vector<environment_difference>& differences);
 std::string confirmed(std::size_t cases, const std::string& commit, const std::string& card);
 std::string not_confirmed(const std::string& cause);
-
-// A line for each way in which `ours` accepts more or asks for less than `base`.
-std::vector<std::string> policy_changes(const gate_policy& base, const gate_policy& ours);
 
 }  // namespace perfcheck::notes

@@ -60,6 +60,21 @@ def test_a_history_never_labels_a_rate_with_a_later_unit(with_card):
     assert history["changes"] == []
 
 
+def test_a_change_in_how_a_command_is_read_is_listed_once_for_its_matrix(repo):
+    recipe = (
+        '[[command]]\nname = "work"\nrun = ["echo", "{size}"]\nmatrix = { size = [1000, 2000] }\n'
+        'read = "text"\npattern = "(?P<value>.+)"\nunit = "ms"\n'
+    )
+    base = repo.commit({"perfcheck.toml": recipe})
+    run_on_host(repo)
+    repo.commit({"perfcheck.toml": recipe.replace('"ms"', '"us"')})
+    run_on_host(repo)
+    for command in (["ab", "--device=host", "--baseline", base], ["compare", "--baseline=main"]):
+        assert repo.json(*command)["policy_changes"] == [
+            "changes `unit` from 'ms' to 'us' for work/1000 and 1 more"
+        ]
+
+
 def test_ab_confirm_and_bisect_run_each_commits_own_files(with_card):
     good = stream_project(with_card)
     with_card.perfcheck("run")

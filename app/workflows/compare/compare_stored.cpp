@@ -5,6 +5,7 @@
 
 #include "app/project/policy_source.hpp"
 #include "app/workflows/compare/compare_platform.hpp"
+#include "app/workflows/compare/config_changes.hpp"
 #include "baselines/history/named_commit.hpp"
 #include "baselines/verdict/gate/outcome.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
@@ -81,7 +82,7 @@ std::vector<std::string> policy_changes_for(const project& here, const baseline_
   const bool is_own_branch = plan.mode == baseline_mode::agreed_level;
   if (is_own_branch && plan.runs.empty()) return {};
   const std::string& base = is_own_branch ? plan.runs.back()->header.commit : plan.tip;
-  return notes::policy_changes(readable_policy_at(here, base), here.config.policy);
+  return config_changes_since(here, base);
 }
 
 }  // namespace

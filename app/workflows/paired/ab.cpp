@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/project/policy_source.hpp"
+#include "app/workflows/compare/config_changes.hpp"
 #include "baselines/footprint/causes.hpp"
 #include "baselines/history/branch_runs.hpp"
 #include "baselines/store/database.hpp"
@@ -36,8 +37,7 @@ void measure_ab(comparison& result, const project& here, const ab_request& reque
   gate_policy policy = request.policy;
   if (old.commit != unspecified_key) {
     result.baseline_commit = old.commit;
-    result.policy_changes =
-        notes::policy_changes(readable_policy_at(here, old.commit), here.config.policy);
+    result.policy_changes = config_changes_since(here, old.commit);
     policy = without_spent_acceptances(here, policy, old.commit);
   } else if (source.commit != unspecified_key) {
     policy = without_spent_acceptances(here, policy, source.commit);
