@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "baselines/model/run.hpp"
@@ -23,6 +25,13 @@ struct history_point {
 struct change_point {
   std::uint32_t point = 0;  // the first point at the new level
   double change = 0;        // a fraction, positive for slower
+};
+
+// Times are taken this way from this point to that of the next timing.
+struct history_timing {
+  std::uint32_t point = 0;
+  std::string method;
+  cache_mode cache = cache_mode::unspecified;
 };
 
 struct footprint_change {
@@ -50,6 +59,8 @@ struct case_history {
   std::string method;                 // of the newest time
   std::vector<history_point> points;  // oldest first
   std::vector<change_point> changes;
+  std::vector<change_point> driver_changes;  // of the time, where the code may be innocent
+  std::vector<history_timing> timings;
   std::optional<double> noise;  // the fraction of the level within which 95% of quiet runs fall
   std::vector<footprint_change> footprint_changes;
   // Those of its footprints, and its own that are gated.
@@ -64,6 +75,19 @@ struct history_run {
 struct result_history {
   std::vector<history_run> runs;  // oldest first
   std::vector<case_history> cases;
+  // Positions of the runs outside the branch that was asked for, or else their model's busiest.
+  std::set<std::uint32_t> off_branch;
 };
+
+// The newest point that is not set aside and is on the branch, or else the newest that comes
+// nearest to that. The case must have a point.
+inline std::size_t last_result_of(const case_history& series, const result_history& history) {
+  const auto merit = [&](const history_point& point) {
+    return std::tuple{history.runs[point.run].set_aside.empty(),
+                      !history.off_branch.contains(point.run), point.run};
+  };
+  return static_cast<std::size_t>(std::ranges::max_element(series.points, {}, merit) -
+                                  series.points.begin());
+}
 
 }  // namespace perfcheck

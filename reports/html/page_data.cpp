@@ -38,7 +38,8 @@ void write_page_run(json_writer& json, const history_run& run) {
              run.header.filter.empty() && run.header.finished && run.header.shard.index == 1);
 }
 
-void write_page_series(json_writer& json, const case_history& series) {
+void write_page_series(json_writer& json, const case_history& series,
+                       const result_history& history) {
   json.field("name", series.name);
   json.field("gpu", series.gpu);
   json.field("kind", name_of(series.kind));
@@ -58,9 +59,17 @@ void write_page_series(json_writer& json, const case_history& series) {
           : json.value(name_of(point.status));
     }
   });
-  json.key("changes").objects(series.changes, [&](const change_point& step) {
+  if (!series.points.empty()) json.field("last_result", last_result_of(series, history));
+  const auto write_change = [&](const change_point& step) {
     json.field("point", step.point);
     json.field("change", step.change);
+  };
+  json.key("changes").objects(series.changes, write_change);
+  json.key("driver_changes").objects(series.driver_changes, write_change);
+  json.key("timings").objects(series.timings, [&](const history_timing& timing) {
+    json.field("point", timing.point);
+    json.field("method", timing.method);
+    json.field("cache", name_of(timing.cache));
   });
   json.key("footprint_changes").objects(series.footprint_changes, [&](const auto& change) {
     json.field("point", change.point);
@@ -172,6 +181,7 @@ std::string page_data_json(const report_page& page) {
     json.field("date", format_timestamp(page.date));
     json.field("commit_url", page.commit_url);
     json.field("subjects", page.subjects);
+    json.field("first_parents", page.first_parents);
     json.field("tally", tally_of(page.verdicts));
     json.field("next_steps", next_steps_of(page.verdicts));
     json.key("comparison").object([&] { write_comparison_fields(json, page.verdicts); });
@@ -187,8 +197,11 @@ std::string page_data_json(const report_page& page) {
     });
     json.key("runs").objects(page.history.runs,
                              [&](const auto& each) { write_page_run(json, each); });
-    json.key("series").objects(page.history.cases,
-                               [&](const auto& each) { write_page_series(json, each); });
+    json.key("off_branch").array([&] {
+      for (const std::uint32_t position : page.history.off_branch) json.value(position);
+    });
+    json.key("series").objects(
+        page.history.cases, [&](const auto& each) { write_page_series(json, each, page.history); });
   });
   return json_document(json);
 }

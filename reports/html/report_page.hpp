@@ -23,12 +23,13 @@ struct case_sides {
 struct report_page {
   std::string project;
   timestamp_us date = 0;
-  std::string commit_url;                       // holds `{commit}`; empty for no links
-  std::map<std::string, std::string> subjects;  // by commit
+  std::string commit_url;                            // holds `{commit}`; empty for no links
+  std::map<std::string, std::string> subjects;       // by commit
+  std::map<std::string, std::string> first_parents;  // likewise
   result_history history;
   comparison verdicts;
   std::vector<case_sides> sides;  // one for each of `verdicts.cases`
-  // One for each of `history.cases`: its newest result, if its GPU model has no verdicts.
+  // One for each of `history.cases`: its `last_result_of`, if its GPU model has no verdicts.
   std::vector<std::optional<measured_side>> unjudged;
   // Each pair of runs that a case was judged on. An old regression has an old baseline.
   std::vector<platform_comparison> run_pairs;

@@ -88,7 +88,8 @@ TEST(hostile_text, adds_no_markup) {
   for (const std::string& text : hostile_texts) {
     const comparison result = comparison_with(text);
     EXPECT_EQ(count_of(render_comparison_junit(result), '<'), xml_tags);
-    const report_page page{text, 0, text, {{text, text}}, history_with(text), result};
+    const report_page page{text,  0, text, {{text, text}}, {{text, text}}, history_with(text),
+                           result};
     EXPECT_EQ(count_of(render_report_page(page), '<'), html_tags);
     for (const std::string& line : split(render_comparison_markdown(result), '\n')) {
       EXPECT_TRUE(!line.starts_with("| ") || count_of(line, '|') == 9) << line;

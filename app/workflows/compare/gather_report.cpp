@@ -37,8 +37,8 @@ void want_unjudged_sides(wanted_sides& wanted, report_page& page) {
   for (std::size_t i = 0; i < page.unjudged.size(); ++i) {
     const case_history& series = page.history.cases[i];
     if (series.points.empty() || judged_gpus.contains(series.gpu)) continue;
-    const history_run& newest = page.history.runs[series.points.back().run];
-    wanted[newest.header.id].emplace(series.name, &page.unjudged[i]);
+    const history_point& last = series.points[last_result_of(series, page.history)];
+    wanted[page.history.runs[last.run].header.id].emplace(series.name, &page.unjudged[i]);
   }
 }
 
@@ -100,22 +100,22 @@ std::set<std::string> commits_on(const report_page& page) {
 }
 
 // A stored commit need not be in this clone.
-std::map<std::string, std::string> subjects_of(const repository& git,
-                                               const std::set<std::string>& commits) {
+void describe_commits(report_page& page, const repository& git) {
   std::string hashes;
-  for (const std::string& commit : commits) {
+  for (const std::string& commit : commits_on(page)) {
     if (is_full_hash(commit)) hashes += commit + '\n';
   }
-  if (hashes.empty()) return {};
+  if (hashes.empty()) return;
   const std::string log = git.output({"log", "--no-walk", "--no-show-signature", "--encoding=UTF-8",
-                                      "--format=%H %s", "--ignore-missing", "--stdin"},
+                                      "--format=%H %P%x09%s", "--ignore-missing", "--stdin"},
                                      hashes);
-  std::map<std::string, std::string> subjects;
   for (const std::string& line : split(log, '\n')) {
-    const std::size_t space = line.find(' ');
-    subjects[line.substr(0, space)] = line.substr(space + 1);
+    const std::size_t tab = line.find('\t');
+    if (tab == std::string::npos) continue;
+    const std::vector<std::string> lineage = split(line.substr(0, tab), ' ');
+    page.subjects[lineage.front()] = line.substr(tab + 1);
+    if (lineage.size() > 1) page.first_parents[lineage.front()] = lineage[1];
   }
-  return subjects;
 }
 
 std::string commit_url_for(const project& here, const page_request& request) {
@@ -136,7 +136,7 @@ report_page gather_report(const project& here, const page_request& request) {
   page.history = load_history(here, results,
                               {.gpu = request.gpu, .branch = request.branch, .last = request.last});
   load_sides(page, results, request.policy);
-  if (here.git) page.subjects = subjects_of(*here.git, commits_on(page));
+  if (here.git) describe_commits(page, *here.git);
   return page;
 }
 

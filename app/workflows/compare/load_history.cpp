@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <map>
 #include <set>
 
@@ -61,13 +62,24 @@ shown_runs runs_to_show(const project& here, const database& results,
 
 void add_shape(case_history& history, const series_shape& shape,
                const std::vector<std::uint32_t>& positions) {
-  for (const level_step& step : shape.steps) {
+  const auto change_at = [&](const level_step& step) {
     const auto point =
         std::ranges::lower_bound(history.points, positions[step.run], {}, &history_point::run);
-    history.changes.push_back({static_cast<std::uint32_t>(point - history.points.begin()),
-                               metric_scale{}.change_of(step.difference)});
-  }
+    return change_point{static_cast<std::uint32_t>(point - history.points.begin()),
+                        metric_scale{}.change_of(step.difference)};
+  };
+  std::ranges::transform(shape.steps, std::back_inserter(history.changes), change_at);
+  std::ranges::transform(shape.driver_steps, std::back_inserter(history.driver_changes), change_at);
   if (shape.recent_deviation) history.noise = std::expm1(1.96 * *shape.recent_deviation);
+}
+
+void add_point(case_history& history, const history_point& point, const series_key& key) {
+  std::vector<history_timing>& timings = history.timings;
+  if (point.status == case_status::ok && (timings.empty() || timings.back().method != key.method ||
+                                          timings.back().cache != key.cache)) {
+    timings.push_back({static_cast<std::uint32_t>(history.points.size()), key.method, key.cache});
+  }
+  history.points.push_back(point);
 }
 
 // One GPU model's part of the history. Its runs are numbered as its sequence has them.
@@ -111,7 +123,7 @@ class platform_history {
                          keys[newest].method};
     for (const auto& [point, number] : std::exchange(results_[&series], {})) {
       if (point.status != case_status::ok || !has_another_unit(number))
-        history.points.push_back(point);
+        add_point(history, point, keys[number]);
     }
     std::erase_if(series.runs, [&](const observation& each) {
       return !makes_steps_[each.run] || has_another_unit(each.series);
@@ -164,8 +176,11 @@ result_history load_history(const project& here, const database& results,
   const std::vector<stored_run> stored = results.runs();
   const shown_runs shown = runs_to_show(here, results, stored, request);
   result_history history;
-  for (const stored_run* run : shown.runs)
+  for (std::uint32_t position = 0; position < shown.runs.size(); ++position) {
+    const stored_run* run = shown.runs[position];
     history.runs.push_back({run->header, set_aside_because(*run)});
+    if (!shown.on_branch.contains(run)) history.off_branch.insert(position);
+  }
   for (const std::string& gpu : gpus_of(shown.runs)) {
     const stored_sequence sequence{results, runs_on_gpu(shown.runs, gpu), stored};
     series_table table{sequence, here.config.policy, request.case_pattern.value_or("*")};
