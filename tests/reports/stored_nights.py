@@ -127,6 +127,53 @@ def tuning_repository(path):
     return repo
 
 
+A100 = "NVIDIA A100"
+UNTIDY_NIGHTS, A100_NIGHTS, FLASH_FAILS, GAINED, SWITCHED, STRIDE_SLOWED = 30, 12, 8, 5, 15, 27
+
+
+def untidy_cases(night, slowness, rng):
+    levels = {
+        "attn/flash": 10_000,
+        "attn/naive": 30_000 if night < GAINED else 21_000,
+        "steady": 10_000,
+        "driver_gain": 10_000 if night < SWITCHED else 7_000,
+        "driver_loss": 10_000 if night < SWITCHED else 13_000,
+        "stairs": 10_000 * 1.04 ** (max(night - 8, 0) // 4),
+        "stride": 10_000 if night < STRIDE_SLOWED else 12_000,
+    }
+    levels = {f"{name}/64": slowness * ns for name, ns in levels.items()}
+    (retimed,) = simulated_cases({"retimed": 10_000 if night < 20 else 7_000}, rng)
+    return [*simulated_cases(levels, rng), retimed | {"method": f"events/{1 + (night >= 20)}"}]
+
+
+def untidy_repository(path):
+    """The H100 gets a new driver, skips the night before `stride` slows, and ends with a run of an
+    unmerged branch. The A100 stops early, and its last two runs are dirty and of that branch."""
+    repo = Sandbox(path)
+    repo.git("init", "--quiet", "--initial-branch", "main")
+    repo.commits = [repo.commit(message=f"Night {night}") for night in range(UNTIDY_NIGHTS)]
+    repo.git("checkout", "--quiet", "-b", "trial")
+    trial = repo.commit()
+    repo.git("checkout", "--quiet", "main")
+    rng = random.Random(1)
+    runs = []
+    for night, commit in enumerate(repo.commits):
+        if night != STRIDE_SLOWED - 1:
+            keys = {"gpu": H100, "driver": "575.1" if night < SWITCHED else "580.1"}
+            runs.append(night_lines(night, commit, untidy_cases(night, 1, rng), **keys))
+        if night < A100_NIGHTS:
+            cases = untidy_cases(0, 2, rng)
+            if night >= FLASH_FAILS:
+                cases[0] = measured_case("attn/flash/64", [])
+            runs.append(night_lines(night, commit, cases, gpu=A100))
+    fast = untidy_cases(0, 0.1, rng)
+    runs.append(night_lines(20, repo.commits[A100_NIGHTS - 1], fast, gpu=A100, dirty=True))
+    fast += simulated_cases({"attn/trial/64": 50_000}, rng)
+    runs += [night_lines(UNTIDY_NIGHTS, trial, fast, gpu=g, branch="trial") for g in (A100, H100)]
+    store(repo, runs)
+    return repo
+
+
 def store_levels(sandbox, commits, levels):
     """A run of each commit, a night apart."""
     rng = random.Random(1)

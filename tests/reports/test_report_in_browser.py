@@ -17,7 +17,7 @@ from reports.stored_nights import (
 )
 
 LISTED = "#cases tbody a"
-HISTORY = "#case svg[aria-label*='change point']"
+HISTORY = "#case svg[aria-label*=' step']"
 
 
 @pytest.fixture(scope="module")
@@ -71,7 +71,7 @@ def test_a_case_shows_its_history(browser, page):
     shapes = browser.evaluate(f"{marks}.map((mark) => mark.getAttribute('d'))")
     assert shapes[0] != shapes[1]
     assert shapes == shapes[:2] * (NIGHTS // 2)
-    assert len(browser.texts(f"{HISTORY} .band")) == 2
+    assert len(browser.texts(f"{HISTORY} .band")) == 3  # split at the step and the driver
     assert "driver 580.178.04" in browser.texts(f"{HISTORY} text")
     (step,) = browser.texts(f"{HISTORY} .step-label")
     assert float(step.rstrip("%")) == pytest.approx(-50, abs=0.5)

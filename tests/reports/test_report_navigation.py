@@ -43,8 +43,8 @@ def test_recent_steps_are_listed_filtered_and_sorted(browser, tuning_page):
 def test_each_model_has_its_own_baseline(browser, tuning_page):
     browser.open(tuning_page)
     text = browser.text("#overview")
-    assert f"“Night {TUNING_NIGHTS - 2}” on {H100}" in text
-    assert f"“Night {TUNING_NIGHTS - 3}” on {H200}" in text
+    assert f"“Night {TUNING_NIGHTS - 2}” on {H100} (asked for main)" in text
+    assert f"“Night {TUNING_NIGHTS - 3}” on {H200} (asked for main)" in text
 
 
 def test_a_missing_case_has_one_baseline_and_marks_its_absence(browser, tuning_page, tuning):
@@ -86,8 +86,9 @@ def test_a_command_is_copied_by_keyboard(browser, tuning_page, name, clipboard):
     assert browser.evaluate("document.activeElement.value") == command
 
 
-def test_enter_opens_the_exact_name(browser, tuning_page):
-    browser.open(tuning_page, "q=add_2m")
+@pytest.mark.parametrize("filters", ["", "&show=red"])
+def test_enter_opens_the_exact_name(browser, tuning_page, filters):
+    browser.open(tuning_page, f"q=add_2m{filters}")
     assert browser.texts(LISTED)[0] == "cub_add_2m"
     browser.press("/", "Enter")
     assert browser.text("#case h1") == "add_2m"
@@ -114,6 +115,25 @@ def test_a_narrow_list_has_times_and_whole_numbers(browser, tuning_page, width):
         return range.getClientRects().length;
     }})()"""
     assert browser.evaluate(lines) == 1
+
+
+def test_a_narrow_list_gives_a_missing_case_its_baseline(browser, tuning_page):
+    browser.resize(960, 700)
+    browser.open(tuning_page, "q=dropped&platform=H100")
+    cell = "document.querySelector('#cases td.latest-column').innerText"
+    assert re.fullmatch(r"was (4\.9|5\.0)\d\d µs", browser.evaluate(cell))
+
+
+def test_a_name_without_punctuation_breaks_before_its_number(browser, folder):
+    stored_nights.store_levels(folder, ["a" * 40], [{f"{'n' * 24}134217728": 1000}])
+    browser.resize(390, 700)
+    browser.open(written_page(folder), f"case={'n' * 24}134217728")
+    lines = """(() => {
+        const range = new Range();
+        range.selectNode([...document.querySelector('#case h1').childNodes].at(-2));
+        return [`${range}`, range.getClientRects().length];
+    })()"""
+    assert browser.evaluate(lines) == ["134217728", 1]
 
 
 def test_the_chosen_run_is_read_out_on_screen(browser, tuning_page):

@@ -1,12 +1,14 @@
 """The page's views of several cases, in real Chromium: families, picked cases and the roofline."""
 
+import json
 import math
+import re
 from urllib.parse import urlencode
 
 import pytest
 
 from bench.simulated_nights import measured_case, night_lines
-from reports.stored_nights import H100, H200, HOSTILE_NAMES, store, written_page
+from reports.stored_nights import H100, H200, HOSTILE_NAMES, store, store_levels, written_page
 
 SWEEP = "svg[aria-label*='against']:not([aria-label*='per byte'], [aria-label*='date'])"
 ROOFLINE = "svg[aria-label*='per byte']"
@@ -43,11 +45,11 @@ def test_a_family_has_a_line_for_each_variant(browser, tuning_page):
     cublas, ours = figures(browser, "4096")
     assert numbers([cublas, ours]) == [40, 20]
     assert cublas.endswith("best")
-    assert numbers([ours.splitlines()[1].replace("×", "")]) == [2]
+    assert numbers([ours.splitlines()[1].replace("% of best", "")]) == [50]
 
     browser.click("#measure-time")
     assert numbers(figures(browser, "4096")) == [3.436, 6.872]
-    assert figures(browser, "4096")[0].endswith("best")
+    assert re.fullmatch(r"best (1\.9|2\.0)\d× slower", " ".join(browser.texts(".standing")[-2:]))
     browser.click(f"{SWEEP} .series:last-of-type .mark")
     assert browser.texts(".readout")[0].startswith(f"gemm/ours/256 on {H100}: 6.")
 
@@ -100,6 +102,52 @@ def test_picks_are_kept_from_view_to_view_and_read_side_by_side(browser, tuning_
     assert browser.texts(PICKED) == ["cub_add_2m"]
 
 
+def test_a_variant_keeps_its_mark_from_chart_to_chart(browser, tuning_page):
+    names = ["gemm/ours/256", "add_2m", "gemm/cublas/256", "gemm/ours/1024"]
+    browser.open(tuning_page, "view=picked" + "".join(f"&pick={name}&on=H200" for name in names))
+
+    def looks(selector):
+        found = f"[...document.querySelectorAll({json.dumps(selector)})]"
+        return browser.evaluate(f"{found}.map((mark) => mark.getAttribute('d') + mark.style.color)")
+
+    ours, add, cublas, larger = looks(".side-by-side th .mark")
+    assert ours == larger
+    assert len({ours, add, cublas}) == 3
+    assert looks(f"{SWEEP} .mark") == looks(f"{ROOFLINE} .mark") == [cublas, ours, ours]
+    assert looks("svg[aria-label*='against date'] .mark:last-child") == [cublas, ours, ours, add]
+
+
+def test_escape_leads_back_to_where_a_case_was_opened(browser, tuning_page):
+    browser.open(tuning_page, "family=gemm&gpu=H200&measure=time")
+    table = browser.text(".side-by-side")
+    browser.click(".side-by-side td a")
+    browser.press("Escape")
+    assert browser.text(".side-by-side") == table
+    browser.press("Escape")
+    assert browser.evaluate("location.hash") == ""
+
+
+def test_common_spellings_of_an_argument_make_families(browser, folder):
+    ticks = {
+        "transpose<{}>": ["512", "1024"],
+        "sgemm_{}": ["512", "1024"],
+        "h2d/{}": ["512KiB", "64MiB", "1GiB"],
+        "test_add[float32-{}]": ["64", "128"],
+        "tiled/tile_64/{}": ["8", "16"],
+        "zero/{}": ["0", "1", "1024", "1048576"],
+    }
+    names = [name.format(tick) for name in ticks for tick in ticks[name]]
+    store_levels(folder, ["a" * 40], [dict.fromkeys(names, 1000)])
+    browser.open(written_page(folder))
+    for name, expected in ticks.items():
+        browser.evaluate(f"location.hash = 'family={re.match('[a-z0-9]+(_add)?', name)[0]}'")
+        browser.settle()
+        assert browser.texts(LEGEND)[0] == name.format("*")
+        assert browser.texts(f"{SWEEP} .x-tick") == expected
+    places = [x for x, _ in centres(browser, f"{SWEEP} .mark")]
+    assert places[1] - places[0] == pytest.approx(places[3] - places[2], abs=1)
+
+
 def test_a_model_that_did_not_run_the_candidate_can_be_picked(browser, folder):
     def run(night, commit, gpu, ns):
         return night_lines(night, commit * 40, [measured_case("add", [[ns]] * 3, 1e6)], gpu=gpu)
@@ -107,7 +155,7 @@ def test_a_model_that_did_not_run_the_candidate_can_be_picked(browser, folder):
     store(folder, [run(0, "a", H200, 2000), run(1, "b", H100, 4000), run(2, "c", H100, 4000)])
     browser.open(written_page(folder), "view=picked&pick=add&pick=gone")
     assert figures(browser, "Verdict")[1].endswith("not compared")
-    assert figures(browser, "Bytes/s") == ["250.0 GB/s\n2.00× slower", "500.0 GB/s\nbest"]
+    assert figures(browser, "Bytes/s") == ["250.0 GB/s\n50.0% of best", "500.0 GB/s\nbest"]
     assert [cell[:8] for cell in figures(browser, "Measured at")] == ["c" * 8, "a" * 8]
     assert browser.texts("#case li") == ["gone"]
 
@@ -117,8 +165,30 @@ def test_the_highest_printed_rate_is_best(browser, folder):
     cases = [measured_case(f"zip/{ns}/8", [[ns]] * 3) | rate for ns in (1_000_000, 4_000_000)]
     store(folder, [night_lines(night, "ab"[night] * 40, cases) for night in range(2)])
     browser.open(written_page(folder), "view=picked&pick=zip/1000000/8&pick=zip/4000000/8")
-    assert figures(browser, "MB/s") == ["1000 MB/s\nbest", "250.0 MB/s\n4.00× slower"]
+    assert figures(browser, "MB/s") == ["1000 MB/s\nbest", "250.0 MB/s\n25.0% of best"]
     assert len(browser.texts("svg[aria-label^='MB/s against']")) == 2
+
+
+def test_a_falling_rate_says_that_its_change_is_in_time(browser, folder):
+    def run(night, ns):
+        case = measured_case("zip", [[ns]] * 3) | {"method": "printed/1 MB/s", "kind": "host"}
+        return night_lines(night, "ab"[night] * 40, [case])
+
+    store(folder, [run(0, 1_000_000), run(1, 2_000_000)])
+    browser.open(written_page(folder))
+    assert browser.text("#cases td.change-column") == "+100% in time"
+    browser.click("#cases tbody a")
+    assert "Change in time+100%" in browser.text(".tiles")
+
+
+def test_the_best_of_too_many_lines_is_kept(browser, folder):
+    levels = {f"k/v{number}/64": 1000 * (40 - number) for number in range(32)}
+    store(
+        folder, [night_lines(0, "a" * 40, [measured_case(n, [[ns]]) for n, ns in levels.items()])]
+    )
+    browser.open(written_page(folder), "family=k")
+    assert browser.texts(LEGEND) == [f"k/v{number}/*" for number in range(2, 32)]
+    assert figures(browser, "64")[-1].startswith("9.000 µs\nbest")
 
 
 def test_hostile_variants_stay_text_and_too_many_are_counted(browser, folder):

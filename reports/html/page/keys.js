@@ -5,7 +5,7 @@ const openCase = (row) => row && goTo(caseRoute(row));
 function searchKeys(list) {
   return {
     ArrowDown: () => list.focus(0),
-    Enter: () => openCase(bestMatch(list.listed, list.search.value)),
+    Enter: () => openCase(bestMatch(list.listed, currentRoute())),
     Escape: () => (list.search.value ? changeView({ q: null }) : list.search.blur()),
   };
 }
@@ -16,13 +16,13 @@ function listKeys(list) {
   return row ? { ...steps, ArrowDown: steps.j, ArrowUp: steps.k, x: () => togglePick(row) } : steps;
 }
 
-function caseKeys({ row, neighbour, history }) {
+function caseKeys({ row, neighbour, runChooser }) {
   return {
     j: () => openCase(neighbour(1)),
     k: () => openCase(neighbour(-1)),
     x: () => togglePick(row),
-    ArrowLeft: () => history?.step(-1),
-    ArrowRight: () => history?.step(1),
+    ArrowLeft: () => runChooser?.step(-1),
+    ArrowRight: () => runChooser?.step(1),
   };
 }
 
@@ -31,7 +31,7 @@ function keysFor(app, target) {
   if (target === list.search) return searchKeys(list);
   if (byId("keys").open || target.matches?.("select, [type=search]")) return {};
   return {
-    ...(app.view === app.overview ? listKeys(list) : { Escape: () => goTo(NO_VIEW) }),
+    ...(app.view === app.overview ? listKeys(list) : { Escape: () => app.goBack() }),
     ...(app.view.row && caseKeys(app.view)),
     "/": () => app.startSearch(),
     "?": () => byId("keys").showModal(),

@@ -5,6 +5,7 @@ class App {
   constructor() {
     this.overview = new Overview();
     this.overviewScroll = 0;
+    this.openedFrom = NO_VIEW;
     fill(byId("overview"), this.overview.content);
   }
 
@@ -28,7 +29,7 @@ class App {
     if (isOverview) return this.returnToOverview(previous, remembered);
     if (previous === this.overview) this.openedRow = this.view.row;
     scrollBackTo(remembered ?? 0);
-    if (remembered === undefined && route.run) this.view.history?.reveal();
+    if (remembered === undefined && route.run) this.view.runChooser?.reveal();
     byId("case").querySelector("h1")?.focus({ preventScroll: true });
   }
 
@@ -49,8 +50,17 @@ class App {
 
   followRoute() {
     this.address = location.hash;
+    const route = currentRoute();
+    if (route.case === undefined) {
+      this.openedFrom = Object.fromEntries(Object.keys(NO_VIEW).map((key) => [key, route[key]]));
+    }
     refreshRouteLinks(byId(this.view === this.overview ? "overview" : "case"));
     showPicks();
+  }
+
+  // From a case to the last view that was none, and from there to the overview.
+  goBack() {
+    goTo(currentRoute().case === undefined ? NO_VIEW : this.openedFrom);
   }
 
   noteScroll() {

@@ -6,9 +6,11 @@ function tile(title, value, tone = null) {
 
 function elsewhereText(row) {
   const others = rows.filter((other) => other.title === row.title && other.gpu !== row.gpu);
-  const line = (other) =>
-    html("div", {}, routeLink(caseRoute(other), shortened(other.gpu)), " ",
-      html("strong", { class: "tight" }, formatValue(other, latestValue(other))), " ", verdictBadge(other), " ", formatChange(other.change));
+  const line = (other) => {
+    const level = html("strong", { class: "tight" }, levelText(other, other.result.level));
+    const remark = isCompared(other) ? formatChangeOf(other, other.change) : faint(resultOrigin(other));
+    return html("div", {}, routeLink(caseRoute(other), shortened(other.gpu)), " ", level, " ", verdictBadge(other), " ", remark);
+  };
   const picks = [...new Set([row, ...others, ...pickedRows(currentRoute())])];
   const together = row.metric === "time" && routeLink({ ...PICKED_ROUTE, picks }, "Side by side");
   return others.length > 0 && [others.map(line), together];
@@ -19,8 +21,14 @@ function familyText(row) {
   return families.get(name)?.includes(row) && routeLink(familyRoute(name, row.gpu), breakable(shortened(name)), ": chart by argument");
 }
 
+function uncomparedReason({ gpu }) {
+  return uncomparedGpus.includes(gpu)
+    ? "this GPU model has no run of the candidate"
+    : "the candidate's run does not have this case, and the comparison did not expect it";
+}
+
 function verdictPanel(row) {
-  const { began } = row;
+  const { began, result } = row;
   return panel(
     null,
     html(
@@ -35,13 +43,14 @@ function verdictPanel(row) {
       "div",
       { class: "tiles" },
       tile("Baseline", formatValue(row, row.baseline)),
-      tile("Candidate", formatValue(row, row.candidate)),
-      tile("Change", formatChange(row.change), VERDICTS[row.verdict].tone),
+      tile(isCompared(row) ? "Candidate" : "Last result", levelText(row, result.level)),
+      tile(`Change${inTime(row)}`, formatChange(row.change), VERDICTS[row.verdict].tone),
       tile("95% interval", formatInterval(row.interval)),
       tile("Red beyond", formatChange(row.margin)),
     ),
     definitions([
-      ["Why", row.reason],
+      ["Why", isCompared(row) ? row.reason : uncomparedReason(row)],
+      ["Last run", !isCompared(row) && result.run && runText(result.run)],
       ["Footprint", row.cause],
       ["Since", began && [`${formatDay(began.date)}: `, beginningText(began)]],
       ["Baseline", row.baseline_commit && commitWithSubject(row.baseline_commit)],
@@ -54,7 +63,7 @@ function verdictPanel(row) {
   );
 }
 
-// Without `gpu`, it shows the platform where the case is worst. The keys use `row`, `neighbour` and `history`.
+// Without `gpu`, it shows the platform where the case is worst. The keys use `row`, `neighbour` and `runChooser`.
 function caseView(route) {
   const [row] = rowsNamed(route.case, route.gpu, route.metric);
   if (!row) return messageView(`This report has no case “${shortened(route.case)}” there.`);
@@ -63,7 +72,7 @@ function caseView(route) {
   const neighbour = (by) => (place < 0 ? undefined : listed[place + by]);
   const neighbourLink = (by, text) => neighbour(by) && routeLink(caseRoute(neighbour(by)), text);
   const historyBox = html("div");
-  const platform = row.verdict !== "not compared" && environmentOf(row);
+  const platform = isCompared(row) && environmentOf(row);
   return {
     title: row.title,
     row,
@@ -75,12 +84,12 @@ function caseView(route) {
       html("div", { class: "columns" }, footprintPanel(row), countersPanel(row)),
       footprintChangesPanel(row),
       html("div", { class: "columns" }, distributionPanel(row), throughputPanel(row)),
-      rooflinePanel([{ title: shortened(row.name), rows: [row] }]),
-      html("div", { class: "columns" }, platform && panel("Environment", environmentFacts(platform)), changePointsPanel(row)),
+      rooflinePanel([{ title: shortened(row.name), mark: 0, rows: [row] }]),
+      html("div", { class: "columns" }, platform && panel("Environment", environmentFacts(platform)), caseStepsPanel(row)),
     ],
     update(route) {
-      this.history = row.series?.levels.length > 0 ? historyPanel(row, route) : null;
-      fill(historyBox, this.history);
+      this.runChooser = row.series?.levels.length > 0 ? historyPanel(row, route) : null;
+      fill(historyBox, this.runChooser);
     },
   };
 }

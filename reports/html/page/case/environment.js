@@ -38,6 +38,6 @@ function environmentFacts(platform) {
       ? simpleTable(["Differs", "Baseline", "Candidate"], differences)
       : compared && html("p", { class: "faint" }, "Nothing recorded differs between the two environments."),
     platform.same_binaries && html("p", {}, "Both sides ran the very same executables and libraries."),
-    platform.notes.map((note) => html("p", { class: "faint" }, note)),
+    platform.notes.map((text) => html("p", { class: "faint" }, text)),
   ];
 }

@@ -63,25 +63,24 @@ function counterChart({ name, steps }, runCount, width) {
 
 // A counter's row shows that counter alone.
 function countersPanel(row) {
-  const history = histories.get(seriesKey(row));
-  const counters = (history?.counters ?? []).filter(({ name }) => row.metric === "time" || name === row.metric);
+  const series = histories.get(seriesKey(row));
+  const counters = (series?.counters ?? []).filter(({ name }) => row.metric === "time" || name === row.metric);
   if (counters.length === 0) return null;
   const chart = (counter) => {
     const latest = counter.steps.findLast(([, value]) => isMeasured(value))?.[1];
     const hasMoved = counter.steps.length > 1;
     return [
       html("h3", {}, shortened(counter.name), " ", faint(formatCounter(counter.name, latest), !hasMoved && ", unchanged")),
-      hasMoved && chartBox((width) => counterChart(counter, history.levels.length, width)),
+      hasMoved && chartBox((width) => counterChart(counter, series.levels.length, width)),
     ];
   };
-  return panel(`Counters over ${counted(history.levels.length, "run")}`, counters.map(chart));
+  return panel(`Counters over ${counted(series.levels.length, "run")}`, counters.map(chart));
 }
 
 function footprintChangesPanel(row) {
-  const history = histories.get(seriesKey(row));
-  if (!history?.footprint_changes.length) return null;
-  const cells = pointsOf(history)
-    .filter((point) => point.footprint)
-    .map(({ run, footprint }) => [html("span", { class: "tight" }, formatDay(run.date)), commitWithSubject(run.commit), shortened(footprint, 400)]);
-  return panel("Changes of footprint", limitedTable(["Date", "First commit with it", "What changed"], cells.reverse()));
+  const series = histories.get(seriesKey(row));
+  if (!series?.footprint_changes.length) return null;
+  const cells = eventsOf(series, (point) => point.footprint)
+    .map(({ run, began, footprint }) => [html("span", { class: "tight" }, formatDay(run.date)), beginningText(began), shortened(footprint, 400)]);
+  return panel("Changes of footprint", limitedTable(["Date", "Began in", "What changed"], cells.reverse()));
 }

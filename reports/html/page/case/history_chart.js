@@ -1,4 +1,4 @@
-// Draws a case's runs, oldest first, with the noise band, change points and driver changes.
+// Draws a case's runs, oldest first, with the noise band, steps and changes of set-up.
 
 const footprintMark = (x, y) => svg("path", { class: "footprint-mark", d: `M${x} ${y - 9}l5 9h-10z` });
 const missingMark = (x, y, size) =>
@@ -100,16 +100,16 @@ class HistoryChart {
     const { left, right, top, bottom } = this.box;
     const steps = this.points
       .filter((point) => point.change)
-      .map(({ index, change }) => ({ index, text: formatChange(change), tone: stepTone(change) }));
+      .map(({ index, change }) => ({ index, text: formatChangeOf(this.row, change), tone: stepTone(change) }));
     const baselineY = this.y(this.row.baseline);
-    const summary = `${counted(this.shown.length, "run")}, ${counted(steps.length, "change point")}`;
+    const summary = `${counted(this.shown.length, "run")}, ${counted(steps.length, "step")}`;
     return svg(
       "svg",
       { width: this.width, height: bottom + 26, role: "img", "aria-label": summary, ...handlers },
       this.bands(),
       this.axes(),
       isMeasured(this.row.baseline) && stroke("baseline-level", left, baselineY, right, baselineY),
-      this.events(driverChanges(this.points), "driver", bottom - 6, "halo"),
+      this.events(setupChanges(this.points), "setup", bottom - 6, "halo"),
       this.events(steps, "step", top - 7, "step-label"),
       this.footprintMarks(),
       this.marks(),
@@ -119,9 +119,16 @@ class HistoryChart {
 }
 
 // A fleet may run two drivers side by side for a while, so only a driver's first run counts.
-function driverChanges(points) {
-  const seen = new Set([points[0].run.driver]);
-  return points
-    .filter(({ run }) => !seen.has(run.driver) && seen.add(run.driver))
-    .map(({ index, run }) => ({ index, text: `driver ${shortened(run.driver, 30)}` }));
+function setupChanges(points) {
+  const drivers = new Set([points[0].run.driver]);
+  let timing = points[0].timing;
+  return points.flatMap((point) => {
+    const { driver } = point.run;
+    const news = [];
+    if (!drivers.has(driver)) news.push(`driver ${shortened(driver, 30)}`);
+    if (point.timing && point.timing !== timing) news.push(`method ${shortened(timingText(point.timing), 40)}`);
+    drivers.add(driver);
+    timing = point.timing ?? timing;
+    return news.length > 0 ? { index: point.index, text: news.join(", ") } : [];
+  });
 }

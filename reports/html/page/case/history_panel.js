@@ -4,32 +4,30 @@ const HISTORY_RANGES = [30, 90];
 const LEGEND_CARDS = 12;
 
 function historyLegend(row, points, cards) {
-  const { noise, changes } = row.series;
-  const band = svg("rect", { class: "band", width: 18, height: 12 });
+  const { noise } = row.series;
+  const band = svg("rect", { class: "band", width: 24, height: 12 });
   const cardName = (card) => (isGiven(card) ? shortCard(card) : "a run");
   return html(
     "div",
     { class: "legend" },
-    [...cards].slice(0, LEGEND_CARDS).map(([card, number]) => legendEntry(cardName(card), numberedMark(number, 9, 6, 4))),
+    [...cards].slice(0, LEGEND_CARDS).map(([card, number]) => legendEntry(cardName(card), legendMark(number))),
     cards.size > LEGEND_CARDS && html("span", {}, `and ${counted(cards.size - LEGEND_CARDS, "more card")}`),
-    points.some((point) => point.run.set_aside) && legendEntry("set aside", numberedMark(0, 9, 6, 4, true)),
+    points.some((point) => point.run.set_aside) && legendEntry("set aside", legendMark(0, true)),
     points.some((point) => point.level === "failed") && html("span", {}, "✖ failed"),
-    points.some((point) => point.level === "missing") && legendEntry("not in the run", missingMark(9, 6, 3.5)),
-    noise !== null && legendEntry(`noise ${formatNoise(noise)}${cards.size > 1 ? ", and the cards' spread" : ""}`, band, stroke("level", 0, 6, 18, 6)),
-    isMeasured(row.baseline) && legendEntry("baseline", stroke("baseline-level", 0, 6, 18, 6)),
-    changes.length > 0 && legendEntry("change point", stroke("step", 9, 0, 9, 12)),
-    row.series.footprint_changes.length > 0 && legendEntry("new footprint", footprintMark(9, 11)),
-    driverChanges(points).length > 0 && legendEntry("new driver", stroke("driver", 9, 0, 9, 12)),
+    points.some((point) => point.level === "missing") && legendEntry("not in the run", missingMark(12, 6, 3.5)),
+    noise !== null && legendEntry(`noise ${formatNoise(noise)}${cards.size > 1 ? ", and the cards' spread" : ""}`, band, legendLine("level")),
+    isMeasured(row.baseline) && legendEntry("baseline", legendLine("baseline-level")),
+    row.steps.length > 0 && legendEntry("step", legendUpright("step")),
+    row.series.footprint_changes.length > 0 && legendEntry("new footprint", footprintMark(12, 11)),
+    setupChanges(points).length > 0 && legendEntry("new driver or method", legendUpright("setup")),
   );
 }
 
 function pointFacts(row, { level, run, footprint }) {
   return [
-    html("strong", {}, isMeasured(level) ? formatLevel(row, level) : level),
+    html("strong", {}, levelText(row, level)),
     " at ",
-    commitWithSubject(run.commit),
-    faint(" · ", runFacts(run)),
-    run.set_aside && html("span", { class: "warning" }, ` · set aside: ${run.set_aside}`),
+    runText(run),
     footprint && ` · footprint: ${shortened(footprint, 400)}`,
   ];
 }
@@ -48,7 +46,7 @@ function historyPanel(row, route) {
   const cards = new Map(cardNames.map((card, number) => [card, number]));
   const readout = html("p", { class: "readout", "aria-live": "polite" });
   const ofRun = (id) => shown.find((point) => point.run.id === id);
-  let chosen = ofRun(route.run) ?? ofRun(candidateRunOf(row)) ?? shown.at(-1);
+  let chosen = ofRun(route.run) ?? ofRun(row.result.run?.id) ?? shown.at(-1);
   let chart;
 
   const show = (point) => {
@@ -80,12 +78,12 @@ function historyPanel(row, route) {
   return element;
 }
 
-function changePointsPanel(row) {
+function caseStepsPanel(row) {
   if (row.steps.length === 0) return null;
   const cells = row.steps.map((step) => [
     html("span", { class: "tight" }, formatDay(step.run.date)),
-    stepText(step),
-    [commitWithSubject(step.run.commit), step.newDriver && faint(`, with a change to driver ${step.run.driver}`)],
+    stepText(row, step),
+    [beginningText(step.began), driverRemark(step) && faint(", ", driverRemark(step))],
   ]);
-  return panel("Change points", simpleTable(["Date", "Step", "First commit at the new level"], cells.reverse()));
+  return panel("Steps", simpleTable(["Date", "Step", "Began in"], cells.reverse()));
 }

@@ -2,9 +2,11 @@
 
 const quantile = (sorted, share) => sorted[Math.round(share * (sorted.length - 1))];
 
+const timingText = ({ method, cache }) => (isGiven(cache) ? `${method}, ${cache} cache` : method);
+
 function trustedLevels(points) {
   const measured = points.filter((point) => isMeasured(point.level));
-  const trusted = measured.filter((point) => !point.run.set_aside);
+  const trusted = measured.filter((point) => isTrusted(point.run));
   return (trusted.length > 0 ? trusted : measured).map((point) => point.level).sort((a, b) => a - b);
 }
 
@@ -14,7 +16,7 @@ function cardSpread(stretches, points) {
   const ratios = stretches.flatMap(({ first, last, level }) =>
     points
       .slice(first, last + 1)
-      .filter((point) => isMeasured(point.level) && !point.run.set_aside)
+      .filter((point) => isMeasured(point.level) && isTrusted(point.run))
       .map((point) => ({ ...point, level: point.level / level })),
   );
   const usual = [...new Set(ratios.map((point) => point.run.card))]
@@ -24,13 +26,24 @@ function cardSpread(stretches, points) {
   return { fastest: Math.min(1, ...usual), slowest: Math.max(1, ...usual) };
 }
 
-// From one change point to the next, with the median level and the band that quiet runs fall in.
+// Runs in a row with no step and no change of driver or timing, with the median level and the band
+// that quiet runs fall in. Drivers that take turns keep their levels until the next step.
 function stretchesOf(points, noise) {
-  const starts = [0, ...points.filter((point) => point.change).map((point) => point.index), points.length];
-  const stretches = starts.slice(1).flatMap((end, index) => {
-    const levels = trustedLevels(points.slice(starts[index], end));
-    return levels.length > 0 ? [{ first: starts[index], last: end - 1, level: quantile(levels, 0.5) }] : [];
-  });
+  let stepCount = 0;
+  const keyed = points
+    .filter((point) => isMeasured(point.level))
+    .map((point) => {
+      if (point.change) ++stepCount;
+      return { ...point, key: JSON.stringify([stepCount, point.run.driver, timingText(point.timing)]) };
+    });
+  const groups = [...groupBy(keyed, ({ key }) => key)];
+  const levels = new Map(groups.map(([key, alike]) => [key, quantile(trustedLevels(alike), 0.5)]));
+  const starts = keyed.filter(({ key }, place) => key !== keyed[place - 1]?.key);
+  const stretches = starts.map(({ index, key }, place) => ({
+    first: place === 0 ? 0 : index,
+    last: (starts[place + 1]?.index ?? points.length) - 1,
+    level: levels.get(key),
+  }));
   const { fastest, slowest } = cardSpread(stretches, points);
   return stretches.map((each) => ({ ...each, low: each.level * (fastest - noise), high: each.level * (slowest + noise) }));
 }

@@ -57,6 +57,17 @@ function logAxis(title, values, format) {
   return { title, low, high, scale, ticks: (count) => logTicks(low, high, count, format) };
 }
 
+// The values in order and equally far apart, for a range that is wide but starts at zero.
+function evenAxis(title, values) {
+  const ordered = [...new Set(values)].sort((a, b) => a - b);
+  const places = new Map(ordered.map((value, place) => [value, place]));
+  const scale = (from, to) => {
+    const linear = linearScale(0, ordered.length - 1, from, to);
+    return (value) => linear(places.get(value));
+  };
+  return { title, low: ordered[0], high: ordered.at(-1), scale };
+}
+
 // Its ticks are those of runs, which are in milliseconds.
 function dateAxis(dates) {
   const axis = linearAxis("date", dates);

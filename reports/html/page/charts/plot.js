@@ -1,5 +1,6 @@
 // Lines of points on two axes, with a legend and the facts of the point nearest the pointer.
-// A line has a `title` and `points`, and a point has `x`, `y` and `facts()`.
+// A line has a `title`, `points` and the number of its `mark`. Lines that share a mark differ in
+// the number of their `dashes`. A point has `x`, `y` and `facts()`.
 
 const PLOT_HEIGHT = 300;
 const MARKED_POINTS = 40;
@@ -44,18 +45,18 @@ class Plot {
 
   guide({ ends: [from, to] }, number) {
     const line = stroke("roof", this.x(from.x), this.y(from.y), this.x(to.x), this.y(to.y));
-    return configure(line, { style: guideStyle(number) }, []);
+    return configure(line, { style: dashStyle(number) }, []);
   }
 
   // On a long line only the last point is marked.
-  line({ points, isScattered }, number) {
+  line({ points, isScattered, mark, dashes = 0 }) {
     const places = points.map((point) => [this.x(point.x), this.y(point.y)]);
     const marked = isScattered || places.length <= MARKED_POINTS ? places : places.slice(-1);
     return svg(
       "g",
-      { class: "series", style: markColour(number) },
-      !isScattered && svg("polyline", { points: places.join(" ") }),
-      marked.map(([x, y]) => numberedMark(number, x, y, 4)),
+      { class: "series", style: markColour(mark) },
+      !isScattered && svg("polyline", { points: places.join(" "), style: dashStyle(dashes) }),
+      marked.map(([x, y]) => numberedMark(mark, x, y, 4)),
     );
   }
 
@@ -66,15 +67,19 @@ class Plot {
       { width: this.width, height: PLOT_HEIGHT + 40, role: "img", "aria-label": summary, ...handlers },
       this.axes(),
       this.guides.map((guide, number) => this.guide(guide, number)),
-      this.lines.map((line, number) => this.line(line, number)),
+      this.lines.map((line) => this.line(line)),
       this.cursor,
     );
   }
 }
 
-const guideStyle = (number) => `stroke-dasharray: ${["none", "7 4", "2 3", "9 3 2 3"][number % 4]}`;
+const dashStyle = (number) => `stroke-dasharray: ${["none", "7 4", "2 3", "9 3 2 3"][number % 4]}`;
 
-// A line without points keeps its number, so that plots of the same lines agree on their marks.
+function lineLegend({ title, mark, dashes }) {
+  const line = dashes !== undefined && legendLine("sample", `${markColour(mark)}; ${dashStyle(dashes)}`);
+  return legendEntry(title, line, legendMark(mark));
+}
+
 function plotWithLegend(content) {
   const { lines, guides = [] } = content;
   const readout = html("p", { class: "readout hint" }, "Point at the chart to read it; a click keeps the point.");
@@ -99,8 +104,8 @@ function plotWithLegend(content) {
   const legend = html(
     "div",
     { class: "legend" },
-    lines.map((line, number) => line.points.length > 0 && legendEntry(line.title, numberedMark(number, 9, 6, 4))),
-    guides.map((guide, number) => legendEntry(guide.title, configure(stroke("roof", 0, 6, 18, 6), { style: guideStyle(number) }, []))),
+    lines.filter((line) => line.points.length > 0).map(lineLegend),
+    guides.map((guide, number) => legendEntry(guide.title, legendLine("roof", dashStyle(number)))),
   );
   return [box, legend, readout];
 }

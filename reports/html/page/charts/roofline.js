@@ -3,25 +3,25 @@
 
 // One for each GPU model and peak. Only device cases have one.
 function memoryPeaks(someRows) {
-  const limited = someRows.filter((row) => row.latest?.peak > 0);
-  return [...groupBy(limited, (row) => `${row.gpu} ${row.latest.peak}`).values()].map(([{ gpu, latest }]) => ({
-    peak: latest.peak,
-    title: `memory's peak of ${shortened(gpu, 60)}, ${formatThroughput(latest.peak)}`,
+  const limited = someRows.filter((row) => row.work?.peak > 0);
+  return [...groupBy(limited, (row) => `${row.gpu} ${row.work.peak}`).values()].map(([{ gpu, work }]) => ({
+    peak: work.peak,
+    title: `memory's peak of ${shortened(gpu, 60)}, ${formatThroughput(work.peak)}`,
   }));
 }
 
 function rooflinePoint(row) {
-  const side = row.latest;
+  const side = row.work;
   const y = OPERATION_RATE.value(row);
   if (!y || !shareOfPeak(side)) return [];
   const x = side.operations / side.bytes;
   const figures = `${formatOperationRate(y)} at ${x.toPrecision(3)} op/B, ${formatShare(shareOfPeak(side))} of the roof`;
-  return [{ row, x, y, facts: () => caseFacts(row, figures) }];
+  return [{ row, x, y, facts: () => resultFacts(row, figures) }];
 }
 
-// Each group has a `title` and `rows`, and shares a mark.
+// Each group has a `title` and `rows`, which share its `mark`.
 function rooflinePanel(groups) {
-  const lines = groups.map(({ title, rows }) => ({ title, isScattered: true, points: rows.flatMap(rooflinePoint) }));
+  const lines = groups.map(({ title, mark, rows }) => ({ title, mark, isScattered: true, points: rows.flatMap(rooflinePoint) }));
   const points = pointsIn(lines);
   if (points.length === 0) return null;
   const xAxis = logAxis("operations per byte", points.flatMap(({ x }) => [x / 2, x * 2]), (value) => `${Number(value.toPrecision(3))}`);

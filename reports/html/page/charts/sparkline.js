@@ -4,7 +4,7 @@ const SPARKLINE_RUNS = 60;
 
 function sparkline(row) {
   const [width, height] = [120, 22];
-  const levels = (row.series?.levels ?? row.trend ?? []).slice(-SPARKLINE_RUNS).filter(isMeasured);
+  const levels = (row.series ? trendOf(row).map(({ level }) => level) : row.trend).slice(-SPARKLINE_RUNS).filter(isMeasured);
   if (levels.length < 2) return null;
   const low = Math.min(...levels);
   const high = Math.max(...levels);

@@ -36,6 +36,9 @@ function formatPercentage(fraction) {
 }
 
 const formatChange = (fraction) => (fraction >= 0.00005 ? "+" : "") + formatPercentage(fraction);
+// A rate that falls has a positive change, since every change is one of time.
+const inTime = (row) => (row.unit && row.metric === "time" ? " in time" : "");
+const formatChangeOf = (row, change) => (Number.isFinite(change) ? formatChange(change) + inTime(row) : "");
 const formatShare = (share) => (share === null ? "" : `${Math.round(100 * share)}%`);
 const formatNoise = (noise) => (Number.isFinite(noise) ? `±${formatPercentage(noise)}` : "");
 const formatInterval = (interval) => interval?.map(formatChange).join(" to ");

@@ -11,12 +11,39 @@ const panel = (title, ...children) =>
   html("section", { class: "panel" }, title && html("h2", {}, title), children);
 
 const note = (...children) => html("div", { class: "faint small" }, children);
-const stepText = (step) => step && html("strong", { class: `tight ${stepTone(step.change)}` }, formatChange(step.change));
+const stepText = (row, step) => step && html("strong", { class: `tight ${stepTone(step.change)}` }, formatChangeOf(row, step.change));
 
-// A long name breaks after its punctuation, and so never inside a number that fits a line.
-const breakable = (name) => name.split(/(?<=[/_,<])/).map((piece) => [piece, html("wbr")]);
+const LONGEST_UNBROKEN = 16;
+
+// A long name breaks after its punctuation or before a number, and so never inside a number that
+// fits a line.
+function breakable(name) {
+  return name
+    .split(/(?<=[/_,<])/)
+    .flatMap((piece) => (piece.length > LONGEST_UNBROKEN ? piece.split(/(?<![\d.^])(?=\d)/) : piece))
+    .map((piece) => [piece, html("wbr")]);
+}
+
 const caseAnchor = (row) => routeLink(caseRoute(row), breakable(shortened(row.title)));
 const caseFacts = (row, figures) => [caseAnchor(row), faint(` on ${shortened(row.gpu)}: `), html("strong", {}, figures)];
+
+// A level in its unit, or the word for what became of the run.
+const levelText = (row, level) => (isMeasured(level) ? formatValue(row, level) : level);
+
+// What keeps a run from standing for the main branch.
+function runCaveats({ branch, isOffBranch, dirty, set_aside = dirty && "uncommitted changes" }) {
+  const isElsewhere = isGiven(branch) && (isOffBranch || branch !== comparison.baseline.requested);
+  return [isElsewhere && `on ${shortened(branch, 40)}`, set_aside && shortened(set_aside, 60)].filter(Boolean);
+}
+
+// It goes with a row's figures wherever they could pass for the candidate's.
+function resultOrigin(row) {
+  const { run } = row.result;
+  return !isCompared(row) && run && [formatDay(run.date), ...runCaveats(run)].join(", ");
+}
+
+const originNote = (row) => resultOrigin(row) && note(resultOrigin(row));
+const resultFacts = (row, figures) => [caseFacts(row, figures), resultOrigin(row) && faint(" · ", resultOrigin(row))];
 
 const navigation = (...links) => html("nav", { class: "bar" }, routeLink(NO_VIEW, "← Overview"), links);
 const messageView = (text) => ({ title: "Not found", content: [navigation(), panel(null, text)] });
@@ -35,11 +62,10 @@ function commitWithSubject(commit) {
   return [commitLink(commit), subject && ` “${shortened(subject, 100)}”`];
 }
 
-function beginningText(began) {
-  return [
-    commitWithSubject(began.first_bad),
-    began.last_good && faint(", last good ", commitLink(began.last_good)),
-  ];
+// The first run that showed a change blames its own commit only if no other lies between.
+function beginningText({ last_good, first_bad }) {
+  const isOneCommit = !last_good || [first_bad, report.first_parents[first_bad]].includes(last_good);
+  return isOneCommit ? commitWithSubject(first_bad) : [commitLink(last_good), "..", commitLink(first_bad)];
 }
 
 function runFacts(run) {
@@ -52,6 +78,11 @@ function runFacts(run) {
   ]
     .filter(Boolean)
     .join(" · ");
+}
+
+function runText(run) {
+  const setAside = run.set_aside && html("span", { class: "warning" }, ` · set aside: ${run.set_aside}`);
+  return [commitWithSubject(run.commit), faint(" · ", runFacts(run)), setAside];
 }
 
 // Terms without a description are left out.

@@ -1,7 +1,14 @@
 // The columns of the list, and which rows it has in what order.
 
+// A narrow list has no column for the baseline, which is the only time of a row that is gone.
+function latestCell(row) {
+  const { level } = row.result;
+  if (level || level === 0) return [levelText(row, level), originNote(row)];
+  return isMeasured(row.baseline) && html("span", { class: "faint without-extra" }, "was ", formatValue(row, row.baseline));
+}
+
 // `value` is what a column sorts by; `down` makes the greatest come first at the first click.
-const COLUMNS = [
+const ALL_COLUMNS = [
   { id: "pick", title: "", cell: pickBox },
   { id: "verdict", title: "Verdict", value: (row) => row.rank, cell: verdictBadge },
   { id: "name", title: "Case", value: (row) => row.title, cell: caseAnchor },
@@ -9,24 +16,27 @@ const COLUMNS = [
     cell: (row) => shortened(row.gpu) },
   { id: "baseline", title: "Baseline", style: "number extra", down: true, value: (row) => row.baseline,
     cell: (row) => formatValue(row, row.baseline) },
-  { id: "latest", title: "Latest", style: "number", down: true, value: latestValue,
-    cell: (row) => formatValue(row, latestValue(row)) },
+  { id: "latest", title: "Latest", style: "number", down: true, value: measuredLevel, cell: latestCell },
   { id: "change", title: "Change", style: "number", down: true, value: (row) => row.change,
-    cell: (row) => html("span", { class: `badge ${VERDICTS[row.verdict].tone}` }, formatChange(row.change)) },
+    cell: (row) => html("span", { class: `badge ${VERDICTS[row.verdict].tone}` }, formatChangeOf(row, row.change)) },
   { id: "interval", title: "95% interval", style: "number faint small detail", down: true, value: (row) => row.interval?.[0],
     cell: (row) => formatInterval(row.interval) },
   { id: "since", title: "Since", style: "tight small widest", value: (row) => row.began?.date,
     cell: (row) => row.began && formatDay(row.began.date) },
   { id: "step", title: "Step", style: "number", value: (row, route) => listedStep(row, route)?.change,
-    cell: (row, route) => stepText(listedStep(row, route)) },
+    cell: (row, route) => stepText(row, listedStep(row, route)) },
   { id: "stepped", title: "Step on", style: "tight faint small roomy", down: true, value: (row, route) => listedStep(row, route)?.run.date,
     cell: (row, route) => formatDay(listedStep(row, route)?.run.date ?? "") },
-  { id: "peak", title: "Of peak", style: "number extra", down: true, value: (row) => shareOfPeak(row.latest),
-    cell: (row) => formatShare(shareOfPeak(row.latest)) },
+  { id: "peak", title: "Of peak", style: "number extra", down: true, value: (row) => shareOfPeak(row.work),
+    cell: (row) => formatShare(shareOfPeak(row.work)) },
   { id: "noise", title: "Noise", style: "number faint small extra", down: true, value: (row) => row.series?.noise,
     cell: (row) => formatNoise(row.series?.noise) },
   { id: "trend", title: "Recent runs", style: "roomy", cell: sparkline },
-].filter((column) => !column.value || rows.some((row) => (column.value(row, { days: Infinity }) ?? null) !== null));
+];
+
+// Latest has words for the rows without a value.
+const hasValues = (column) => rows.some((row) => (column.value(row, { days: Infinity }) ?? null) !== null);
+const COLUMNS = ALL_COLUMNS.filter((column) => !column.value || column.id === "latest" || hasValues(column));
 
 function sortingOf(route) {
   const [, minus, id] = /^(-?)(.*)$/s.exec(route.sort ?? "");

@@ -22,12 +22,14 @@ function commitGroup(kind, heading, members, chip, listed) {
   return html("div", { class: `group ${kind}` }, html("h3", {}, heading), html("ul", { class: "chips" }, chips));
 }
 
+const beginningKey = (began) => began && `${began.last_good}..${began.first_bad}`;
+
 function redGroup(group) {
   const { began } = group[0];
   const heading = began
     ? [html("strong", {}, `Since ${formatDay(began.date)}`), ` (${formatAge(began.date, report.date)}): `, beginningText(began)]
     : html("strong", {}, "Since the baseline");
-  const figure = (row) => html("strong", { class: "bad tight" }, row.verdict === "regressed" ? formatChange(row.change) : row.verdict);
+  const figure = (row) => html("strong", { class: "bad tight" }, row.verdict === "regressed" ? formatChangeOf(row, row.change) : row.verdict);
   return commitGroup("red-group", heading, group, (row) => caseChip(row, figure(row), row.cause && causeOf(row)), { show: "red" });
 }
 
@@ -35,7 +37,7 @@ function redPanel(shownRows) {
   const red = shownRows.filter(isRed);
   if (red.length === 0) return null;
   const date = (group) => group[0].began?.date ?? "9999";
-  const groups = [...groupBy(red, (row) => row.began?.first_bad).values()].sort((a, b) => date(b).localeCompare(date(a)));
+  const groups = [...groupBy(red, (row) => beginningKey(row.began) ?? null).values()].sort((a, b) => date(b).localeCompare(date(a)));
   const older = groups.slice(GROUPS_SHOWN).flat().length;
   return panel(
     `${counted(red.length, "case")} red`,
@@ -46,32 +48,38 @@ function redPanel(shownRows) {
 
 const ALL_STEPS = { steps: "any", sort: "-stepped" };
 
+// The steps come largest first.
 function stepGroup(steps) {
-  const { run } = steps[0];
-  const heading = [html("strong", {}, formatDay(run.date)), ": ", commitWithSubject(run.commit)];
-  const chip = (step) => caseChip(step.row, stepText(step), step.newDriver && `with a change to driver ${shortened(step.run.driver)}`);
-  return commitGroup("step-group", heading, steps.sort((a, b) => stepSize(b) - stepSize(a)), chip, ALL_STEPS);
+  const { began } = steps[0];
+  const heading = [html("strong", {}, formatDay(began.date)), ": ", beginningText(began)];
+  const chip = (step) => caseChip(step.row, stepText(step.row, step), driverRemark(step));
+  return commitGroup("step-group", heading, steps, chip, ALL_STEPS);
 }
+
+// The red cases have their own panel, and the many steps of a creep would crowd out the gains.
+const isPartOfRed = ({ row, run, change }) => isRed(row) && change > 0 && row.began && run.date >= row.began.date;
 
 function stepsPanel(shownRows, route) {
   if (!shownRows.some((row) => row.steps.length > 0)) return null;
   const steps = shownRows
     .flatMap((row) => recentSteps(row, route).map((step) => ({ ...step, row })))
-    .sort((a, b) => b.run.date.localeCompare(a.run.date));
-  // The red cases have their own panel, and would crowd out the gains.
-  const others = steps.filter(({ row, run }) => !isRed(row) || row.began?.first_bad !== run.commit);
-  const groups = [...groupBy(others, ({ run }) => (isGiven(run.commit) ? run.commit : run.id)).values()];
+    .sort((a, b) => stepSize(b) - stepSize(a));
+  const keyOf = ({ run, began }) => (isGiven(run.commit) ? beginningKey(began) : run.id);
+  const groups = [...groupBy(steps.filter((step) => !isPartOfRed(step)), keyOf).values()];
+  const largest = groups.slice(0, STEP_GROUPS_SHOWN).sort(([a], [b]) => b.run.date.localeCompare(a.run.date));
   const days = routeSelect("days", "Days of recent steps", STEP_DAYS.map((count) => [count, `${count} days`]));
   days.show(route);
+  // As many as the list will have.
+  const caseCount = (kind) => new Set(steps.filter(STEP_KINDS[kind]).map(({ row }) => row)).size;
   const kindLink = (kind, noun, sort) => {
-    const count = steps.filter(STEP_KINDS[kind]).length;
-    return count > 0 ? listLink({ steps: kind, sort }, counted(count, noun)) : faint(`no ${noun}s`);
+    const count = caseCount(kind);
+    return count > 0 ? listLink({ steps: kind, sort }, `${counted(count, "case")} with a ${noun}`) : faint(`no ${noun}s`);
   };
-  const older = groups.slice(STEP_GROUPS_SHOWN).flat().length;
+  const all = listLink(ALL_STEPS, `${counted(caseCount("any"), "case")} with a step`);
   return panel(
     null,
     html("div", { class: "bar" }, html("h2", {}, "Recent steps"), days, kindLink("gains", "gain", "step"), kindLink("slowdowns", "slowdown", "-step")),
-    groups.slice(0, STEP_GROUPS_SHOWN).map(stepGroup),
-    older > 0 && html("div", { class: "group" }, listLink(ALL_STEPS, `${older} more, from earlier`)),
+    largest.map(stepGroup),
+    groups.length > largest.length && html("div", { class: "group" }, "These are the largest. See the ", all),
   );
 }

@@ -1,21 +1,41 @@
 // Reads families, variants and numeric arguments from names such as `gemm/ours/1024`,
-// `gemm<half>/n:64` and `copy/T=F32 Elements=2^20`.
+// `gemm<half>/n:64`, `copy/T=F32 Elements=2^20` and `sgemm_1024`.
 
-const ARGUMENT = /(?<=^|[/ ])(?:([^/ :=]+)[:=])?(2\^\d+|\d+(?:\.\d+)?(?:x\d+)*)(?=$|[/ ])/g;
+const NUMBER = String.raw`2\^\d+|\d+(?:\.\d+)?(?:(?:x\d+)+|[kKMGT]i?B?|B)?`;
 
-const familyName = (row) => /^[^/<]*/.exec(row.name)[0];
+function argumentPattern(before, after) {
+  return new RegExp(`(?<=[${before}])(?:([^${before}:=]+)[:=])?(${NUMBER})(?=$|[${after}])`, "g");
+}
+
+const SEPARATE_ARGUMENT = argumentPattern("/ ", "/ ");
+const EMBEDDED_ARGUMENT = argumentPattern(String.raw`/ _,<\[(\-`, String.raw`/ _,>\])\-`);
+
+// In `gemm/tile_64/1024` the 64 names a variant, so embedded numbers count only without others.
+// An argument without a name is known by its place among those.
+function argumentsOf({ name }) {
+  const separate = [...name.matchAll(SEPARATE_ARGUMENT)];
+  const matches = separate.length > 0 ? separate : [...name.matchAll(EMBEDDED_ARGUMENT)];
+  let unnamed = 0;
+  return matches.map((match) => {
+    const [whole, key = `${++unnamed}`, text] = match;
+    return { key, text, start: match.index, end: match.index + whole.length };
+  });
+}
+
+// The name up to its first bracket, slash or argument.
+function familyName(row) {
+  const [first] = argumentsOf(row);
+  return /^[^/<[(]*/.exec(first ? row.name.slice(0, first.start - 1) : row.name)[0];
+}
+
 const familyRoute = (name, gpu = null) => ({ ...NO_VIEW, family: name, gpu });
 
 // A shape such as 64x64 counts as its product.
-const argumentValue = (text) =>
-  text.startsWith("2^") ? 2 ** text.slice(2) : text.split("x").reduce((product, factor) => product * factor, 1);
-
-// An argument without a name is known by its place among those.
-function argumentsOf(row) {
-  let unnamed = 0;
-  return [...row.name.matchAll(ARGUMENT)]
-    .filter((match) => match.index > 0)
-    .map(({ 0: whole, 1: name, 2: text, index }) => ({ key: name ?? `${++unnamed}`, text, end: index + whole.length }));
+function argumentValue(text) {
+  if (text.startsWith("2^")) return 2 ** text.slice(2);
+  const [, shape, prefix, binary] = /^([\d.x]+)([kKMGT]?)(i?)/.exec(text);
+  const unit = (binary ? 1024 : 1000) ** ["", "K", "M", "G", "T"].indexOf(prefix.toUpperCase());
+  return shape.split("x").reduce((product, factor) => product * factor, unit);
 }
 
 // Where a row lies on the axis of some of its arguments. Its variant is the rest of its name.
@@ -51,7 +71,7 @@ function argumentAxes(someRows) {
 }
 
 // A case that was removed long ago is no variant of today's.
-const isCurrent = (row) => row.verdict !== "not compared" || timelineOf(row).at(-1)?.level !== "missing";
+const isCurrent = (row) => isCompared(row) || timelineOf(row).at(-1)?.level !== "missing";
 
 // By name. A family has at least two cases with an argument.
 const families = new Map(

@@ -24,9 +24,11 @@ function searched(someRows, query = "") {
   return someRows.filter((row) => words.every((word) => row.searched.includes(word)));
 }
 
-function bestMatch(found, query) {
-  const name = query.trim();
-  return found.find((row) => row.title === name) ?? found.find((row) => row.searched === name.toLowerCase()) ?? found[0];
+// The filters may hide the case of that name. Of several, one that they let through comes first.
+function bestMatch(listed, { q = "", platform }) {
+  const name = q.trim();
+  const choices = [...listed, ...onPlatforms(rows, platform), ...rows];
+  return choices.find((row) => row.title === name) ?? choices.find((row) => row.searched === name.toLowerCase()) ?? listed[0];
 }
 
 function groupBy(items, keyOf) {

@@ -3,8 +3,7 @@
 const perSecond = (side, amount) => (side?.[amount] > 0 && side.level > 0 ? (1e9 * side[amount]) / side.level : null);
 const shareOfPeak = (side) => (side?.bytes && side.peak ? perSecond(side, "bytes") / side.peak : null);
 
-// A case that only the history has shows its last level there.
-const latestValue = (row) => (row.verdict === "not compared" ? row.series.levels.findLast(isMeasured) : row.candidate);
+const measuredLevel = ({ result }) => (isMeasured(result.level) ? result.level : null);
 
 // Time, or a rate that a program prints.
 function levelMeasure(unit) {
@@ -12,13 +11,13 @@ function levelMeasure(unit) {
     id: unit ?? "time",
     title: unit ?? "Time",
     isRate: Boolean(unit),
-    value: (row) => (row.unit === unit ? latestValue(row) : null),
+    value: (row) => (row.unit === unit ? measuredLevel(row) : null),
     format: (value, digits) => formatLevel({ unit }, value, digits),
   };
 }
 
 function throughputMeasure(id, title, format) {
-  return { id, title, format, isRate: true, value: (row) => perSecond(row.latest, id) };
+  return { id, title, format, isRate: true, value: (row) => perSecond(row.work, id) };
 }
 
 const OPERATION_RATE = throughputMeasure("operations", "Operations/s", formatOperationRate);
@@ -33,11 +32,10 @@ function measuresOf(someRows) {
   return [OPERATION_RATE, BYTE_RATE, ...levelMeasuresOf(someRows)].filter(known).sort((a, b) => known(b) - known(a));
 }
 
-// "best", or how far a row is behind the best of its rivals. Nothing if it has no rival.
-function standing(row, rivals, measure) {
-  const cost = (each) => (measure.isRate ? 1 / measure.value(each) : measure.value(each));
-  const measured = rivals.filter((each) => measure.value(each) > 0);
-  if (measured.length < 2 || !measured.includes(row)) return null;
-  const ratio = cost(row) / Math.min(...measured.map(cost));
-  return ratio === 1 ? "best" : `${ratio.toFixed(ratio < 100 ? 2 : 0)}× slower`;
+// Gives each of the rivals its share of the best one's speed. A row without a rival has none.
+function sharesOfBest(rivals, measure) {
+  const speed = (row) => (measure.isRate ? measure.value(row) : 1 / measure.value(row));
+  const measured = rivals.filter((row) => measure.value(row) > 0);
+  const [, best] = rangeOf(measured.map(speed));
+  return new Map(measured.length < 2 ? [] : measured.map((row) => [row, speed(row) / best]));
 }

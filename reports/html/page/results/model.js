@@ -23,6 +23,7 @@ const OUTCOMES = {
 };
 
 const isRed = (row) => VERDICTS[row.verdict].tone === "bad";
+const isCompared = (row) => row.verdict !== "not compared";
 const isMeasured = (level) => typeof level === "number";
 const isGiven = (key) => Boolean(key) && key !== "unspecified";
 const platformOf = (row) => comparison.platforms.find((platform) => platform.gpu === row.gpu);
@@ -30,24 +31,37 @@ const seriesKey = ({ name, gpu }) => JSON.stringify([name, gpu ?? ""]);
 
 const histories = new Map(report.series.map((series) => [seriesKey(series), series]));
 
-function buildRows() {
-  const judged = comparison.cases.map((verdict, index) => ({
+for (const position of report.off_branch) report.runs[position].isOffBranch = true;
+const runsById = new Map(report.runs.map((run) => [run.id, run]));
+
+// A row's `result` is the `level` that stands for it today, and the `run` of that. `work` has the
+// bytes and operations of the same result.
+function judgedRow(verdict, index) {
+  const candidate = verdict.candidate_value ?? verdict.candidate_ns;
+  // `--last` or `--branch` may have left the run out of the history.
+  const run = runsById.get(candidateRunOf(verdict)) ?? platformOf(verdict)?.candidate;
+  return {
     ...verdict,
     ...report.footprints[index],
     gpu: verdict.gpu ?? "",
     baseline: verdict.baseline_value ?? verdict.baseline_ns,
-    candidate: verdict.candidate_value ?? verdict.candidate_ns,
+    result: { level: candidate, run },
     sides: report.sides[index] ?? {},
-    latest: report.sides[index]?.candidate,
+    work: report.sides[index]?.candidate,
     series: verdict.metric === "time" ? histories.get(seriesKey(verdict)) : undefined,
-  }));
+  };
+}
+
+function uncomparedRow(series, index) {
+  const { name, gpu, kind, unit } = series;
+  const result = pointsOf(series)[series.last_result] ?? {};
+  return { name, gpu, kind, unit, series, result, metric: "time", verdict: "not compared", sides: {}, work: report.unjudged[index] };
+}
+
+function buildRows() {
+  const judged = comparison.cases.map(judgedRow);
   const used = new Set(judged.map((row) => row.series));
-  const others = report.series
-    .map((series, index) => {
-      const { name, gpu, kind, unit } = series;
-      return { name, gpu, kind, unit, series, metric: "time", verdict: "not compared", sides: {}, latest: report.unjudged[index] };
-    })
-    .filter((row) => !used.has(row.series));
+  const others = report.series.flatMap((series, index) => (used.has(series) ? [] : uncomparedRow(series, index)));
   return [...judged, ...others].map((row, rank) => {
     const title = row.metric === "time" ? row.name : `${row.name} [${row.metric}]`;
     return { ...row, rank, title, searched: title.toLowerCase(), began: beginningOf(row), steps: stepsOf(row.series) };
@@ -58,3 +72,5 @@ const rows = buildRows();
 const platforms = [
   ...new Set([...comparison.platforms, ...rows].map((holder) => holder.gpu)),
 ].sort();
+const comparedPlatforms = comparison.platforms.filter((platform) => platform.candidate);
+const uncomparedGpus = platforms.filter((gpu) => !comparedPlatforms.some((each) => each.gpu === gpu));

@@ -1,4 +1,4 @@
-// The change points of the last weeks. A verdict forgets a gain as soon as it is the baseline.
+// The lasting changes of the last weeks. A verdict forgets a gain as soon as it is the baseline.
 
 const STEP_DAYS = ["90", "7", "30", "365"];
 const STEP_KINDS = { any: () => true, gains: (step) => step.change < 0, slowdowns: (step) => step.change > 0 };
@@ -10,12 +10,12 @@ const stepTone = (change) => (change > 0 ? "bad" : "good");
 const stepSize = ({ change }) => Math.abs(Math.log1p(change));
 
 function stepsOf(series) {
-  if (!series?.changes.length) return [];
-  const points = pointsOf(series);
-  return series.changes.map(({ point, change }) => {
-    const { run } = points[point];
-    return { change, run, newDriver: (points[point - 1]?.run ?? run).driver !== run.driver };
-  });
+  const hasSteps = series?.changes.length > 0 || series?.driver_changes.length > 0;
+  return hasSteps ? eventsOf(series, (point) => point.change) : [];
+}
+
+function driverRemark({ run, previous }) {
+  return previous && previous.driver !== run.driver && `with a change to driver ${shortened(run.driver)}`;
 }
 
 function recentSteps(row, route) {

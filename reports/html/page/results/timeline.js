@@ -1,12 +1,40 @@
 // A case's runs in order: those that measured it, and those that should have.
 
-// A level is a number of nanoseconds or a rate, or "failed" or "skipped".
+// A level is a number of nanoseconds or a rate, or "failed" or "skipped". A point also has the
+// `timing` of its level, and may have a `change` and a new `footprint`.
 function pointsOf(series) {
-  let run = 0;
-  const points = series.levels.map((level, index) => ({ index, level, run: report.runs[(run += series.run_steps[index])] }));
-  for (const { point, change } of series.changes) points[point].change = change;
+  const timings = new Map(series.timings.map((timing) => [timing.point, timing]));
+  let [position, timing] = [0, series.timings[0]];
+  const points = series.levels.map((level, index) => {
+    position += series.run_steps[index];
+    timing = timings.get(index) ?? timing;
+    return { index, level, run: report.runs[position], timing };
+  });
+  // The code and the driver may both have moved one point.
+  for (const { point, change } of [...series.changes, ...series.driver_changes]) {
+    points[point].change = (1 + (points[point].change ?? 0)) * (1 + change) - 1;
+  }
   for (const { point, text } of series.footprint_changes) points[point].footprint = text;
   return points;
+}
+
+// Only such runs tell how fast the branch is.
+const isTrusted = (run) => !run.isOffBranch && !run.set_aside;
+
+// The points that pass a test, each with where it `began`: after the trusted point before it.
+function eventsOf(series, isEvent) {
+  const points = pointsOf(series);
+  return points.filter(isEvent).map((point) => {
+    const { index, run } = point;
+    const previous = points.findLast((each) => each.index < index && isMeasured(each.level) && isTrusted(each.run))?.run;
+    return { ...point, previous, began: { last_good: previous?.commit, first_bad: run.commit, date: run.date } };
+  });
+}
+
+// The measured points that lead up to a row's result, without the trials of other branches.
+function trendOf({ series, result }) {
+  const belongs = (run) => isTrusted(run) || run.id === result.run?.id || (!run.set_aside && run.branch === result.run?.branch);
+  return series ? pointsOf(series).filter(({ level, run }) => isMeasured(level) && belongs(run)) : [];
 }
 
 const candidateRunOf = (row) => row.candidate_run ?? platformOf(row)?.candidate?.run;

@@ -1,23 +1,42 @@
 // Time or throughput against a numeric argument, with a line for each variant.
 
+// Each point with its `share` of the best speed at its argument.
+function rankedLines(lines, measure) {
+  const byTick = [...groupBy(pointsIn(lines), ({ tick }) => tick).values()];
+  const shares = new Map(byTick.flatMap((points) => [...sharesOfBest(points.map(({ row }) => row), measure)]));
+  const ranked = (point) => ({ ...point, share: shares.get(point.row) });
+  return lines.map((line) => ({ ...line, points: line.points.map(ranked) }));
+}
+
+// As many as there are marks: those that come nearest to the best at some argument.
+function leadingLines(lines, measure) {
+  const merit = ({ row, share = 1 }) => (measure.value(row) > 0 ? share : 0);
+  const merits = lines.map((line) => ({ line, best: rangeOf(line.points.map(merit))[1] }));
+  const leading = merits.sort((a, b) => b.best - a.best).slice(0, DISTINCT_MARKS);
+  return lines.filter((line) => leading.some((each) => each.line === line));
+}
+
 // The lines of some rows, and the address's choice among their axes and measures.
 function argumentSweep(someRows, route) {
   const [axes, measures] = [argumentAxes(someRows), measuresOf(someRows)];
   if (axes.length === 0 || measures.length === 0) return null;
   const chosen = (choices, id) => choices.find((each) => each.id === id) ?? choices[0];
-  const axis = chosen(axes, route.argument);
-  const lines = variantLines(axis, someRows).map((line) => ({
+  const [axis, measure] = [chosen(axes, route.argument), chosen(measures, route.measure)];
+  const all = rankedLines(variantLines(axis, someRows), measure);
+  const lines = leadingLines(all, measure).map((line, mark) => ({
     ...line,
+    mark,
     title: titleAmong(someRows, line),
     rows: line.points.map(({ row }) => row),
   }));
-  return { axes, axis, measures, measure: chosen(measures, route.measure), lines: lines.slice(0, DISTINCT_MARKS) };
+  return { axes, axis, measures, measure, lines };
 }
 
 // The ticks are the arguments themselves, as the names spell them.
 function argumentAxis(title, points) {
   const values = points.map(({ x }) => x);
-  const axis = (spansFactor(values, 8) ? logAxis : linearAxis)(title, values);
+  const axisFor = values.includes(0) ? evenAxis : spansFactor(values, 8) ? logAxis : linearAxis;
+  const axis = axisFor(title, values);
   const ticks = points.map(({ x, tick }) => ({ value: x, label: tick })).sort((a, b) => a.value - b.value);
   return { ...axis, ticks: () => ticks };
 }
@@ -25,9 +44,9 @@ function argumentAxis(title, points) {
 function argumentPanel({ axes, axis, measures, measure, lines: variants }, route) {
   const measuredPoint = ({ row, ...place }) => {
     const y = measure.value(row);
-    return y > 0 ? [{ ...place, row, y, facts: () => caseFacts(row, measure.format(y)) }] : [];
+    return y > 0 ? [{ ...place, row, y, facts: () => resultFacts(row, measure.format(y)) }] : [];
   };
-  const lines = variants.map(({ title, points }) => ({ title, points: points.flatMap(measuredPoint) }));
+  const lines = variants.map(({ title, mark, points }) => ({ title, mark, points: points.flatMap(measuredPoint) }));
   const points = pointsIn(lines);
   const choices = (list) => list.map(({ id, title }) => [id, shortened(title, 40)]);
   const peaks = measure === BYTE_RATE ? memoryPeaks(points.map(({ row }) => row)) : [];

@@ -3,20 +3,20 @@
 const FAMILY_ARGUMENTS_SHOWN = 100;
 
 // A case's figure, which links to it, with its standing and any verdict worth a look.
-function familyCell(row, rivals, measure) {
-  if (!row) return null;
-  const figure = measure.value(row) > 0 ? measure.format(measure.value(row)) : "none";
+function familyCell({ row, share }, measure) {
+  const word = typeof row.result.level === "string" ? row.result.level : "none";
+  const figure = measure.value(row) > 0 ? measure.format(measure.value(row)) : word;
   const isNotable = VERDICTS[row.verdict].tone !== "faint";
-  return [routeLink(caseRoute(row), figure), standingNote(row, rivals, measure), isNotable && html("div", {}, verdictBadge(row))];
+  return [routeLink(caseRoute(row), figure), standingNote(share, measure), originNote(row), isNotable && html("div", {}, verdictBadge(row))];
 }
 
 function familyTable({ axis, measure, lines }) {
   const byTick = [...groupBy(pointsIn(lines).sort((a, b) => a.x - b.x), ({ tick }) => tick)];
   const cells = byTick.slice(0, FAMILY_ARGUMENTS_SHOWN).map(([tick, points]) => {
-    const rivals = points.map(({ row }) => row);
-    return [tick, ...lines.map((line) => familyCell(rivals.find((row) => line.rows.includes(row)), rivals, measure))];
+    const ofLines = lines.map((line) => points.find((point) => line.points.includes(point)));
+    return [tick, ...ofLines.map((point) => point && familyCell(point, measure))];
   });
-  const titles = lines.map((line, number) => legendEntry(line.title, numberedMark(number, 9, 6, 4)));
+  const titles = lines.map(lineLegend);
   const more = byTick.length - cells.length;
   return panel(null, sideBySideTable([axis.title, ...titles], cells), more > 0 && note(`and ${more} more; search to narrow them`));
 }
@@ -26,7 +26,7 @@ function familyPanels(members, route) {
   const sweep = argumentSweep(found, route);
   if (!sweep) return panel(null, "No measured case of this family matches.");
   const leftOut = found.length - pointsIn(sweep.lines).length;
-  const why = `they lack this argument, or come after the first ${DISTINCT_MARKS} lines`;
+  const why = `they lack this argument, or are not among the ${DISTINCT_MARKS} best lines`;
   return [
     leftOut > 0 && html("p", { class: "warning" }, `Left out: ${counted(leftOut, "case")}, as ${why}. Search to narrow the family.`),
     argumentPanel(sweep, route),
