@@ -53,7 +53,7 @@ def test_an_uncompared_case_says_when_it_ran_and_why_it_has_no_verdict(browser, 
     browser.click("#case dd a[href*='A100']")
     assert browser.text(".tiles") == "Last resultfailed"
     why, last_run, *_ = browser.texts("#case dd")
-    assert why == "this GPU model has no run of the candidate"
+    assert why == "this GPU model has no usable run of the candidate"
     assert f"“Night {A100_NIGHTS - 1}” · on main · {LAST_A100_DAY}" in last_run
 
 
@@ -74,6 +74,13 @@ def test_a_change_between_runs_of_distant_commits_is_given_as_a_range(browser, p
     browser.click(".red-group li a")
     assert browser.text("#case").count(f"{good}..{bad}Baseline") == 1
     assert f"{good}..{bad}" in browser.texts("#case td")
+
+
+def test_cases_that_began_in_one_run_share_their_widest_range(browser, folder):
+    nights = [{"a": 1000, "b": 1000}] * 3 + [{"a": 1000}, {"a": 2000, "b": 2000}]
+    stored_nights.store_levels(folder, [str(night) * 40 for night in range(5)], nights)
+    browser.open(written_page(folder))
+    assert browser.text(".red-group h3").endswith(": 22222222..44444444")
 
 
 def test_recent_steps_have_the_drivers_and_leave_out_a_red_cases_stairs(browser, page):

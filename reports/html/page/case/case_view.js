@@ -23,7 +23,7 @@ function familyText(row) {
 
 function uncomparedReason({ gpu }) {
   return uncomparedGpus.includes(gpu)
-    ? "this GPU model has no run of the candidate"
+    ? "this GPU model has no usable run of the candidate"
     : "the candidate's run does not have this case, and the comparison did not expect it";
 }
 

@@ -22,10 +22,15 @@ function commitGroup(kind, heading, members, chip, listed) {
   return html("div", { class: `group ${kind}` }, html("h3", {}, heading), html("ul", { class: "chips" }, chips));
 }
 
-const beginningKey = (began) => began && `${began.last_good}..${began.first_bad}`;
+// Cases that first moved at one commit may have been last seen well at different ones.
+function widestBeginning(members) {
+  const place = ({ last_good }) => (last_good ? report.runs.findIndex((run) => run.commit === last_good) : Infinity);
+  const distinct = [...new Map(members.map(({ began }) => [began.last_good, began])).values()];
+  return distinct.reduce((widest, each) => (place(each) < place(widest) ? each : widest));
+}
 
 function redGroup(group) {
-  const { began } = group[0];
+  const began = group[0].began && widestBeginning(group);
   const heading = began
     ? [html("strong", {}, `Since ${formatDay(began.date)}`), ` (${formatAge(began.date, report.date)}): `, beginningText(began)]
     : html("strong", {}, "Since the baseline");
@@ -37,7 +42,7 @@ function redPanel(shownRows) {
   const red = shownRows.filter(isRed);
   if (red.length === 0) return null;
   const date = (group) => group[0].began?.date ?? "9999";
-  const groups = [...groupBy(red, (row) => beginningKey(row.began) ?? null).values()].sort((a, b) => date(b).localeCompare(date(a)));
+  const groups = [...groupBy(red, (row) => row.began?.first_bad).values()].sort((a, b) => date(b).localeCompare(date(a)));
   const older = groups.slice(GROUPS_SHOWN).flat().length;
   return panel(
     `${counted(red.length, "case")} red`,
@@ -50,7 +55,7 @@ const ALL_STEPS = { steps: "any", sort: "-stepped" };
 
 // The steps come largest first.
 function stepGroup(steps) {
-  const { began } = steps[0];
+  const began = widestBeginning(steps);
   const heading = [html("strong", {}, formatDay(began.date)), ": ", beginningText(began)];
   const chip = (step) => caseChip(step.row, stepText(step.row, step), driverRemark(step));
   return commitGroup("step-group", heading, steps, chip, ALL_STEPS);
@@ -64,7 +69,7 @@ function stepsPanel(shownRows, route) {
   const steps = shownRows
     .flatMap((row) => recentSteps(row, route).map((step) => ({ ...step, row })))
     .sort((a, b) => stepSize(b) - stepSize(a));
-  const keyOf = ({ run, began }) => (isGiven(run.commit) ? beginningKey(began) : run.id);
+  const keyOf = ({ run }) => (isGiven(run.commit) ? run.commit : run.id);
   const groups = [...groupBy(steps.filter((step) => !isPartOfRed(step)), keyOf).values()];
   const largest = groups.slice(0, STEP_GROUPS_SHOWN).sort(([a], [b]) => b.run.date.localeCompare(a.run.date));
   const days = routeSelect("days", "Days of recent steps", STEP_DAYS.map((count) => [count, `${count} days`]));
