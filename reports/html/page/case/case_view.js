@@ -5,7 +5,7 @@ function tile(title, value, tone = null) {
 }
 
 function elsewhereText(row) {
-  const others = rows.filter((other) => other.title === row.title && other.gpu !== row.gpu);
+  const others = allRows.filter((other) => other.title === row.title && other.gpu !== row.gpu);
   const line = (other) => {
     const level = html("strong", { class: "tight" }, levelText(other, other.result.level));
     const remark = isCompared(other) ? formatChangeOf(other, other.change) : faint(resultOrigin(other));
@@ -87,8 +87,8 @@ function caseView(route) {
       rooflinePanel([{ title: shortened(row.name), mark: 0, rows: [row] }]),
       html("div", { class: "columns" }, platform && panel("Environment", environmentFacts(platform)), caseStepsPanel(row)),
     ],
-    update(route) {
-      this.runChooser = row.series?.levels.length > 0 ? historyPanel(row, route) : null;
+    update(current) {
+      this.runChooser = row.series?.levels.length > 0 ? historyPanel(row, current) : null;
       fill(historyBox, this.runChooser);
     },
   };

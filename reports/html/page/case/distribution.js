@@ -20,7 +20,7 @@ function sideHistogram(name, side, x, edges, top) {
     bins,
     stroke("grid", edges.left, floor, edges.right, floor),
     side.rounds.map((mean) => stroke("step", x(mean), floor + 3, x(mean), floor + 13)),
-    label(outside > 0 ? `${caption} (${outside} off the axis)` : caption, edges.left, top + 14, "start", "halo"),
+    svgText(outside > 0 ? `${caption} (${outside} off the axis)` : caption, edges.left, top + 14, "start", "halo"),
   );
 }
 
@@ -33,7 +33,7 @@ function distributionChart(row, names, width) {
     .filter(({ value }) => x(value) > 30 && x(value) < width - 30)
     .map((tick) => [
       stroke("grid", x(tick.value), 20, x(tick.value), bottom),
-      label(tick.label, x(tick.value), bottom + 14, "middle"),
+      svgText(tick.label, x(tick.value), bottom + 14, "middle"),
     ]);
   return svg(
     "svg",

@@ -16,15 +16,15 @@ function limitedTable(titles, cellRows) {
 
 function footprintPanel({ footprint, differences, causes }) {
   if (!footprint) return null;
-  const bytes = (amount) => amount > 0 && `${amount} B`;
+  const inBytes = (amount) => amount > 0 && `${amount} B`;
   const kernels = footprint.kernels.map((kernel) => [
     shortened(kernel.name),
     formatCount(kernel.launches),
     formatExtent(kernel.grid),
     formatExtent(kernel.block),
     formatCount(kernel.registers),
-    bytes(kernel.shared_memory_bytes),
-    bytes(kernel.local_memory_bytes),
+    inBytes(kernel.shared_memory_bytes),
+    inBytes(kernel.local_memory_bytes),
   ]);
   const copies = footprint.copies.map(({ name, count, bytes }) => [name, formatCount(count), formatBytes(bytes)]);
   return panel(

@@ -45,7 +45,7 @@ class HistoryChart {
         const x = this.x(index);
         const text = oneDay ? formatMinute(run.date).slice(11) : formatDay(run.date);
         const place = Math.min(x, right - 30);
-        return [stroke("grid", x, bottom, x, bottom + 5), label(text, place, bottom + 19, "middle")];
+        return [stroke("grid", x, bottom, x, bottom + 5), svgText(text, place, bottom + 19, "middle")];
       });
     return [levels, stroke("grid", left, bottom, right, bottom), dates];
   }
@@ -74,7 +74,7 @@ class HistoryChart {
           "g",
           { class: tone },
           stroke(kind, x, this.box.top - 2, x, this.box.bottom),
-          fits(start, text) && label(text, start, labelY, "start", labelKind),
+          fits(start, text) && svgText(text, start, labelY, "start", labelKind),
         );
       });
   }
@@ -87,7 +87,7 @@ class HistoryChart {
     const size = Math.min(Math.max((0.35 * this.width) / this.shown.length, 1.8), 4);
     return this.shown.map(({ index, level, run }) => {
       const [x, y] = [this.x(index), this.y(level)];
-      const symbol = (text, tone) => svg("g", { class: tone }, label(text, x, y + 4, "middle", "step-label"));
+      const symbol = (text, tone) => svg("g", { class: tone }, svgText(text, x, y + 4, "middle", "step-label"));
       if (level === "missing") return missingMark(x, y, size);
       if (!isMeasured(level)) return symbol(VERDICTS[level].symbol, VERDICTS[level].tone);
       if (level > this.range.high) return symbol("↑", "faint");

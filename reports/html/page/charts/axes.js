@@ -77,9 +77,9 @@ function dateAxis(dates) {
 }
 
 const stroke = (kind, x1, y1, x2, y2) => svg("line", { class: kind, x1, y1, x2, y2 });
-const label = (text, x, y, anchor = "start", kind = null) =>
+const svgText = (text, x, y, anchor = "start", kind = null) =>
   svg("text", { x, y, "text-anchor": anchor, class: kind }, text);
-const levelLine = (text, y, left, right) => [stroke("grid", left, y, right, y), label(text, left - 8, y + 4, "end")];
+const levelLine = (text, y, left, right) => [stroke("grid", left, y, right, y), svgText(text, left - 8, y + 4, "end")];
 
 const textWidth = (text) => 7.5 * text.length;
 

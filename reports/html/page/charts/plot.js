@@ -32,14 +32,14 @@ class Plot {
     const columns = this.xAxis.ticks((right - left) / 110).map((tick) => {
       const [x, size] = [this.x(tick.value), textWidth(tick.label)];
       const start = Math.max(Math.min(x - size / 2, this.width - size), 0);
-      return fits(start, tick.label) && [stroke("grid", x, top, x, bottom), label(tick.label, start + size / 2, bottom + 17, "middle", "x-tick")];
+      return fits(start, tick.label) && [stroke("grid", x, top, x, bottom), svgText(tick.label, start + size / 2, bottom + 17, "middle", "x-tick")];
     });
     return [
       this.yTicks.map((tick) => levelLine(tick.label, this.y(tick.value), left, right)),
       columns,
       stroke("grid", left, bottom, right, bottom),
-      label(this.yAxis.title, 0, 12),
-      label(this.xAxis.title, (left + right) / 2, bottom + 35, "middle"),
+      svgText(this.yAxis.title, 0, 12),
+      svgText(this.xAxis.title, (left + right) / 2, bottom + 35, "middle"),
     ];
   }
 

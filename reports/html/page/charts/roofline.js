@@ -33,6 +33,6 @@ function rooflinePanel(groups) {
   return panel(
     "Roofline",
     plotWithLegend({ lines, guides, xAxis, yAxis: logAxis(OPERATION_RATE.title, heights, formatOperationRate) }),
-    note("The card's peak of arithmetic is not recorded, so a case far below the roof may be bound by that."),
+    faintLine("The card's peak of arithmetic is not recorded, so a case far below the roof may be bound by that."),
   );
 }

@@ -10,7 +10,7 @@ const faint = (...children) => html("span", { class: "faint" }, children);
 const panel = (title, ...children) =>
   html("section", { class: "panel" }, title && html("h2", {}, title), children);
 
-const note = (...children) => html("div", { class: "faint small" }, children);
+const faintLine = (...children) => html("div", { class: "faint small" }, children);
 const stepText = (row, step) => step && html("strong", { class: `tight ${stepTone(step.change)}` }, formatChangeOf(row, step.change));
 
 const LONGEST_UNBROKEN = 16;
@@ -42,7 +42,7 @@ function resultOrigin(row) {
   return !isCompared(row) && run && [formatDay(run.date), ...runCaveats(run)].join(", ");
 }
 
-const originNote = (row) => resultOrigin(row) && note(resultOrigin(row));
+const originNote = (row) => resultOrigin(row) && faintLine(resultOrigin(row));
 const resultFacts = (row, figures) => [caseFacts(row, figures), resultOrigin(row) && faint(" · ", resultOrigin(row))];
 
 const navigation = (...links) => html("nav", { class: "bar" }, routeLink(NO_VIEW, "← Overview"), links);

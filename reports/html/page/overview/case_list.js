@@ -7,7 +7,7 @@ const columnClass = (column) => `${column.id}-column ${column.style ?? ""}`;
 class CaseList {
   constructor() {
     this.search = routeSearch("q", "search", "Search cases ( / )");
-    const verdicts = Object.keys(VERDICTS).filter((verdict) => rows.some((row) => row.verdict === verdict));
+    const verdicts = Object.keys(VERDICTS).filter((verdict) => allRows.some((row) => row.verdict === verdict));
     this.controls = [
       this.search,
       routeSelect("show", "Verdict", [["", "All verdicts"], ...["red", ...verdicts].map((verdict) => [verdict, verdict])]),
@@ -50,8 +50,8 @@ class CaseList {
     });
     this.route = route;
     this.listed = listedRows(route);
-    const of = this.listed.length < rows.length ? `${this.listed.length} of ` : "";
-    fill(this.count, of + counted(rows.length, "case"));
+    const of = this.listed.length < allRows.length ? `${this.listed.length} of ` : "";
+    fill(this.count, of + counted(allRows.length, "case"));
     this.pickAll.disabled = this.listed.length === 0 || this.listed.length > DISTINCT_MARKS;
     fill(this.body);
     this.extend();

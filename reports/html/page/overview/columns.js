@@ -35,7 +35,7 @@ const ALL_COLUMNS = [
 ];
 
 // Latest has words for the rows without a value.
-const hasValues = (column) => rows.some((row) => (column.value(row, { days: Infinity }) ?? null) !== null);
+const hasValues = (column) => allRows.some((row) => (column.value(row, { days: Infinity }) ?? null) !== null);
 const COLUMNS = ALL_COLUMNS.filter((column) => !column.value || column.id === "latest" || hasValues(column));
 
 function sortingOf(route) {
@@ -47,7 +47,7 @@ function sortingOf(route) {
 // Rows without a value come last in either direction.
 function listedRows(route) {
   const { column, sign } = sortingOf(route);
-  return searched(onPlatforms(rows, route.platform), route.q)
+  return searched(onPlatforms(allRows, route.platform), route.q)
     .filter((row) => !route.show || (route.show === "red" ? isRed(row) : row.verdict === route.show))
     .filter((row) => !route.steps || listedStep(row, route))
     .map((row) => ({ row, value: column.value(row, route) ?? null }))

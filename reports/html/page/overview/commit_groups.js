@@ -12,7 +12,7 @@ function listLink(changes, text) {
 }
 
 function caseChip(row, figure, remark) {
-  return html("li", {}, caseAnchor(row), " ", figure, platforms.length > 1 && faint(" ", shortened(row.gpu)), remark && note(remark));
+  return html("li", {}, caseAnchor(row), " ", figure, platforms.length > 1 && faint(" ", shortened(row.gpu)), remark && faintLine(remark));
 }
 
 // `listed` is the filter under which the list has the rest.

@@ -10,7 +10,7 @@ function familiesPanel(platform) {
   return panel(
     "Families",
     html("ul", { id: "families", class: "chips" }, present.slice(0, FAMILIES_SHOWN).map(chip)),
-    more > 0 && note(`and ${more} more; each case links to its own`),
+    more > 0 && faintLine(`and ${more} more; each case links to its own`),
   );
 }
 
@@ -38,7 +38,7 @@ class Overview {
     const scope = JSON.stringify([route.platform, route.days]);
     if (scope !== this.scope) {
       this.scope = scope;
-      const shownRows = onPlatforms(rows, route.platform);
+      const shownRows = onPlatforms(allRows, route.platform);
       fill(this.movements, html("div", { class: "columns" }, redPanel(shownRows), stepsPanel(shownRows, route)), familiesPanel(route.platform));
       for (const [gpu, element] of this.platformPanels) element.hidden = !platformsNamed(route.platform).includes(gpu);
     }

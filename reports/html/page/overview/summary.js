@@ -19,7 +19,7 @@ function baselinesText() {
 }
 
 function lastRunText(gpu) {
-  const own = report.runs.filter((run) => run.gpu === gpu);
+  const own = report.runs.filter((each) => each.gpu === gpu);
   const run = own.findLast(isTrusted) ?? own.at(-1);
   if (!run) return shortened(gpu);
   const candidate = comparedPlatforms[0]?.candidate;
@@ -32,12 +32,12 @@ function outcomePanel() {
   const several = comparison.platforms.length > 1;
   const obstacles = [
     ...comparison.obstacles.map((obstacle) => obstacle.message),
-    ...comparison.platforms.flatMap(({ gpu, obstacles }) =>
-      obstacles.map(({ message }) => (several && !message.includes(gpu) ? `${gpu}: ${message}` : message)),
+    ...comparison.platforms.flatMap(({ gpu, obstacles: own }) =>
+      own.map(({ message }) => (several && !message.includes(gpu) ? `${gpu}: ${message}` : message)),
     ),
   ];
-  const changedKind = rows.filter((row) => row.former_kind).slice(0, WARNINGS_SHOWN);
-  const usingMore = rows.filter((row) => row.uses_more && !isRed(row)).slice(0, WARNINGS_SHOWN);
+  const changedKind = allRows.filter((row) => row.former_kind).slice(0, WARNINGS_SHOWN);
+  const usingMore = allRows.filter((row) => row.uses_more && !isRed(row)).slice(0, WARNINGS_SHOWN);
   return panel(
     null,
     html("h1", {}, outcomeBadge(comparison.outcome), " ", faint(report.tally, scopeText())),

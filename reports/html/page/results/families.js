@@ -75,7 +75,7 @@ const isCurrent = (row) => isCompared(row) || timelineOf(row).at(-1)?.level !== 
 
 // By name. A family has at least two cases with an argument.
 const families = new Map(
-  [...groupBy(rows.filter((row) => row.metric === "time" && argumentsOf(row).length > 0 && isCurrent(row)), familyName)]
+  [...groupBy(allRows.filter((row) => row.metric === "time" && argumentsOf(row).length > 0 && isCurrent(row)), familyName)]
     .filter(([name, members]) => name && members.some((row) => row.name !== members[0].name))
     .sort(([a], [b]) => NATURAL_ORDER.compare(a, b)),
 );

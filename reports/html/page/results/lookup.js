@@ -17,7 +17,7 @@ function onPlatforms(someRows, wanted) {
 }
 
 // Worst first.
-const rowsNamed = (name, gpu, metric = "time") => onPlatforms(rows.filter((row) => row.name === name && row.metric === metric), gpu);
+const rowsNamed = (name, gpu, metric = "time") => onPlatforms(allRows.filter((row) => row.name === name && row.metric === metric), gpu);
 
 function searched(someRows, query = "") {
   const words = query.toLowerCase().split(/\s+/);
@@ -27,7 +27,7 @@ function searched(someRows, query = "") {
 // The filters may hide the case of that name. Of several, one that they let through comes first.
 function bestMatch(listed, { q = "", platform }) {
   const name = q.trim();
-  const choices = [...listed, ...onPlatforms(rows, platform), ...rows];
+  const choices = [...listed, ...onPlatforms(allRows, platform), ...allRows];
   return choices.find((row) => row.title === name) ?? choices.find((row) => row.searched === name.toLowerCase()) ?? listed[0];
 }
 

@@ -68,9 +68,9 @@ function buildRows() {
   });
 }
 
-const rows = buildRows();
+const allRows = buildRows();
 const platforms = [
-  ...new Set([...comparison.platforms, ...rows].map((holder) => holder.gpu)),
+  ...new Set([...comparison.platforms, ...allRows].map((holder) => holder.gpu)),
 ].sort();
 const comparedPlatforms = comparison.platforms.filter((platform) => platform.candidate);
 const uncomparedGpus = platforms.filter((gpu) => !comparedPlatforms.some((each) => each.gpu === gpu));

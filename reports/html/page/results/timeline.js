@@ -3,7 +3,7 @@
 // A level is a number of nanoseconds or a rate, or "failed" or "skipped". A point also has the
 // `timing` of its level, and may have a `change` and a new `footprint`.
 function pointsOf(series) {
-  const timings = new Map(series.timings.map((timing) => [timing.point, timing]));
+  const timings = new Map(series.timings.map((each) => [each.point, each]));
   let [position, timing] = [0, series.timings[0]];
   const points = series.levels.map((level, index) => {
     position += series.run_steps[index];

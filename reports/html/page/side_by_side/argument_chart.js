@@ -46,7 +46,7 @@ function argumentPanel({ axes, axis, measures, measure, lines: variants }, route
     const y = measure.value(row);
     return y > 0 ? [{ ...place, row, y, facts: () => resultFacts(row, measure.format(y)) }] : [];
   };
-  const lines = variants.map(({ title, mark, points }) => ({ title, mark, points: points.flatMap(measuredPoint) }));
+  const lines = variants.map((line) => ({ ...line, points: line.points.flatMap(measuredPoint) }));
   const points = pointsIn(lines);
   const choices = (list) => list.map(({ id, title }) => [id, shortened(title, 40)]);
   const peaks = measure === BYTE_RATE ? memoryPeaks(points.map(({ row }) => row)) : [];
@@ -65,6 +65,6 @@ function argumentPanel({ axes, axis, measures, measure, lines: variants }, route
       routeButtons("measure", choices(measures), measure.id),
       routeButtons("scale", [["linear", "Linear"], ["log", "Log"]], isLogarithmic ? "log" : "linear"),
     ),
-    points.length > 0 ? plotWithLegend({ lines, guides, xAxis, yAxis }) : note("No case with this argument has this figure."),
+    points.length > 0 ? plotWithLegend({ lines, guides, xAxis, yAxis }) : faintLine("No case with this argument has this figure."),
   );
 }

@@ -18,7 +18,7 @@ function familyTable({ axis, measure, lines }) {
   });
   const titles = lines.map(lineLegend);
   const more = byTick.length - cells.length;
-  return panel(null, sideBySideTable([axis.title, ...titles], cells), more > 0 && note(`and ${more} more; search to narrow them`));
+  return panel(null, sideBySideTable([axis.title, ...titles], cells), more > 0 && faintLine(`and ${more} more; search to narrow them`));
 }
 
 function familyPanels(members, route) {

@@ -14,7 +14,7 @@ function measureFact(picked, measure) {
 }
 
 function measuredAt({ result: { level, run } }) {
-  return level && run && [commitLink(run.commit), [formatDay(run.date), ...runCaveats(run)].map((text) => note(text))];
+  return level && run && [commitLink(run.commit), [formatDay(run.date), ...runCaveats(run)].map((text) => faintLine(text))];
 }
 
 // A fact that no picked case has is left out.
@@ -44,7 +44,7 @@ function markedGroups(picked, lines) {
 
 function pickedTable(picked, groups) {
   const markOf = (row) => groups.find((group) => group.rows.includes(row)).mark;
-  const heading = (row) => [legendIcon(legendMark(markOf(row))), caseAnchor(row), note(shortened(row.gpu))];
+  const heading = (row) => [legendIcon(legendMark(markOf(row))), caseAnchor(row), faintLine(shortened(row.gpu))];
   const remover = (row, index) =>
     button("Remove", () => changeView({ picks: picked.filter((other) => other !== row) }), { id: `remove-${index}` });
   return sideBySideTable(["", ...picked.map(heading)], [...pickedFacts(picked), ["", ...picked.map(remover)]]);
