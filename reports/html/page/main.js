@@ -33,7 +33,8 @@ class App {
     byId("case").querySelector("h1")?.focus({ preventScroll: true });
   }
 
-  // The focus goes to the case just seen. The page follows only if the reader has moved on to another.
+  // The focus goes to the case just seen. The page follows only if the reader has moved on to
+  // another.
   returnToOverview(previous, remembered) {
     const { list } = this.overview;
     const position = remembered ?? (previous === this.overview ? scrollY : this.overviewScroll);

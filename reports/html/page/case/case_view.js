@@ -8,8 +8,20 @@ function elsewhereText(row) {
   const others = allRows.filter((other) => other.title === row.title && other.gpu !== row.gpu);
   const line = (other) => {
     const level = html("strong", { class: "tight" }, levelText(other, other.result.level));
-    const remark = isCompared(other) ? formatChangeOf(other, other.change) : faint(resultOrigin(other));
-    return html("div", {}, routeLink(caseRoute(other), shortened(other.gpu)), " ", level, " ", verdictBadge(other), " ", remark);
+    const remark = isCompared(other)
+      ? formatChangeOf(other, other.change)
+      : faint(resultOrigin(other));
+    return html(
+      "div",
+      {},
+      routeLink(caseRoute(other), shortened(other.gpu)),
+      " ",
+      level,
+      " ",
+      verdictBadge(other),
+      " ",
+      remark,
+    );
   };
   const picks = [...new Set([row, ...others, ...pickedRows(currentRoute())])];
   const together = row.metric === "time" && routeLink({ ...PICKED_ROUTE, picks }, "Side by side");
@@ -18,7 +30,10 @@ function elsewhereText(row) {
 
 function familyText(row) {
   const name = familyName(row);
-  return families.get(name)?.includes(row) && routeLink(familyRoute(name, row.gpu), breakable(shortened(name)), ": chart by argument");
+  return (
+    families.get(name)?.includes(row) &&
+    routeLink(familyRoute(name, row.gpu), breakable(shortened(name)), ": chart by argument")
+  );
 }
 
 function uncomparedReason({ gpu }) {
@@ -63,7 +78,8 @@ function verdictPanel(row) {
   );
 }
 
-// Without `gpu`, it shows the platform where the case is worst. The keys use `row`, `neighbour` and `runChooser`.
+// Without `gpu`, it shows the platform where the case is worst. The keys use `row`, `neighbour`
+// and `runChooser`.
 function caseView(route) {
   const [row] = rowsNamed(route.case, route.gpu, route.metric);
   if (!row) return messageView(`This report has no case “${shortened(route.case)}” there.`);
@@ -85,7 +101,12 @@ function caseView(route) {
       footprintChangesPanel(row),
       html("div", { class: "columns" }, distributionPanel(row), throughputPanel(row)),
       rooflinePanel([{ title: shortened(row.name), mark: 0, rows: [row] }]),
-      html("div", { class: "columns" }, platform && panel("Environment", environmentFacts(platform)), caseStepsPanel(row)),
+      html(
+        "div",
+        { class: "columns" },
+        platform && panel("Environment", environmentFacts(platform)),
+        caseStepsPanel(row),
+      ),
     ],
     update(current) {
       this.runChooser = row.series?.levels.length > 0 ? historyPanel(row, current) : null;

@@ -9,7 +9,10 @@ function sideHistogram(name, side, x, edges, top) {
   const height = linearScale(0, Math.max(...side.counts, 1), 0, SIDE_HEIGHT - 40);
   const bins = side.counts.map((count, bin) => {
     const place = { x: edges.left + bin * binWidth, y: floor - height(count) };
-    return count > 0 && svg("rect", { class: "bins", ...place, width: binWidth - 1, height: height(count) });
+    return (
+      count > 0 &&
+      svg("rect", { class: "bins", ...place, width: binWidth - 1, height: height(count) })
+    );
   });
   const outside = side.samples - side.counts.reduce((sum, count) => sum + count);
   const samples = side.samples > 0 ? counted(side.samples, "sample") : "no samples kept";
@@ -20,7 +23,13 @@ function sideHistogram(name, side, x, edges, top) {
     bins,
     stroke("grid", edges.left, floor, edges.right, floor),
     side.rounds.map((mean) => stroke("step", x(mean), floor + 3, x(mean), floor + 13)),
-    svgText(outside > 0 ? `${caption} (${outside} off the axis)` : caption, edges.left, top + 14, "start", "halo"),
+    svgText(
+      outside > 0 ? `${caption} (${outside} off the axis)` : caption,
+      edges.left,
+      top + 14,
+      "start",
+      "halo",
+    ),
   );
 }
 
@@ -49,6 +58,10 @@ function distributionPanel(row) {
   return panel(
     "Distributions",
     chartBox((width) => distributionChart(row, names, width)),
-    html("div", { class: "legend" }, "Bars count samples. The ticks under them are the rounds' means."),
+    html(
+      "div",
+      { class: "legend" },
+      "Bars count samples. The ticks under them are the rounds' means.",
+    ),
   );
 }

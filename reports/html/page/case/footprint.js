@@ -9,7 +9,11 @@ function limitedTable(titles, cellRows) {
   if (cellRows.length === 0) return null;
   const more = cellRows.length - FOOTPRINT_ROWS_SHOWN;
   return [
-    html("div", { class: "scroll facts" }, simpleTable(titles, cellRows.slice(0, FOOTPRINT_ROWS_SHOWN))),
+    html(
+      "div",
+      { class: "scroll facts" },
+      simpleTable(titles, cellRows.slice(0, FOOTPRINT_ROWS_SHOWN)),
+    ),
     more > 0 && html("p", { class: "faint" }, `and ${more} more`),
   ];
 }
@@ -26,7 +30,11 @@ function footprintPanel({ footprint, differences, causes }) {
     inBytes(kernel.shared_memory_bytes),
     inBytes(kernel.local_memory_bytes),
   ]);
-  const copies = footprint.copies.map(({ name, count, bytes }) => [name, formatCount(count), formatBytes(bytes)]);
+  const copies = footprint.copies.map(({ name, count, bytes }) => [
+    name,
+    formatCount(count),
+    formatBytes(bytes),
+  ]);
   return panel(
     "Footprint of one call",
     causes?.length === 0 && html("p", { class: "faint" }, "It is the same as the baseline's."),
@@ -55,8 +63,15 @@ function counterChart({ name, steps }, runCount, width) {
   });
   return svg(
     "svg",
-    { width, height: COUNTER_CHART_HEIGHT, role: "img", "aria-label": `${name}, ${counted(steps.length - 1, "change")}` },
-    [...new Set([low, high])].map((value) => levelLine(formatCounter(name, value), y(value), x(0), x(runCount))),
+    {
+      width,
+      height: COUNTER_CHART_HEIGHT,
+      role: "img",
+      "aria-label": `${name}, ${counted(steps.length - 1, "change")}`,
+    },
+    [...new Set([low, high])].map((value) =>
+      levelLine(formatCounter(name, value), y(value), x(0), x(runCount)),
+    ),
     svg("path", { class: "counter", d: path.join("") }),
   );
 }
@@ -64,13 +79,21 @@ function counterChart({ name, steps }, runCount, width) {
 // A counter's row shows that counter alone.
 function countersPanel(row) {
   const series = histories.get(seriesKey(row));
-  const counters = (series?.counters ?? []).filter(({ name }) => row.metric === "time" || name === row.metric);
+  const counters = (series?.counters ?? []).filter(
+    ({ name }) => row.metric === "time" || name === row.metric,
+  );
   if (counters.length === 0) return null;
   const chart = (counter) => {
     const latest = counter.steps.findLast(([, value]) => isMeasured(value))?.[1];
     const hasMoved = counter.steps.length > 1;
     return [
-      html("h3", {}, shortened(counter.name), " ", faint(formatCounter(counter.name, latest), !hasMoved && ", unchanged")),
+      html(
+        "h3",
+        {},
+        shortened(counter.name),
+        " ",
+        faint(formatCounter(counter.name, latest), !hasMoved && ", unchanged"),
+      ),
       hasMoved && chartBox((width) => counterChart(counter, series.levels.length, width)),
     ];
   };
@@ -80,7 +103,13 @@ function countersPanel(row) {
 function footprintChangesPanel(row) {
   const series = histories.get(seriesKey(row));
   if (!series?.footprint_changes.length) return null;
-  const cells = eventsOf(series, (point) => point.footprint)
-    .map(({ run, began, footprint }) => [html("span", { class: "tight" }, formatDay(run.date)), beginningText(began), shortened(footprint, 400)]);
-  return panel("Changes of footprint", limitedTable(["Date", "Began in", "What changed"], cells.reverse()));
+  const cells = eventsOf(series, (point) => point.footprint).map(({ run, began, footprint }) => [
+    html("span", { class: "tight" }, formatDay(run.date)),
+    beginningText(began),
+    shortened(footprint, 400),
+  ]);
+  return panel(
+    "Changes of footprint",
+    limitedTable(["Date", "Began in", "What changed"], cells.reverse()),
+  );
 }

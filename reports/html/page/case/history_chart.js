@@ -1,16 +1,29 @@
 // Draws a case's runs, oldest first, with the noise band, steps and changes of set-up.
 
-const footprintMark = (x, y) => svg("path", { class: "footprint-mark", d: `M${x} ${y - 9}l5 9h-10z` });
+const footprintMark = (x, y) =>
+  svg("path", { class: "footprint-mark", d: `M${x} ${y - 9}l5 9h-10z` });
 const missingMark = (x, y, size) =>
-  svg("g", { class: "missing-mark bad" }, svg("circle", { cx: x, cy: y, r: size }), stroke(null, x - size, y + 1.5 * size, x + size, y - 1.5 * size));
+  svg(
+    "g",
+    { class: "missing-mark bad" },
+    svg("circle", { cx: x, cy: y, r: size }),
+    stroke(null, x - size, y + 1.5 * size, x + size, y - 1.5 * size),
+  );
 
 class HistoryChart {
   // `shown` is the end of `points`; `cards` numbers the cards.
   constructor(row, points, shown, cards, width) {
     Object.assign(this, { row, points, shown, cards, width });
-    this.box = { left: row.unit ? 72 + 7 * Math.min(row.unit.length, 12) : 72, right: width - 8, top: 22, bottom: 270 };
+    this.box = {
+      left: row.unit ? 72 + 7 * Math.min(row.unit.length, 12) : 72,
+      right: width - 8,
+      top: 22,
+      bottom: 270,
+    };
     this.first = shown[0].index;
-    this.stretches = stretchesOf(points, row.series.noise ?? 0).filter((each) => each.last >= this.first);
+    this.stretches = stretchesOf(points, row.series.noise ?? 0).filter(
+      (each) => each.last >= this.first,
+    );
     this.range = verticalRange(shown, this.stretches, [row.baseline, shown.at(-1).level]);
     this.x = linearScale(this.first - 0.5, points.length - 0.5, this.box.left, this.box.right);
     this.scaleY = linearScale(this.range.low, this.range.high, this.box.bottom, this.box.top);
@@ -35,7 +48,12 @@ class HistoryChart {
 
   axes() {
     const { left, right, bottom } = this.box;
-    const ticks = roundTicks(this.range.low, this.range.high, 5, levelMeasure(this.row.unit).format);
+    const ticks = roundTicks(
+      this.range.low,
+      this.range.high,
+      5,
+      levelMeasure(this.row.unit).format,
+    );
     const levels = ticks.map((tick) => levelLine(tick.label, this.y(tick.value), left, right));
     const oneDay = formatDay(this.shown[0].run.date) === formatDay(this.shown.at(-1).run.date);
     const every = Math.ceil(this.shown.length / Math.max((right - left) / 140, 1));
@@ -45,7 +63,10 @@ class HistoryChart {
         const x = this.x(index);
         const text = oneDay ? formatMinute(run.date).slice(11) : formatDay(run.date);
         const place = Math.min(x, right - 30);
-        return [stroke("grid", x, bottom, x, bottom + 5), svgText(text, place, bottom + 19, "middle")];
+        return [
+          stroke("grid", x, bottom, x, bottom + 5),
+          svgText(text, place, bottom + 19, "middle"),
+        ];
       });
     return [levels, stroke("grid", left, bottom, right, bottom), dates];
   }
@@ -80,14 +101,17 @@ class HistoryChart {
   }
 
   footprintMarks() {
-    return this.shown.filter((point) => point.footprint).map(({ index }) => footprintMark(this.x(index), this.box.bottom));
+    return this.shown
+      .filter((point) => point.footprint)
+      .map(({ index }) => footprintMark(this.x(index), this.box.bottom));
   }
 
   marks() {
     const size = Math.min(Math.max((0.35 * this.width) / this.shown.length, 1.8), 4);
     return this.shown.map(({ index, level, run }) => {
       const [x, y] = [this.x(index), this.y(level)];
-      const symbol = (text, tone) => svg("g", { class: tone }, svgText(text, x, y + 4, "middle", "step-label"));
+      const symbol = (text, tone) =>
+        svg("g", { class: tone }, svgText(text, x, y + 4, "middle", "step-label"));
       if (level === "missing") return missingMark(x, y, size);
       if (!isMeasured(level)) return symbol(VERDICTS[level].symbol, VERDICTS[level].tone);
       if (level > this.range.high) return symbol("↑", "faint");
@@ -100,7 +124,11 @@ class HistoryChart {
     const { left, right, top, bottom } = this.box;
     const steps = this.points
       .filter((point) => point.change)
-      .map(({ index, change }) => ({ index, text: formatChangeOf(this.row, change), tone: stepTone(change) }));
+      .map(({ index, change }) => ({
+        index,
+        text: formatChangeOf(this.row, change),
+        tone: stepTone(change),
+      }));
     const baselineY = this.y(this.row.baseline);
     const summary = `${counted(this.shown.length, "run")}, ${counted(steps.length, "step")}`;
     return svg(
@@ -126,7 +154,8 @@ function setupChanges(points) {
     const { driver } = point.run;
     const news = [];
     if (!drivers.has(driver)) news.push(`driver ${shortened(driver, 30)}`);
-    if (point.timing && point.timing !== timing) news.push(`method ${shortened(timingText(point.timing), 40)}`);
+    if (point.timing && point.timing !== timing)
+      news.push(`method ${shortened(timingText(point.timing), 40)}`);
     drivers.add(driver);
     timing = point.timing ?? timing;
     return news.length > 0 ? { index: point.index, text: news.join(", ") } : [];

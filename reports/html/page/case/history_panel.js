@@ -10,12 +10,21 @@ function historyLegend(row, points, cards) {
   return html(
     "div",
     { class: "legend" },
-    [...cards].slice(0, LEGEND_CARDS).map(([card, number]) => legendEntry(cardName(card), legendMark(number))),
-    cards.size > LEGEND_CARDS && html("span", {}, `and ${counted(cards.size - LEGEND_CARDS, "more card")}`),
+    [...cards]
+      .slice(0, LEGEND_CARDS)
+      .map(([card, number]) => legendEntry(cardName(card), legendMark(number))),
+    cards.size > LEGEND_CARDS &&
+      html("span", {}, `and ${counted(cards.size - LEGEND_CARDS, "more card")}`),
     points.some((point) => point.run.set_aside) && legendEntry("set aside", legendMark(0, true)),
     points.some((point) => point.level === "failed") && html("span", {}, "✖ failed"),
-    points.some((point) => point.level === "missing") && legendEntry("not in the run", missingMark(12, 6, 3.5)),
-    noise !== null && legendEntry(`noise ${formatNoise(noise)}${cards.size > 1 ? ", and the cards' spread" : ""}`, band, legendLine("level")),
+    points.some((point) => point.level === "missing") &&
+      legendEntry("not in the run", missingMark(12, 6, 3.5)),
+    noise !== null &&
+      legendEntry(
+        `noise ${formatNoise(noise)}${cards.size > 1 ? ", and the cards' spread" : ""}`,
+        band,
+        legendLine("level"),
+      ),
     isMeasured(row.baseline) && legendEntry("baseline", legendLine("baseline-level")),
     row.steps.length > 0 && legendEntry("step", legendUpright("step")),
     row.series.footprint_changes.length > 0 && legendEntry("new footprint", footprintMark(12, 11)),
@@ -33,11 +42,15 @@ function pointFacts(row, { level, run, footprint }) {
 }
 
 function rangeButtons(runCount, last) {
-  const ranges = HISTORY_RANGES.filter((range) => range < runCount).map((range) => [range, `Last ${range}`]);
+  const ranges = HISTORY_RANGES.filter((range) => range < runCount).map((range) => [
+    range,
+    `Last ${range}`,
+  ]);
   return routeButtons("last", [...ranges, [0, `All ${runCount}`]], last);
 }
 
-// The result has `step(by)`, which chooses an earlier or later run, and `reveal()`, which scrolls to it.
+// The result has `step(by)`, which chooses an earlier or later run, and `reveal()`, which
+// scrolls to it.
 function historyPanel(row, route) {
   const points = timelineOf(row);
   const last = Math.max(Math.floor(Number(route.last)) || 0, 0);
@@ -68,7 +81,12 @@ function historyPanel(row, route) {
     });
   });
 
-  const bar = html("div", { class: "bar" }, html("h2", { class: "grow" }, "History"), rangeButtons(points.length, last));
+  const bar = html(
+    "div",
+    { class: "bar" },
+    html("h2", { class: "grow" }, "History"),
+    rangeButtons(points.length, last),
+  );
   const element = panel(null, bar, box, historyLegend(row, points, cards), readout);
   element.reveal = () => element.scrollIntoView({ block: "nearest" });
   element.step = (by) => {

@@ -7,7 +7,9 @@ const timingText = ({ method, cache }) => (isGiven(cache) ? `${method}, ${cache}
 function trustedLevels(points) {
   const measured = points.filter((point) => isMeasured(point.level));
   const trusted = measured.filter((point) => isTrusted(point.run));
-  return (trusted.length > 0 ? trusted : measured).map((point) => point.level).sort((a, b) => a - b);
+  return (trusted.length > 0 ? trusted : measured)
+    .map((point) => point.level)
+    .sort((a, b) => a - b);
 }
 
 // The usual levels of the fastest and the slowest card, as multiples of their stretches' levels.
@@ -34,7 +36,10 @@ function stretchesOf(points, noise) {
     .filter((point) => isMeasured(point.level))
     .map((point) => {
       if (point.change) ++stepCount;
-      return { ...point, key: JSON.stringify([stepCount, point.run.driver, timingText(point.timing)]) };
+      return {
+        ...point,
+        key: JSON.stringify([stepCount, point.run.driver, timingText(point.timing)]),
+      };
     });
   const groups = [...groupBy(keyed, ({ key }) => key)];
   const levels = new Map(groups.map(([key, alike]) => [key, quantile(trustedLevels(alike), 0.5)]));
@@ -45,7 +50,11 @@ function stretchesOf(points, noise) {
     level: levels.get(key),
   }));
   const { fastest, slowest } = cardSpread(stretches, points);
-  return stretches.map((each) => ({ ...each, low: each.level * (fastest - noise), high: each.level * (slowest + noise) }));
+  return stretches.map((each) => ({
+    ...each,
+    low: each.level * (fastest - noise),
+    high: each.level * (slowest + noise),
+  }));
 }
 
 // Far outliers stay outside, where they would flatten everything else.
@@ -63,7 +72,8 @@ function verticalRange(points, stretches, mustShow) {
   const reach = Math.max(high - low, 0.02 * high);
   const [floor, ceiling] = [low - reach, high + reach];
   for (const { level } of points) {
-    if (level >= floor && level <= ceiling) [low, high] = [Math.min(low, level), Math.max(high, level)];
+    if (level >= floor && level <= ceiling)
+      [low, high] = [Math.min(low, level), Math.max(high, level)];
   }
   const padding = Math.max(0.1 * (high - low), 0.005 * high);
   return { low: Math.max(low - padding, 0), high: high + padding };

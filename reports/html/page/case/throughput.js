@@ -26,7 +26,12 @@ function throughputPanel({ sides }) {
     peak > 0 && [
       html("div", {}, faint("the card's peak "), formatThroughput(peak)),
       html("div", { class: "meter" }, html("div", { style: `width: ${(100 * peak) / full}%` })),
-      fastest > peak && html("div", { class: "legend" }, "Data that stays in the L2 cache can move faster than the memory's peak."),
+      fastest > peak &&
+        html(
+          "div",
+          { class: "legend" },
+          "Data that stays in the L2 cache can move faster than the memory's peak.",
+        ),
     ],
   );
 }

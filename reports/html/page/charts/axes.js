@@ -26,13 +26,23 @@ function logTicks(low, high, count, format) {
   if (decades < 1) return roundTicks(low, high, count, format);
   const factors = 3 * decades <= count + 2 ? [1, 2, 5] : [1];
   const ticks = [];
-  for (let power = Math.floor(Math.log10(low)); power <= Math.log10(high); power += Math.ceil(decades / (count + 2))) {
+  for (
+    let power = Math.floor(Math.log10(low));
+    power <= Math.log10(high);
+    power += Math.ceil(decades / (count + 2))
+  ) {
     ticks.push(...factors.map((factor) => factor * 10 ** power));
   }
-  return ticks.filter((value) => value >= low && value <= high).map((value) => ({ value, label: format(value, 3) }));
+  return ticks
+    .filter((value) => value >= low && value <= high)
+    .map((value) => ({ value, label: format(value, 3) }));
 }
 
-const rangeOf = (values) => values.reduce(([low, high], value) => [Math.min(low, value), Math.max(high, value)], [Infinity, -Infinity]);
+const rangeOf = (values) =>
+  values.reduce(
+    ([low, high], value) => [Math.min(low, value), Math.max(high, value)],
+    [Infinity, -Infinity],
+  );
 
 function spansFactor(values, factor) {
   const [low, high] = rangeOf(values);
@@ -42,10 +52,17 @@ function spansFactor(values, factor) {
 // An axis of a plot covers the values. It has `scale(from, to)` and `ticks(count)`.
 function linearAxis(title, values, format) {
   const [low, high] = rangeOf(values);
-  return { title, low, high, scale: (from, to) => linearScale(low, high, from, to), ticks: (count) => roundTicks(low, high, count, format) };
+  return {
+    title,
+    low,
+    high,
+    scale: (from, to) => linearScale(low, high, from, to),
+    ticks: (count) => roundTicks(low, high, count, format),
+  };
 }
 
-const axisFromZero = (title, values, format) => linearAxis(title, [0, 1.05 * rangeOf(values)[1]], format);
+const axisFromZero = (title, values, format) =>
+  linearAxis(title, [0, 1.05 * rangeOf(values)[1]], format);
 
 function logAxis(title, values, format) {
   const [least, most] = rangeOf(values);
@@ -72,14 +89,19 @@ function evenAxis(title, values) {
 function dateAxis(dates) {
   const axis = linearAxis("date", dates);
   const format = axis.high - axis.low < 2 * 86400e3 ? formatMinute : formatDay;
-  const ticks = [...new Set(dates)].sort((a, b) => a - b).map((value) => ({ value, label: format(new Date(value).toISOString()) }));
+  const ticks = [...new Set(dates)]
+    .sort((a, b) => a - b)
+    .map((value) => ({ value, label: format(new Date(value).toISOString()) }));
   return { ...axis, ticks: () => ticks };
 }
 
 const stroke = (kind, x1, y1, x2, y2) => svg("line", { class: kind, x1, y1, x2, y2 });
 const svgText = (text, x, y, anchor = "start", kind = null) =>
   svg("text", { x, y, "text-anchor": anchor, class: kind }, text);
-const levelLine = (text, y, left, right) => [stroke("grid", left, y, right, y), svgText(text, left - 8, y + 4, "end")];
+const levelLine = (text, y, left, right) => [
+  stroke("grid", left, y, right, y),
+  svgText(text, left - 8, y + 4, "end"),
+];
 
 const textWidth = (text) => 7.5 * text.length;
 

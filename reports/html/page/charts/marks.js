@@ -26,8 +26,14 @@ function numberedMark(number, x, y, size, hollow = false) {
 const legendMark = (number, hollow = false) => numberedMark(number, 12, 6, 4, hollow);
 const legendLine = (kind, style = null) => configure(stroke(kind, 0, 6, 24, 6), { style }, []);
 const legendUpright = (kind) => stroke(kind, 12, 0, 12, 12);
-const legendIcon = (...shapes) => svg("svg", { width: 24, height: 12, "aria-hidden": true }, shapes);
+const legendIcon = (...shapes) =>
+  svg("svg", { width: 24, height: 12, "aria-hidden": true }, shapes);
 
 function legendEntry(text, ...shapes) {
-  return html("span", { class: "legend-entry" }, legendIcon(shapes), html("span", {}, breakable(text)));
+  return html(
+    "span",
+    { class: "legend-entry" },
+    legendIcon(shapes),
+    html("span", {}, breakable(text)),
+  );
 }

@@ -19,7 +19,9 @@ class Plot {
 
   nearest(x, y) {
     const distance = (point) => Math.hypot(this.x(point.x) - x, this.y(point.y) - y);
-    return pointsIn(this.lines).reduce((best, point) => (distance(point) < distance(best) ? point : best));
+    return pointsIn(this.lines).reduce((best, point) =>
+      distance(point) < distance(best) ? point : best,
+    );
   }
 
   moveCursor(point) {
@@ -32,7 +34,12 @@ class Plot {
     const columns = this.xAxis.ticks((right - left) / 110).map((tick) => {
       const [x, size] = [this.x(tick.value), textWidth(tick.label)];
       const start = Math.max(Math.min(x - size / 2, this.width - size), 0);
-      return fits(start, tick.label) && [stroke("grid", x, top, x, bottom), svgText(tick.label, start + size / 2, bottom + 17, "middle", "x-tick")];
+      return (
+        fits(start, tick.label) && [
+          stroke("grid", x, top, x, bottom),
+          svgText(tick.label, start + size / 2, bottom + 17, "middle", "x-tick"),
+        ]
+      );
     });
     return [
       this.yTicks.map((tick) => levelLine(tick.label, this.y(tick.value), left, right)),
@@ -61,10 +68,17 @@ class Plot {
   }
 
   draw(handlers) {
-    const summary = `${this.yAxis.title} against ${this.xAxis.title}, ${counted(this.lines.length, "line")}`;
+    const { xAxis, yAxis, lines } = this;
+    const summary = `${yAxis.title} against ${xAxis.title}, ${counted(lines.length, "line")}`;
     return svg(
       "svg",
-      { width: this.width, height: PLOT_HEIGHT + 40, role: "img", "aria-label": summary, ...handlers },
+      {
+        width: this.width,
+        height: PLOT_HEIGHT + 40,
+        role: "img",
+        "aria-label": summary,
+        ...handlers,
+      },
       this.axes(),
       this.guides.map((guide, number) => this.guide(guide, number)),
       this.lines.map((line) => this.line(line)),
@@ -76,13 +90,18 @@ class Plot {
 const dashStyle = (number) => `stroke-dasharray: ${["none", "7 4", "2 3", "9 3 2 3"][number % 4]}`;
 
 function lineLegend({ title, mark, dashes }) {
-  const line = dashes !== undefined && legendLine("sample", `${markColour(mark)}; ${dashStyle(dashes)}`);
+  const line =
+    dashes !== undefined && legendLine("sample", `${markColour(mark)}; ${dashStyle(dashes)}`);
   return legendEntry(title, line, legendMark(mark));
 }
 
 function plotWithLegend(content) {
   const { lines, guides = [] } = content;
-  const readout = html("p", { class: "readout hint" }, "Point at the chart to read it; a click keeps the point.");
+  const readout = html(
+    "p",
+    { class: "readout hint" },
+    "Point at the chart to read it; a click keeps the point.",
+  );
   let kept = pointsIn(lines).length === 1 && pointsIn(lines)[0];
   const box = chartBox((width) => {
     const plot = new Plot(content, width);

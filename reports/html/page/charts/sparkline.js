@@ -4,7 +4,9 @@ const SPARKLINE_RUNS = 60;
 
 function sparkline(row) {
   const [width, height] = [120, 22];
-  const levels = (row.series ? trendOf(row).map(({ level }) => level) : row.trend).slice(-SPARKLINE_RUNS).filter(isMeasured);
+  const levels = (row.series ? trendOf(row).map(({ level }) => level) : row.trend)
+    .slice(-SPARKLINE_RUNS)
+    .filter(isMeasured);
   if (levels.length < 2) return null;
   const low = Math.min(...levels);
   const high = Math.max(...levels);
@@ -15,7 +17,14 @@ function sparkline(row) {
   const points = levels.map((level, index) => `${x(index).toFixed(1)},${y(level).toFixed(1)}`);
   return svg(
     "svg",
-    { width, height, viewBox: `0 0 ${width} ${height}`, preserveAspectRatio: "none", class: VERDICTS[row.verdict].tone, "aria-hidden": true },
+    {
+      width,
+      height,
+      viewBox: `0 0 ${width} ${height}`,
+      preserveAspectRatio: "none",
+      class: VERDICTS[row.verdict].tone,
+      "aria-hidden": true,
+    },
     svg("polyline", { class: "spark", points: points.join(" ") }),
   );
 }

@@ -12,7 +12,9 @@ function visible(text) {
 // Children may be nested lists; null, undefined, false and "" are left out.
 function fill(element, ...children) {
   const nodes = children.flat(Infinity).filter(Boolean);
-  element.replaceChildren(...nodes.map((node) => (node instanceof Node ? node : visible(`${node}`))));
+  element.replaceChildren(
+    ...nodes.map((node) => (node instanceof Node ? node : visible(`${node}`))),
+  );
   return element;
 }
 
@@ -29,7 +31,11 @@ function html(tag, attributes = {}, ...children) {
 }
 
 function svg(tag, attributes = {}, ...children) {
-  return configure(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  return configure(
+    document.createElementNS("http://www.w3.org/2000/svg", tag),
+    attributes,
+    children,
+  );
 }
 
 const byId = (id) => document.getElementById(id);

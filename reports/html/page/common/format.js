@@ -8,7 +8,8 @@ function inFittingUnit(value, units, digits = 4) {
 }
 
 const formatTime = (ns, digits) => inFittingUnit(ns, [" ns", " µs", " ms", " s"], digits);
-const formatThroughput = (rate, digits) => inFittingUnit(rate, [" B/s", " kB/s", " MB/s", " GB/s", " TB/s"], digits);
+const formatThroughput = (rate, digits) =>
+  inFittingUnit(rate, [" B/s", " kB/s", " MB/s", " GB/s", " TB/s"], digits);
 const formatOperationRate = (rate, digits) =>
   inFittingUnit(rate, [" op/s", " kop/s", " Mop/s", " Gop/s", " Top/s", " Pop/s"], digits);
 
@@ -24,9 +25,12 @@ function formatCount(count) {
   return inFittingUnit(count, ["", " k", " M", " G", " T", " P"]);
 }
 
-const formatBytes = (bytes) => (bytes < 1000 ? `${bytes} B` : inFittingUnit(bytes, [" B", " kB", " MB", " GB", " TB"]));
+const formatBytes = (bytes) =>
+  bytes < 1000 ? `${bytes} B` : inFittingUnit(bytes, [" B", " kB", " MB", " GB", " TB"]);
 const formatCounter = (name, value) =>
-  Number.isFinite(value) && ["peak_device_bytes", "copied_bytes"].includes(name) ? formatBytes(value) : formatCount(value);
+  Number.isFinite(value) && ["peak_device_bytes", "copied_bytes"].includes(name)
+    ? formatBytes(value)
+    : formatCount(value);
 
 function formatPercentage(fraction) {
   if (!Number.isFinite(fraction)) return "";
@@ -38,11 +42,13 @@ function formatPercentage(fraction) {
 const formatChange = (fraction) => (fraction >= 0.00005 ? "+" : "") + formatPercentage(fraction);
 // A rate that falls has a positive change, since every change is one of time.
 const inTime = (row) => (row.unit && row.metric === "time" ? " in time" : "");
-const formatChangeOf = (row, change) => (Number.isFinite(change) ? formatChange(change) + inTime(row) : "");
+const formatChangeOf = (row, change) =>
+  Number.isFinite(change) ? formatChange(change) + inTime(row) : "";
 const formatShare = (share) => (share === null ? "" : `${Math.round(100 * share)}%`);
 const formatNoise = (noise) => (Number.isFinite(noise) ? `±${formatPercentage(noise)}` : "");
 const formatInterval = (interval) => interval?.map(formatChange).join(" to ");
-const formatValue = (row, value) => (row.metric === "time" ? formatLevel(row, value) : formatCounter(row.metric, value));
+const formatValue = (row, value) =>
+  row.metric === "time" ? formatLevel(row, value) : formatCounter(row.metric, value);
 const formatDay = (date) => date.slice(0, 10);
 const formatMinute = (date) => `${formatDay(date)} ${date.slice(11, 16)} UTC`;
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;

@@ -1,7 +1,12 @@
 // Small pieces that several views use.
 
 function badge(label, { symbol, tone }) {
-  return html("span", { class: `badge ${tone}` }, html("span", { "aria-hidden": true }, symbol), label);
+  return html(
+    "span",
+    { class: `badge ${tone}` },
+    html("span", { "aria-hidden": true }, symbol),
+    label,
+  );
 }
 
 const verdictBadge = (row) => badge(row.verdict, VERDICTS[row.verdict]);
@@ -11,7 +16,9 @@ const panel = (title, ...children) =>
   html("section", { class: "panel" }, title && html("h2", {}, title), children);
 
 const faintLine = (...children) => html("div", { class: "faint small" }, children);
-const stepText = (row, step) => step && html("strong", { class: `tight ${stepTone(step.change)}` }, formatChangeOf(row, step.change));
+const stepText = (row, step) =>
+  step &&
+  html("strong", { class: `tight ${stepTone(step.change)}` }, formatChangeOf(row, step.change));
 
 const LONGEST_UNBROKEN = 16;
 
@@ -20,12 +27,18 @@ const LONGEST_UNBROKEN = 16;
 function breakable(name) {
   return name
     .split(/(?<=[/_,<])/)
-    .flatMap((piece) => (piece.length > LONGEST_UNBROKEN ? piece.split(/(?<![\d.^])(?=\d)/) : piece))
+    .flatMap((piece) =>
+      piece.length > LONGEST_UNBROKEN ? piece.split(/(?<![\d.^])(?=\d)/) : piece,
+    )
     .map((piece) => [piece, html("wbr")]);
 }
 
 const caseAnchor = (row) => routeLink(caseRoute(row), breakable(shortened(row.title)));
-const caseFacts = (row, figures) => [caseAnchor(row), faint(` on ${shortened(row.gpu)}: `), html("strong", {}, figures)];
+const caseFacts = (row, figures) => [
+  caseAnchor(row),
+  faint(` on ${shortened(row.gpu)}: `),
+  html("strong", {}, figures),
+];
 
 // A level in its unit, or the word for what became of the run.
 const levelText = (row, level) => (isMeasured(level) ? formatValue(row, level) : level);
@@ -33,7 +46,10 @@ const levelText = (row, level) => (isMeasured(level) ? formatValue(row, level) :
 // What keeps a run from standing for the main branch.
 function runCaveats({ branch, isOffBranch, dirty, set_aside = dirty && "uncommitted changes" }) {
   const isElsewhere = isGiven(branch) && (isOffBranch || branch !== comparison.baseline.requested);
-  return [isElsewhere && `on ${shortened(branch, 40)}`, set_aside && shortened(set_aside, 60)].filter(Boolean);
+  return [
+    isElsewhere && `on ${shortened(branch, 40)}`,
+    set_aside && shortened(set_aside, 60),
+  ].filter(Boolean);
 }
 
 // It goes with a row's figures wherever they could pass for the candidate's.
@@ -43,12 +59,17 @@ function resultOrigin(row) {
 }
 
 const originNote = (row) => resultOrigin(row) && faintLine(resultOrigin(row));
-const resultFacts = (row, figures) => [caseFacts(row, figures), resultOrigin(row) && faint(" · ", resultOrigin(row))];
+const resultFacts = (row, figures) => [
+  caseFacts(row, figures),
+  resultOrigin(row) && faint(" · ", resultOrigin(row)),
+];
 
-const navigation = (...links) => html("nav", { class: "bar" }, routeLink(NO_VIEW, "← Overview"), links);
+const navigation = (...links) =>
+  html("nav", { class: "bar" }, routeLink(NO_VIEW, "← Overview"), links);
 const messageView = (text) => ({ title: "Not found", content: [navigation(), panel(null, text)] });
 
-const subjectOf = (commit) => (Object.hasOwn(report.subjects, commit) ? report.subjects[commit] : "");
+const subjectOf = (commit) =>
+  Object.hasOwn(report.subjects, commit) ? report.subjects[commit] : "";
 
 function commitLink(commit) {
   if (!commit) return "none";
@@ -64,8 +85,11 @@ function commitWithSubject(commit) {
 
 // The first run that showed a change blames its own commit only if no other lies between.
 function beginningText({ last_good, first_bad }) {
-  const isOneCommit = !last_good || [first_bad, report.first_parents[first_bad]].includes(last_good);
-  return isOneCommit ? commitWithSubject(first_bad) : [commitLink(last_good), "..", commitLink(first_bad)];
+  const isOneCommit =
+    !last_good || [first_bad, report.first_parents[first_bad]].includes(last_good);
+  return isOneCommit
+    ? commitWithSubject(first_bad)
+    : [commitLink(last_good), "..", commitLink(first_bad)];
 }
 
 function runFacts(run) {
@@ -81,7 +105,8 @@ function runFacts(run) {
 }
 
 function runText(run) {
-  const setAside = run.set_aside && html("span", { class: "warning" }, ` · set aside: ${run.set_aside}`);
+  const setAside =
+    run.set_aside && html("span", { class: "warning" }, ` · set aside: ${run.set_aside}`);
   return [commitWithSubject(run.commit), faint(" · ", runFacts(run)), setAside];
 }
 
@@ -93,13 +118,22 @@ function definitions(entries) {
 }
 
 function simpleTable(titles, cellRows) {
-  const line = (tag) => (cells) => html("tr", {}, cells.map((cell) => html(tag, {}, cell)));
+  const line = (tag) => (cells) =>
+    html(
+      "tr",
+      {},
+      cells.map((cell) => html(tag, {}, cell)),
+    );
   const head = html("thead", {}, line("th")(titles));
   return html("table", {}, head, html("tbody", {}, cellRows.map(line("td"))));
 }
 
 function bulletList(title, tone, items) {
   if (items.length === 0) return null;
-  const list = html("ul", {}, items.map((item) => html("li", {}, item)));
+  const list = html(
+    "ul",
+    {},
+    items.map((item) => html("li", {}, item)),
+  );
   return [html("p", { class: tone }, html("strong", {}, title)), list];
 }

@@ -1,9 +1,19 @@
 // All state is in the address after `#`, so that every view has a link. docs/html-report.md lists
-// its keys. In a route, the repeated `pick` and `on` become `picks`, a list of names and GPU models.
+// its keys. In a route, the repeated `pick` and `on` become `picks`, a list of names and GPU
+// models.
 
 const NO_VIEW = {
-  case: null, metric: null, run: null, last: null, gpu: null,
-  family: null, argument: null, match: null, view: null, measure: null, scale: null,
+  case: null,
+  metric: null,
+  run: null,
+  last: null,
+  gpu: null,
+  family: null,
+  argument: null,
+  match: null,
+  view: null,
+  measure: null,
+  scale: null,
 };
 
 function currentRoute() {
@@ -17,7 +27,10 @@ function currentRoute() {
 }
 
 function addressOf({ picks, ...rest }) {
-  const picked = picks.flatMap(({ name, gpu }) => [["pick", name], ["on", gpu]]);
+  const picked = picks.flatMap(({ name, gpu }) => [
+    ["pick", name],
+    ["on", gpu],
+  ]);
   const kept = [...Object.entries(rest), ...picked].filter(
     ([key, value]) => value || (value === "" && ["case", "pick"].includes(key)),
   );
@@ -41,16 +54,24 @@ function changeView(changes) {
 
 // A link keeps the rest of the address, such as the picked cases, even as that changes.
 function routeLink(changes, ...children) {
-  return Object.assign(html("a", { class: "route", href: routeWith(changes) }, children), { changes });
+  return Object.assign(html("a", { class: "route", href: routeWith(changes) }, children), {
+    changes,
+  });
 }
 
 function refreshRouteLinks(root) {
   const route = currentRoute();
-  for (const link of root.querySelectorAll("a.route")) link.href = addressOf({ ...route, ...link.changes });
+  for (const link of root.querySelectorAll("a.route"))
+    link.href = addressOf({ ...route, ...link.changes });
 }
 
 // How many runs a history shows stays the same from case to case.
 function caseRoute(row) {
   const { last, ...others } = NO_VIEW;
-  return { ...others, case: row.name, gpu: row.gpu, metric: row.metric === "time" ? null : row.metric };
+  return {
+    ...others,
+    case: row.name,
+    gpu: row.gpu,
+    metric: row.metric === "time" ? null : row.metric,
+  };
 }

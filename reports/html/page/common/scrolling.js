@@ -4,7 +4,8 @@
 function rememberScrolling(isDrawn) {
   history.scrollRestoration = "manual";
   const remember = () => {
-    if (isDrawn() && history.state?.scroll !== scrollY) history.replaceState({ scroll: scrollY }, "");
+    if (isDrawn() && history.state?.scroll !== scrollY)
+      history.replaceState({ scroll: scrollY }, "");
   };
   // A click or a key may leave the view before its scrolling has ended.
   for (const event of ["scrollend", "click", "keydown"]) addEventListener(event, remember, true);
@@ -13,7 +14,11 @@ function rememberScrolling(isDrawn) {
 // `lengthen` adds to a page that is drawn bit by bit, and says whether there was more.
 function scrollBackTo(position, lengthen) {
   document.body.style.minHeight = "";
-  while (position > 0 && document.documentElement.scrollHeight < position + innerHeight && lengthen?.());
+  while (
+    position > 0 &&
+    document.documentElement.scrollHeight < position + innerHeight &&
+    lengthen?.()
+  );
   scrollTo(0, position);
 }
 

@@ -14,11 +14,14 @@ function withStorage(use) {
 }
 
 function applyTheme() {
-  document.documentElement.dataset.theme = withStorage((storage) => storage.getItem(THEME_KEY)) ?? systemTheme();
+  document.documentElement.dataset.theme =
+    withStorage((storage) => storage.getItem(THEME_KEY)) ?? systemTheme();
 }
 
 function switchTheme() {
   const root = document.documentElement;
   const theme = (root.dataset.theme = root.dataset.theme === "dark" ? "light" : "dark");
-  withStorage((storage) => (theme === systemTheme() ? storage.removeItem(THEME_KEY) : storage.setItem(THEME_KEY, theme)));
+  withStorage((storage) =>
+    theme === systemTheme() ? storage.removeItem(THEME_KEY) : storage.setItem(THEME_KEY, theme),
+  );
 }

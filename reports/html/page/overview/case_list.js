@@ -7,11 +7,21 @@ const columnClass = (column) => `${column.id}-column ${column.style ?? ""}`;
 class CaseList {
   constructor() {
     this.search = routeSearch("q", "search", "Search cases ( / )");
-    const verdicts = Object.keys(VERDICTS).filter((verdict) => allRows.some((row) => row.verdict === verdict));
+    const verdicts = Object.keys(VERDICTS).filter((verdict) =>
+      allRows.some((row) => row.verdict === verdict),
+    );
     this.controls = [
       this.search,
-      routeSelect("show", "Verdict", [["", "All verdicts"], ...["red", ...verdicts].map((verdict) => [verdict, verdict])]),
-      routeSelect("steps", "Recent steps", [["", "With or without steps"], ["any", "With a step"], ["gains", "With a gain"], ["slowdowns", "With a slowdown"]]),
+      routeSelect("show", "Verdict", [
+        ["", "All verdicts"],
+        ...["red", ...verdicts].map((verdict) => [verdict, verdict]),
+      ]),
+      routeSelect("steps", "Recent steps", [
+        ["", "With or without steps"],
+        ["any", "With a step"],
+        ["gains", "With a gain"],
+        ["slowdowns", "With a slowdown"],
+      ]),
     ];
     this.count = html("span", { id: "count", class: "faint", role: "status" });
     this.pickAll = button("Pick these", () => setPicked(this.listed, true), { id: "pick-all" });
@@ -37,7 +47,9 @@ class CaseList {
       const down = current.column === column ? current.sign > 0 : column.down;
       changeView({ sort: (down ? "-" : "") + column.id });
     };
-    const title = column.value ? button(column.title, click, { id: `sort-${column.id}` }) : column.title;
+    const title = column.value
+      ? button(column.title, click, { id: `sort-${column.id}` })
+      : column.title;
     return html("th", { scope: "col", class: columnClass(column) }, title);
   }
 
@@ -45,7 +57,8 @@ class CaseList {
     for (const control of this.controls) control.show(route);
     const { column, sign } = sortingOf(route);
     this.headers.forEach((header, index) => {
-      if (COLUMNS[index] === column) header.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+      if (COLUMNS[index] === column)
+        header.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
       else header.removeAttribute("aria-sort");
     });
     this.route = route;
@@ -61,9 +74,12 @@ class CaseList {
   extend() {
     const drawn = this.body.childElementCount;
     for (const row of this.listed.slice(drawn, drawn + ROWS_AT_A_TIME)) {
-      const cells = COLUMNS.map((column) => html("td", { class: columnClass(column) }, column.cell(row, this.route)));
+      const cells = COLUMNS.map((column) =>
+        html("td", { class: columnClass(column) }, column.cell(row, this.route)),
+      );
       const click = (event) => {
-        if (!event.target.closest("a, .pick-column") && getSelection().isCollapsed) goTo(caseRoute(row));
+        if (!event.target.closest("a, .pick-column") && getSelection().isCollapsed)
+          goTo(caseRoute(row));
       };
       this.body.append(html("tr", { click }, cells));
     }

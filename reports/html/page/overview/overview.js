@@ -3,9 +3,17 @@
 const FAMILIES_SHOWN = 40;
 
 function familiesPanel(platform) {
-  const present = [...families].map(([name, members]) => [name, onPlatforms(members, platform).length]).filter(([, count]) => count > 0);
+  const present = [...families]
+    .map(([name, members]) => [name, onPlatforms(members, platform).length])
+    .filter(([, count]) => count > 0);
   if (present.length === 0) return null;
-  const chip = ([name, count]) => html("li", {}, routeLink(familyRoute(name, platform), breakable(shortened(name))), faint(` ${count}`));
+  const chip = ([name, count]) =>
+    html(
+      "li",
+      {},
+      routeLink(familyRoute(name, platform), breakable(shortened(name))),
+      faint(` ${count}`),
+    );
   const more = present.length - FAMILIES_SHOWN;
   return panel(
     "Families",
@@ -20,7 +28,9 @@ class Overview {
     // It stands above all that it changes, so it stays where it is.
     this.platform = platformSelect("platform", platforms);
     this.movements = html("div");
-    const worstFirst = Object.keys(OUTCOMES).flatMap((outcome) => comparison.platforms.filter((each) => each.outcome === outcome));
+    const worstFirst = Object.keys(OUTCOMES).flatMap((outcome) =>
+      comparison.platforms.filter((each) => each.outcome === outcome),
+    );
     this.platformPanels = new Map(worstFirst.map((each) => [each.gpu, platformPanel(each)]));
     this.list = new CaseList();
     this.content = [
@@ -39,8 +49,13 @@ class Overview {
     if (scope !== this.scope) {
       this.scope = scope;
       const shownRows = onPlatforms(allRows, route.platform);
-      fill(this.movements, html("div", { class: "columns" }, redPanel(shownRows), stepsPanel(shownRows, route)), familiesPanel(route.platform));
-      for (const [gpu, element] of this.platformPanels) element.hidden = !platformsNamed(route.platform).includes(gpu);
+      fill(
+        this.movements,
+        html("div", { class: "columns" }, redPanel(shownRows), stepsPanel(shownRows, route)),
+        familiesPanel(route.platform),
+      );
+      for (const [gpu, element] of this.platformPanels)
+        element.hidden = !platformsNamed(route.platform).includes(gpu);
     }
     this.list.show(route);
   }

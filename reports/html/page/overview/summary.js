@@ -5,17 +5,28 @@ const WARNINGS_SHOWN = 48;
 // Without its lead, which a list's title replaces.
 const causeOf = (row) => shortened(row.cause.replace(/^(likely cause|it uses more): /, ""), 400);
 
-const onModels = (somePlatforms) => ` on ${somePlatforms.map(({ gpu }) => shortened(gpu)).join(", ")}`;
+const onModels = (somePlatforms) =>
+  ` on ${somePlatforms.map(({ gpu }) => shortened(gpu)).join(", ")}`;
 
 // Where some model was not compared, nothing may read as everyone's.
-const scopeText = () => uncomparedGpus.length > 0 && comparedPlatforms.length > 0 && onModels(comparedPlatforms);
+const scopeText = () =>
+  uncomparedGpus.length > 0 && comparedPlatforms.length > 0 && onModels(comparedPlatforms);
 
 // Each GPU model has its own baseline, and they are named apart unless they agree.
 function baselinesText() {
   const { requested, commit } = comparison.baseline;
-  const line = (own, models) => html("div", {}, commitWithSubject(own), models, requested && faint(` (asked for ${shortened(requested)})`));
+  const line = (own, models) =>
+    html(
+      "div",
+      {},
+      commitWithSubject(own),
+      models,
+      requested && faint(` (asked for ${shortened(requested)})`),
+    );
   const groups = [...groupBy(comparedPlatforms, (platform) => platform.baseline?.commit ?? null)];
-  return groups.length < 2 ? line(commit, scopeText()) : groups.map(([own, sharing]) => line(own, onModels(sharing)));
+  return groups.length < 2
+    ? line(commit, scopeText())
+    : groups.map(([own, sharing]) => line(own, onModels(sharing)));
 }
 
 function lastRunText(gpu) {
@@ -23,9 +34,16 @@ function lastRunText(gpu) {
   const run = own.findLast(isTrusted) ?? own.at(-1);
   if (!run) return shortened(gpu);
   const candidate = comparedPlatforms[0]?.candidate;
-  const age = candidate?.date > run.date && `${formatAge(run.date, candidate.date)} before the candidate's run`;
+  const age =
+    candidate?.date > run.date &&
+    `${formatAge(run.date, candidate.date)} before the candidate's run`;
   const remarks = [age, ...runCaveats(run)].filter(Boolean).join(", ");
-  return [`${shortened(gpu)} last ran `, commitWithSubject(run.commit), ` on ${formatDay(run.date)}`, remarks && faint(` (${remarks})`)];
+  return [
+    `${shortened(gpu)} last ran `,
+    commitWithSubject(run.commit),
+    ` on ${formatDay(run.date)}`,
+    remarks && faint(` (${remarks})`),
+  ];
 }
 
 function outcomePanel() {
@@ -33,7 +51,9 @@ function outcomePanel() {
   const obstacles = [
     ...comparison.obstacles.map((obstacle) => obstacle.message),
     ...comparison.platforms.flatMap(({ gpu, obstacles: own }) =>
-      own.map(({ message }) => (several && !message.includes(gpu) ? `${gpu}: ${message}` : message)),
+      own.map(({ message }) =>
+        several && !message.includes(gpu) ? `${gpu}: ${message}` : message,
+      ),
     ),
   ];
   const changedKind = allRows.filter((row) => row.former_kind).slice(0, WARNINGS_SHOWN);
@@ -43,8 +63,16 @@ function outcomePanel() {
     html("h1", {}, outcomeBadge(comparison.outcome), " ", faint(report.tally, scopeText())),
     bulletList("The candidate changes perfcheck.toml", "warning", comparison.policy_changes),
     bulletList("Not checked", "warning", obstacles),
-    bulletList("Changed their kind", "warning", changedKind.map((row) => [caseAnchor(row), `: ${row.former_kind} → ${row.kind}`])),
-    bulletList("Use more", "warning", usingMore.map((row) => [caseAnchor(row), `: ${causeOf(row)}`])),
+    bulletList(
+      "Changed their kind",
+      "warning",
+      changedKind.map((row) => [caseAnchor(row), `: ${row.former_kind} → ${row.kind}`]),
+    ),
+    bulletList(
+      "Use more",
+      "warning",
+      usingMore.map((row) => [caseAnchor(row), `: ${causeOf(row)}`]),
+    ),
     definitions([
       ["Candidate", [commitWithSubject(comparison.candidate.commit), scopeText()]],
       ["Baseline", baselinesText()],

@@ -43,15 +43,24 @@ function placeOn(keys, row) {
   const chosen = argumentsOf(row).filter(({ key }) => keys.includes(key));
   const x = chosen.reduce((product, { text }) => product * argumentValue(text), 1);
   if (chosen.length === 0 || !Number.isFinite(x)) return null;
-  const variant = chosen.reduceRight((name, { text, end }) => `${name.slice(0, end - text.length)}*${name.slice(end)}`, row.name);
+  const variant = chosen.reduceRight(
+    (name, { text, end }) => `${name.slice(0, end - text.length)}*${name.slice(end)}`,
+    row.name,
+  );
   return { row, x, variant, tick: chosen.map(({ text }) => text).join("×") };
 }
 
 // A line for each variant on each platform, with its points in order.
 function variantLines(axis, someRows) {
   const points = someRows.map((row) => placeOn(axis.keys, row)).filter(Boolean);
-  return [...groupBy(points, ({ variant, row }) => seriesKey({ name: variant, gpu: row.gpu })).values()]
-    .map((own) => ({ name: own[0].variant, gpu: own[0].row.gpu, points: own.sort((a, b) => a.x - b.x) }))
+  return [
+    ...groupBy(points, ({ variant, row }) => seriesKey({ name: variant, gpu: row.gpu })).values(),
+  ]
+    .map((own) => ({
+      name: own[0].variant,
+      gpu: own[0].row.gpu,
+      points: own.sort((a, b) => a.x - b.x),
+    }))
     .sort((a, b) => NATURAL_ORDER.compare(a.name, b.name) || NATURAL_ORDER.compare(a.gpu, b.gpu));
 }
 
@@ -61,10 +70,15 @@ function argumentAxes(someRows) {
   const byKey = [...groupBy(someRows.flatMap(argumentsOf), ({ key }) => key)];
   const varying = byKey.filter(([, uses]) => uses.some(({ text }) => text !== uses[0].text));
   const keys = (varying.length > 0 ? varying : byKey.slice(0, 1)).map(([key]) => key);
-  const titleOf = (key) => (!/^\d+$/.test(key) ? key : byKey.length > 1 ? `argument ${key}` : "argument");
+  const titleOf = (key) =>
+    !/^\d+$/.test(key) ? key : byKey.length > 1 ? `argument ${key}` : "argument";
   const axes = keys.map((key) => ({ id: key, title: titleOf(key), keys: [key] }));
   if (axes.length < 2) return axes;
-  for (const axis of axes) axis.joins = variantLines(axis, someRows).reduce((sum, line) => sum + line.points.length - 1, 0);
+  for (const axis of axes)
+    axis.joins = variantLines(axis, someRows).reduce(
+      (sum, line) => sum + line.points.length - 1,
+      0,
+    );
   axes.sort((a, b) => b.joins - a.joins);
   const product = { id: "product", title: "product of the arguments", keys };
   return axes[0].joins > 0 ? [...axes, product] : [product, ...axes];
@@ -75,7 +89,14 @@ const isCurrent = (row) => isCompared(row) || timelineOf(row).at(-1)?.level !== 
 
 // By name. A family has at least two cases with an argument.
 const families = new Map(
-  [...groupBy(allRows.filter((row) => row.metric === "time" && argumentsOf(row).length > 0 && isCurrent(row)), familyName)]
+  [
+    ...groupBy(
+      allRows.filter(
+        (row) => row.metric === "time" && argumentsOf(row).length > 0 && isCurrent(row),
+      ),
+      familyName,
+    ),
+  ]
     .filter(([name, members]) => name && members.some((row) => row.name !== members[0].name))
     .sort(([a], [b]) => NATURAL_ORDER.compare(a, b)),
 );

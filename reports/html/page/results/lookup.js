@@ -2,7 +2,12 @@
 
 const NATURAL_ORDER = new Intl.Collator("en", { numeric: true });
 
-const spacedWords = (text) => ` ${text.toLowerCase().split(/[^a-z0-9\u0080-\uffff]+/).filter(Boolean).join(" ")} `;
+const spacedWords = (text) =>
+  ` ${text
+    .toLowerCase()
+    .split(/[^a-z0-9\u0080-\uffff]+/)
+    .filter(Boolean)
+    .join(" ")} `;
 
 // As with `--gpu`, whole words of a model's name will do. A full name means that model alone.
 function platformsNamed(wanted) {
@@ -17,7 +22,11 @@ function onPlatforms(someRows, wanted) {
 }
 
 // Worst first.
-const rowsNamed = (name, gpu, metric = "time") => onPlatforms(allRows.filter((row) => row.name === name && row.metric === metric), gpu);
+const rowsNamed = (name, gpu, metric = "time") =>
+  onPlatforms(
+    allRows.filter((row) => row.name === name && row.metric === metric),
+    gpu,
+  );
 
 function searched(someRows, query = "") {
   const words = query.toLowerCase().split(/\s+/);
@@ -28,7 +37,11 @@ function searched(someRows, query = "") {
 function bestMatch(listed, { q = "", platform }) {
   const name = q.trim();
   const choices = [...listed, ...onPlatforms(allRows, platform), ...allRows];
-  return choices.find((row) => row.title === name) ?? choices.find((row) => row.searched === name.toLowerCase()) ?? listed[0];
+  return (
+    choices.find((row) => row.title === name) ??
+    choices.find((row) => row.searched === name.toLowerCase()) ??
+    listed[0]
+  );
 }
 
 function groupBy(items, keyOf) {

@@ -1,7 +1,9 @@
 // The quantities by which cases can be set against each other.
 
-const perSecond = (side, amount) => (side?.[amount] > 0 && side.level > 0 ? (1e9 * side[amount]) / side.level : null);
-const shareOfPeak = (side) => (side?.bytes && side.peak ? perSecond(side, "bytes") / side.peak : null);
+const perSecond = (side, amount) =>
+  side?.[amount] > 0 && side.level > 0 ? (1e9 * side[amount]) / side.level : null;
+const shareOfPeak = (side) =>
+  side?.bytes && side.peak ? perSecond(side, "bytes") / side.peak : null;
 
 const measuredLevel = ({ result }) => (isMeasured(result.level) ? result.level : null);
 
@@ -23,13 +25,16 @@ function throughputMeasure(id, title, format) {
 const OPERATION_RATE = throughputMeasure("operations", "Operations/s", formatOperationRate);
 const BYTE_RATE = throughputMeasure("bytes", "Bytes/s", formatThroughput);
 
-const levelMeasuresOf = (someRows) => [...new Set(someRows.map((row) => row.unit))].map(levelMeasure);
+const levelMeasuresOf = (someRows) =>
+  [...new Set(someRows.map((row) => row.unit))].map(levelMeasure);
 
 // Those that some row has, the most widely known first. Among equals a throughput leads, since
 // times that span decades hide the differences between variants.
 function measuresOf(someRows) {
   const known = (measure) => someRows.filter((row) => measure.value(row) > 0).length;
-  return [OPERATION_RATE, BYTE_RATE, ...levelMeasuresOf(someRows)].filter(known).sort((a, b) => known(b) - known(a));
+  return [OPERATION_RATE, BYTE_RATE, ...levelMeasuresOf(someRows)]
+    .filter(known)
+    .sort((a, b) => known(b) - known(a));
 }
 
 // Gives each of the rivals its share of the best one's speed. A row without a rival has none.

@@ -55,16 +55,36 @@ function judgedRow(verdict, index) {
 function uncomparedRow(series, index) {
   const { name, gpu, kind, unit } = series;
   const result = pointsOf(series)[series.last_result] ?? {};
-  return { name, gpu, kind, unit, series, result, metric: "time", verdict: "not compared", sides: {}, work: report.unjudged[index] };
+  return {
+    name,
+    gpu,
+    kind,
+    unit,
+    series,
+    result,
+    metric: "time",
+    verdict: "not compared",
+    sides: {},
+    work: report.unjudged[index],
+  };
 }
 
 function buildRows() {
   const judged = comparison.cases.map(judgedRow);
   const used = new Set(judged.map((row) => row.series));
-  const others = report.series.flatMap((series, index) => (used.has(series) ? [] : uncomparedRow(series, index)));
+  const others = report.series.flatMap((series, index) =>
+    used.has(series) ? [] : uncomparedRow(series, index),
+  );
   return [...judged, ...others].map((row, rank) => {
     const title = row.metric === "time" ? row.name : `${row.name} [${row.metric}]`;
-    return { ...row, rank, title, searched: title.toLowerCase(), began: beginningOf(row), steps: stepsOf(row.series) };
+    return {
+      ...row,
+      rank,
+      title,
+      searched: title.toLowerCase(),
+      began: beginningOf(row),
+      steps: stepsOf(row.series),
+    };
   });
 }
 
@@ -73,4 +93,6 @@ const platforms = [
   ...new Set([...comparison.platforms, ...allRows].map((holder) => holder.gpu)),
 ].sort();
 const comparedPlatforms = comparison.platforms.filter((platform) => platform.candidate);
-const uncomparedGpus = platforms.filter((gpu) => !comparedPlatforms.some((each) => each.gpu === gpu));
+const uncomparedGpus = platforms.filter(
+  (gpu) => !comparedPlatforms.some((each) => each.gpu === gpu),
+);

@@ -1,7 +1,11 @@
 // The lasting changes of the last weeks. A verdict forgets a gain as soon as it is the baseline.
 
 const STEP_DAYS = ["90", "7", "30", "365"];
-const STEP_KINDS = { any: () => true, gains: (step) => step.change < 0, slowdowns: (step) => step.change > 0 };
+const STEP_KINDS = {
+  any: () => true,
+  gains: (step) => step.change < 0,
+  slowdowns: (step) => step.change > 0,
+};
 
 // Days count back from the newest run, so a page of old results has recent steps too.
 const newestDate = report.runs.reduce((newest, run) => Math.max(newest, Date.parse(run.date)), 0);
@@ -15,15 +19,23 @@ function stepsOf(series) {
 }
 
 function driverRemark({ run, previous }) {
-  return previous && previous.driver !== run.driver && `with a change to driver ${shortened(run.driver)}`;
+  return (
+    previous && previous.driver !== run.driver && `with a change to driver ${shortened(run.driver)}`
+  );
 }
 
 function recentSteps(row, route) {
-  return row.steps.filter((step) => newestDate - Date.parse(step.run.date) <= stepDays(route) * 86400e3);
+  return row.steps.filter(
+    (step) => newestDate - Date.parse(step.run.date) <= stepDays(route) * 86400e3,
+  );
 }
 
 // The largest of the recent steps of the kind that the list asks for.
 function listedStep(row, route) {
-  const isWanted = Object.hasOwn(STEP_KINDS, route.steps) ? STEP_KINDS[route.steps] : STEP_KINDS.any;
-  return recentSteps(row, route).filter(isWanted).sort((a, b) => stepSize(b) - stepSize(a))[0];
+  const isWanted = Object.hasOwn(STEP_KINDS, route.steps)
+    ? STEP_KINDS[route.steps]
+    : STEP_KINDS.any;
+  return recentSteps(row, route)
+    .filter(isWanted)
+    .sort((a, b) => stepSize(b) - stepSize(a))[0];
 }

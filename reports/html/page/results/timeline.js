@@ -26,15 +26,26 @@ function eventsOf(series, isEvent) {
   const points = pointsOf(series);
   return points.filter(isEvent).map((point) => {
     const { index, run } = point;
-    const previous = points.findLast((each) => each.index < index && isMeasured(each.level) && isTrusted(each.run))?.run;
-    return { ...point, previous, began: { last_good: previous?.commit, first_bad: run.commit, date: run.date } };
+    const previous = points.findLast(
+      (each) => each.index < index && isMeasured(each.level) && isTrusted(each.run),
+    )?.run;
+    return {
+      ...point,
+      previous,
+      began: { last_good: previous?.commit, first_bad: run.commit, date: run.date },
+    };
   });
 }
 
 // The measured points that lead up to a row's result, without the trials of other branches.
 function trendOf({ series, result }) {
-  const belongs = (run) => isTrusted(run) || run.id === result.run?.id || (!run.set_aside && run.branch === result.run?.branch);
-  return series ? pointsOf(series).filter(({ level, run }) => isMeasured(level) && belongs(run)) : [];
+  const belongs = (run) =>
+    isTrusted(run) ||
+    run.id === result.run?.id ||
+    (!run.set_aside && run.branch === result.run?.branch);
+  return series
+    ? pointsOf(series).filter(({ level, run }) => isMeasured(level) && belongs(run))
+    : [];
 }
 
 const candidateRunOf = (row) => row.candidate_run ?? platformOf(row)?.candidate?.run;
@@ -45,7 +56,8 @@ function timelineOf(row) {
   const points = new Map(pointsOf(row.series).map((point) => [point.run, point]));
   const commits = new Set([...points.keys()].map((run) => run.commit));
   const lostIn = row.verdict === "missing" && candidateRunOf(row);
-  const lacksCase = (run) => run.id === lostIn || (run.gpu === row.gpu && run.shows_absence && !commits.has(run.commit));
+  const lacksCase = (run) =>
+    run.id === lostIn || (run.gpu === row.gpu && run.shows_absence && !commits.has(run.commit));
   return report.runs
     .slice(row.series.run_steps[0])
     .filter((run) => points.has(run) || lacksCase(run))
@@ -59,9 +71,15 @@ function beginningOf(row) {
   const end = report.runs.findIndex((run) => run.id === candidate);
   const earlier = report.runs.slice(0, end + 1).filter((run) => run.gpu === row.gpu);
   const branch = earlier.filter((run) => run.branch === earlier.at(-1).branch);
-  const measured = new Set(pointsOf(row.series).filter((point) => isMeasured(point.level)).map((point) => point.run));
+  const measured = new Set(
+    pointsOf(row.series)
+      .filter((point) => isMeasured(point.level))
+      .map((point) => point.run),
+  );
   const good = branch.findLastIndex((run) => measured.has(run));
   // Other shards of the last good commit never had the case.
   const first = good >= 0 && branch.slice(good).find((run) => run.commit !== branch[good].commit);
-  return first ? { last_good: branch[good].commit, first_bad: first.commit, date: first.date } : null;
+  return first
+    ? { last_good: branch[good].commit, first_bad: first.commit, date: first.date }
+    : null;
 }

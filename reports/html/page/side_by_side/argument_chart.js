@@ -3,7 +3,14 @@
 // Each point with its `share` of the best speed at its argument.
 function rankedLines(lines, measure) {
   const byTick = [...groupBy(pointsIn(lines), ({ tick }) => tick).values()];
-  const shares = new Map(byTick.flatMap((points) => [...sharesOfBest(points.map(({ row }) => row), measure)]));
+  const shares = new Map(
+    byTick.flatMap((points) => [
+      ...sharesOfBest(
+        points.map(({ row }) => row),
+        measure,
+      ),
+    ]),
+  );
   const ranked = (point) => ({ ...point, share: shares.get(point.row) });
   return lines.map((line) => ({ ...line, points: line.points.map(ranked) }));
 }
@@ -37,7 +44,9 @@ function argumentAxis(title, points) {
   const values = points.map(({ x }) => x);
   const axisFor = values.includes(0) ? evenAxis : spansFactor(values, 8) ? logAxis : linearAxis;
   const axis = axisFor(title, values);
-  const ticks = points.map(({ x, tick }) => ({ value: x, label: tick })).sort((a, b) => a.value - b.value);
+  const ticks = points
+    .map(({ x, tick }) => ({ value: x, label: tick }))
+    .sort((a, b) => a.value - b.value);
   return { ...axis, ticks: () => ticks };
 }
 
@@ -51,10 +60,17 @@ function argumentPanel({ axes, axis, measures, measure, lines: variants }, route
   const choices = (list) => list.map(({ id, title }) => [id, shortened(title, 40)]);
   const peaks = measure === BYTE_RATE ? memoryPeaks(points.map(({ row }) => row)) : [];
   const heights = [...points.map(({ y }) => y), ...peaks.map(({ peak }) => peak)];
-  const isLogarithmic = route.scale ? route.scale === "log" : !measure.isRate && spansFactor(heights, 30);
+  const isLogarithmic = route.scale
+    ? route.scale === "log"
+    : !measure.isRate && spansFactor(heights, 30);
   const xAxis = argumentAxis(axis.title, points);
-  const yAxis = isLogarithmic ? logAxis(measure.title, heights, measure.format) : axisFromZero(measure.title, heights, measure.format);
-  const guides = peaks.map(({ title, peak }) => ({ title, ends: [xAxis.low, xAxis.high].map((x) => ({ x, y: peak })) }));
+  const yAxis = isLogarithmic
+    ? logAxis(measure.title, heights, measure.format)
+    : axisFromZero(measure.title, heights, measure.format);
+  const guides = peaks.map(({ title, peak }) => ({
+    title,
+    ends: [xAxis.low, xAxis.high].map((x) => ({ x, y: peak })),
+  }));
   return panel(
     null,
     html(
@@ -63,8 +79,17 @@ function argumentPanel({ axes, axis, measures, measure, lines: variants }, route
       html("h2", { class: "grow" }, "By argument"),
       routeButtons("argument", choices(axes), axis.id),
       routeButtons("measure", choices(measures), measure.id),
-      routeButtons("scale", [["linear", "Linear"], ["log", "Log"]], isLogarithmic ? "log" : "linear"),
+      routeButtons(
+        "scale",
+        [
+          ["linear", "Linear"],
+          ["log", "Log"],
+        ],
+        isLogarithmic ? "log" : "linear",
+      ),
     ),
-    points.length > 0 ? plotWithLegend({ lines, guides, xAxis, yAxis }) : faintLine("No case with this argument has this figure."),
+    points.length > 0
+      ? plotWithLegend({ lines, guides, xAxis, yAxis })
+      : faintLine("No case with this argument has this figure."),
   );
 }

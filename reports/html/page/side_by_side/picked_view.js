@@ -14,21 +14,40 @@ function measureFact(picked, measure) {
 }
 
 function measuredAt({ result: { level, run } }) {
-  return level && run && [commitLink(run.commit), [formatDay(run.date), ...runCaveats(run)].map((text) => faintLine(text))];
+  return (
+    level &&
+    run && [
+      commitLink(run.commit),
+      [formatDay(run.date), ...runCaveats(run)].map((text) => faintLine(text)),
+    ]
+  );
 }
 
 // A fact that no picked case has is left out.
 function pickedFacts(picked) {
   return [
     ["Verdict", verdictBadge],
-    ...[...levelMeasuresOf(picked), BYTE_RATE, OPERATION_RATE].map((measure) => measureFact(picked, measure)),
+    ...[...levelMeasuresOf(picked), BYTE_RATE, OPERATION_RATE].map((measure) =>
+      measureFact(picked, measure),
+    ),
     ["Of memory's peak", (row) => formatShare(shareOfPeak(row.work))],
     ["Baseline", (row) => formatValue(row, row.baseline)],
     ["Change", (row) => formatChangeOf(row, row.change)],
     ["Noise", (row) => formatNoise(row.series?.noise)],
-    ["Launches", (row) => row.footprint && formatCount(kernelsOf(row).reduce((sum, kernel) => sum + kernel.launches, 0))],
-    ["Most registers", (row) => formatCount(Math.max(...kernelsOf(row).map((kernel) => kernel.registers)) || null)],
-    ["Peak device memory", (row) => formatCounter("peak_device_bytes", row.footprint?.peak_device_bytes)],
+    [
+      "Launches",
+      (row) =>
+        row.footprint &&
+        formatCount(kernelsOf(row).reduce((sum, kernel) => sum + kernel.launches, 0)),
+    ],
+    [
+      "Most registers",
+      (row) => formatCount(Math.max(...kernelsOf(row).map((kernel) => kernel.registers)) || null),
+    ],
+    [
+      "Peak device memory",
+      (row) => formatCounter("peak_device_bytes", row.footprint?.peak_device_bytes),
+    ],
     ["Measured at", measuredAt],
   ]
     .map(([title, cell]) => [title, ...picked.map(cell)])
@@ -38,16 +57,29 @@ function pickedFacts(picked) {
 // A variant on one GPU model has one mark in every chart. A case on no line has its own.
 function markedGroups(picked, lines) {
   const alone = picked.filter((row) => !lines.some((line) => line.rows.includes(row)));
-  const groupOf = (row, index) => ({ title: titleAmong(picked, row), mark: lines.length + index, rows: [row] });
+  const groupOf = (row, index) => ({
+    title: titleAmong(picked, row),
+    mark: lines.length + index,
+    rows: [row],
+  });
   return [...lines, ...alone.map(groupOf)];
 }
 
 function pickedTable(picked, groups) {
   const markOf = (row) => groups.find((group) => group.rows.includes(row)).mark;
-  const heading = (row) => [legendIcon(legendMark(markOf(row))), caseAnchor(row), faintLine(shortened(row.gpu))];
+  const heading = (row) => [
+    legendIcon(legendMark(markOf(row))),
+    caseAnchor(row),
+    faintLine(shortened(row.gpu)),
+  ];
   const remover = (row, index) =>
-    button("Remove", () => changeView({ picks: picked.filter((other) => other !== row) }), { id: `remove-${index}` });
-  return sideBySideTable(["", ...picked.map(heading)], [...pickedFacts(picked), ["", ...picked.map(remover)]]);
+    button("Remove", () => changeView({ picks: picked.filter((other) => other !== row) }), {
+      id: `remove-${index}`,
+    });
+  return sideBySideTable(
+    ["", ...picked.map(heading)],
+    [...pickedFacts(picked), ["", ...picked.map(remover)]],
+  );
 }
 
 // Times share a chart, and so do rates of one unit.
@@ -62,10 +94,20 @@ function pickedHistoryPanel(picked, groups, measure) {
       }))
       .sort((a, b) => a.x - b.x);
   const lines = groups.flatMap(({ mark, rows }) =>
-    rows.map((row, dashes) => ({ title: titleAmong(picked, row), mark, dashes, points: pointsOfRow(row) })));
+    rows.map((row, dashes) => ({
+      title: titleAmong(picked, row),
+      mark,
+      dashes,
+      points: pointsOfRow(row),
+    })),
+  );
   if (!lines.some(({ points }) => points.length > 1)) return null;
   const [dates, levels] = ["x", "y"].map((key) => pointsIn(lines).map((point) => point[key]));
-  const yAxis = (spansFactor(levels, 30) ? logAxis : axisFromZero)(measure.title, levels, measure.format);
+  const yAxis = (spansFactor(levels, 30) ? logAxis : axisFromZero)(
+    measure.title,
+    levels,
+    measure.format,
+  );
   return panel("History", plotWithLegend({ lines, xAxis: dateAxis(dates), yAxis }));
 }
 
@@ -79,8 +121,14 @@ function pickedPanels(route) {
     panel(
       null,
       html("h1", { tabindex: -1 }, "Side by side"),
-      bulletList("Not in this report", "warning", unknown.map(({ name, gpu }) => shortened(gpu ? `${name} on ${gpu}` : name))),
-      picked.length > 0 ? pickedTable(picked, groups) : html("p", {}, "Tick cases in the overview's list to read them here."),
+      bulletList(
+        "Not in this report",
+        "warning",
+        unknown.map(({ name, gpu }) => shortened(gpu ? `${name} on ${gpu}` : name)),
+      ),
+      picked.length > 0
+        ? pickedTable(picked, groups)
+        : html("p", {}, "Tick cases in the overview's list to read them here."),
     ),
     hasSweep && argumentPanel(sweep, route),
     levelMeasuresOf(picked).map((measure) => pickedHistoryPanel(picked, groups, measure)),
@@ -90,5 +138,9 @@ function pickedPanels(route) {
 
 function pickedView() {
   const body = html("div");
-  return { title: "Side by side", content: [navigation(), body], update: (route) => fill(body, pickedPanels(route)) };
+  return {
+    title: "Side by side",
+    content: [navigation(), body],
+    update: (route) => fill(body, pickedPanels(route)),
+  };
 }

@@ -4,7 +4,10 @@ const PICKED_ROUTE = { ...NO_VIEW, view: "picked" };
 
 // A pick without a GPU model means the case on every model.
 function pickedRows({ picks }) {
-  return [...new Set(picks.flatMap(({ name, gpu }) => rowsNamed(name, gpu)))].slice(0, DISTINCT_MARKS);
+  return [...new Set(picks.flatMap(({ name, gpu }) => rowsNamed(name, gpu)))].slice(
+    0,
+    DISTINCT_MARKS,
+  );
 }
 
 function setPicked(someRows, wanted) {
@@ -19,7 +22,15 @@ const togglePick = (row) => row && setPicked([row], !pickedRows(currentRoute()).
 function pickBox(row) {
   if (row.metric !== "time") return null;
   const name = visible(`Pick ${shortened(row.title)} on ${shortened(row.gpu)}`);
-  return Object.assign(html("input", { class: "pick", type: "checkbox", "aria-label": name, change: () => togglePick(row) }), { row });
+  return Object.assign(
+    html("input", {
+      class: "pick",
+      type: "checkbox",
+      "aria-label": name,
+      change: () => togglePick(row),
+    }),
+    { row },
+  );
 }
 
 function showPicks() {
@@ -29,7 +40,12 @@ function showPicks() {
   byId("tray").hidden = picked.length === 0 || route.view === PICKED_ROUTE.view;
   fill(
     byId("tray"),
-    html("span", { role: "status" }, `${picked.length} picked`, picked.length === DISTINCT_MARKS && ", the most"),
+    html(
+      "span",
+      { role: "status" },
+      `${picked.length} picked`,
+      picked.length === DISTINCT_MARKS && ", the most",
+    ),
     routeLink(PICKED_ROUTE, "Side by side"),
     button("Clear", () => amendRoute({ picks: [] })),
   );
