@@ -145,7 +145,7 @@ def test_the_users_filters_hide_no_job_from_waiting_or_cancelling(fleet):
 
 
 def test_stopping_the_night_or_a_refused_job_cancels_the_rest(fleet):
-    night, _ = start_with_stalled(fleet, "build")
+    night, _ = start_with_stalled(fleet, "build*")
     night.send_signal(signal.SIGTERM)
     assert night.wait() == 2
     fleet.job("slurm", "--cpu-jobs=--hold", "--group=--partition=absent", expect=2)
