@@ -142,18 +142,26 @@ def cost(options: argparse.Namespace) -> bool:
 def torch(options: argparse.Namespace) -> bool:
     project = Project(options, "torch")
     script = SOURCE / "tests/bench/traced_layer.py"
+    run = ["run", "--rounds", 1, "--read", "trace", sys.executable, "--", script]
     for _ in range(2):
-        project.perfcheck("run", "--rounds", 1, "--read", "trace", sys.executable, "--", script)
-    first, second = map(footprints_of, project.runs())
+        project.perfcheck(*run)
+    # With this, PyTorch's allocator takes its blocks with cuMemCreate.
+    expandable = "PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True"
+    project.output("env", expandable, options.prefix / "bin/perfcheck", *run)
+    first, second, third = map(footprints_of, project.runs())
+    usual, mapped = (each[script.name]["peak_device_bytes"] for each in (first, third))
+    figure = f"a peak of {usual / 1e6:.0f} MB, and {mapped / 1e6:.0f} MB with expandable segments"
+    is_alike = target(figure, "within a factor of 2", usual / 2 < mapped < usual * 2)
     kernels = [kernel for own in first.values() if own for kernel in own["kernels"]]
     hashed = sum(bool(kernel["code_hash"]) for kernel in kernels)
     same = sum(bool(own) and second.get(case) == own for case, own in first.items())
     figure = f"{same} of {len(first)} footprints repeat; {hashed} of {len(kernels)} kernels hashed"
-    return target(figure, "all", same == len(first) and hashed == len(kernels))
+    return target(figure, "all", same == len(first) and hashed == len(kernels)) and is_alike
 
 
 def real_commit(options: argparse.Namespace) -> bool:
     project = Project(options, "real_commit")
+    (project.path / ".gitignore").write_text("build\n")
     for program in (options.before, options.after):
         project.commit(program.name)
         project.take("build", program)

@@ -28,6 +28,7 @@ def test_each_case_has_the_footprint_of_its_code_whatever_else_runs(folder):
         "graph": (2, 0, 2, 8 * MIB),
         "arrays": (1, 0, 0, 9 * MIB),
         "mapped": (1, 0, 0, 17 * MIB),
+        "mapped_and_released": (1, 0, 0, 17 * MIB),
         "small_workspace/1": (1, 0, 0, MIB),
         "small_workspace/2": (1, 0, 0, MIB),
         "large_workspace/1": (1, 0, 0, 257 * MIB),

@@ -102,6 +102,8 @@ void arrays(benchmark::State& state) {
   for (cudaArray_t each : both) cudaFreeArray(each);
 }
 
+// The mapping alone keeps the block, once its handle is released.
+template <bool ReleasesEarly>
 void mapped(benchmark::State& state) {
   const buffer values;
   const perfcheck::shared_library driver{"libcuda.so.1"};
@@ -115,9 +117,10 @@ void mapped(benchmark::State& state) {
   driver.call("cuMemCreate", &handle, bytes, &kind, no_flags);
   driver.call("cuMemAddressReserve", &address, bytes, std::size_t{0}, CUdeviceptr{0}, no_flags);
   driver.call("cuMemMap", address, bytes, std::size_t{0}, handle, no_flags);
+  if (ReleasesEarly) driver.call("cuMemRelease", handle);
   perfcheck::gpu_case(state).measure([&](cudaStream_t stream) { values.count(stream); });
   driver.call("cuMemUnmap", address, bytes);
-  driver.call("cuMemRelease", handle);
+  if (!ReleasesEarly) driver.call("cuMemRelease", handle);
 }
 
 // As a library would: once, in the first call of whichever case comes first.
@@ -142,7 +145,8 @@ BENCHMARK(waits)->Apply(perfcheck::on_gpu);
 BENCHMARK(pool)->Apply(perfcheck::on_gpu);
 BENCHMARK(graph)->Apply(perfcheck::on_gpu);
 BENCHMARK(arrays)->Apply(perfcheck::on_gpu);
-BENCHMARK(mapped)->Apply(perfcheck::on_gpu);
+BENCHMARK(mapped<false>)->Name("mapped")->Apply(perfcheck::on_gpu);
+BENCHMARK(mapped<true>)->Name("mapped_and_released")->Apply(perfcheck::on_gpu);
 BENCHMARK(workspace<4>)->Name("small_workspace")->Arg(1)->Arg(2)->Apply(perfcheck::on_gpu);
 BENCHMARK(workspace<256>)->Name("large_workspace")->Arg(1)->Arg(2)->Apply(perfcheck::on_gpu);
 BENCHMARK(dies_when_traced)->Apply(perfcheck::on_gpu);

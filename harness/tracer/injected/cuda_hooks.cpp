@@ -15,6 +15,7 @@
 #include "harness/tracer/injected/gpu_records.hpp"
 #include "harness/tracer/injected/loaded_cubins.hpp"
 #include "harness/tracer/injected/trace_writer.hpp"
+#include "harness/tracer/injected/unreported_memory.hpp"
 
 namespace perfcheck::tracer {
 namespace {
@@ -50,6 +51,9 @@ constexpr auto roles_by_prefix = std::to_array<std::pair<std::string_view, call_
     {"cuMemRelease", call_role::memory},
     {"cuMemMap", call_role::memory},
     {"cuMemUnmap", call_role::memory},
+    {"cuMemRetainAllocationHandle", call_role::memory},
+    {"cuGraphInstantiate", call_role::memory},
+    {"cuGraphExecUpdate", call_role::memory},
     {"cuArrayCreate", call_role::memory},
     {"cuArray3DCreate", call_role::memory},
     {"cuArrayDestroy", call_role::memory},
@@ -129,8 +133,11 @@ void before_call(call_role role, std::uint64_t call) {
   }
 }
 
-void after_call(call_role role, const CUpti_CallbackData& call) {
+void after_call(call_role role, CUpti_CallbackId function, const CUpti_CallbackData& call) {
   const std::uint64_t status = *static_cast<const unsigned*>(call.functionReturnValue);
+  if ((role == call_role::memory || role == call_role::launch) && status == 0 &&
+      is_for_footprints())
+    write_unreported_memory(function, call);
   if ((role == call_role::launch || role == call_role::runtime_launch) && status != 0) {
     trace_writer::instance().write(line::refused, thread_number(),
                                    std::uint64_t{call.correlationId}, status);
@@ -154,7 +161,7 @@ void on_call(void* /*user*/, CUpti_CallbackDomain domain, CUpti_CallbackId id, c
   if (call.callbackSite == CUPTI_API_ENTER) {
     before_call(role, call.correlationId);
   } else {
-    after_call(role, call);
+    after_call(role, id, call);
   }
 }
 

@@ -32,7 +32,9 @@ void write_work(line kind, const Record& work, More... more) {
 }
 
 // A module's variables are left out: they are loaded once, for whichever kernel needs them first.
+// So is the reserve of graphs' pool, which has no address.
 void write_memory(const CUpti_ActivityMemory3& memory) {
+  if (memory.address == 0) return;
   const CUpti_ActivityMemoryKind kind = memory.memoryKind;
   if (kind != CUPTI_ACTIVITY_MEMORY_KIND_DEVICE && kind != CUPTI_ACTIVITY_MEMORY_KIND_ARRAY &&
       kind != CUPTI_ACTIVITY_MEMORY_KIND_MANAGED)

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <iterator>
+#include <map>
+#include <memory>
+#include <vector>
+
+namespace perfcheck::tracer {
+
+// The blocks of `cuMemCreate`. One lives until its handles are released and its mappings are gone,
+// in either order. Blocks are numbered from 1, far below any address.
+class mapped_blocks {
+ public:
+  using numbers = std::vector<std::uint64_t>;
+
+  std::uint64_t create(std::uint64_t handle) {
+    handles_.emplace(handle, std::make_shared<std::uint64_t>(++created_));
+    return created_;
+  }
+
+  // A handle that was imported from another process is unknown, and its memory not ours.
+  void map(std::uint64_t address, std::uint64_t bytes, std::uint64_t handle) {
+    if (const auto known = handles_.find(handle); known != handles_.end())
+      mappings_[address] = {address + bytes, known->second};
+  }
+
+  void retain(std::uint64_t handle, std::uint64_t address) {
+    const auto next = mappings_.upper_bound(address);
+    if (next != mappings_.begin() && address < std::prev(next)->second.end)
+      handles_.emplace(handle, std::prev(next)->second.mapped);
+  }
+
+  // These two return the blocks that they free.
+  numbers release(std::uint64_t handle) {
+    numbers freed;
+    if (const auto known = handles_.extract(handle)) let_go(known.mapped(), freed);
+    return freed;
+  }
+
+  numbers unmap(std::uint64_t address, std::uint64_t bytes) {
+    numbers freed;
+    for (auto each = mappings_.lower_bound(address);
+         each != mappings_.end() && each->first < address + bytes; each = mappings_.erase(each))
+      let_go(each->second.mapped, freed);
+    return freed;
+  }
+
+ private:
+  using block = std::shared_ptr<std::uint64_t>;
+  struct mapping {
+    std::uint64_t end = 0;
+    block mapped;
+  };
+
+  static void let_go(const block& used, numbers& freed) {
+    if (used.use_count() == 1) freed.push_back(*used);
+  }
+
+  std::multimap<std::uint64_t, block> handles_;
+  std::map<std::uint64_t, mapping> mappings_;  // by their first address
+  std::uint64_t created_ = 0;
+};
+
+}  // namespace perfcheck::tracer

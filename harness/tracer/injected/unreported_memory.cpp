@@ -1,0 +1,140 @@
+#include "harness/tracer/injected/unreported_memory.hpp"
+
+#include <map>
+#include <mutex>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "harness/binary/shared_library.hpp"
+#include "harness/tracer/injected/mapped_blocks.hpp"
+#include "harness/tracer/injected/trace_writer.hpp"
+
+namespace perfcheck::tracer {
+namespace {
+
+struct block_change {
+  line kind = line::allocation;
+  std::uint64_t address = 0;
+  std::uint64_t bytes = 0;
+};
+using block_changes = std::vector<block_change>;
+
+block_changes releases_of(const mapped_blocks::numbers& blocks) {
+  block_changes releases;
+  for (const std::uint64_t block : blocks) releases.push_back({line::release, block});
+  return releases;
+}
+
+template <class... Arguments>
+void ask_about_graph(const char* function, Arguments... arguments) {
+  static const auto* const driver = new shared_library{"libcuda.so.1"};
+  if (driver->call(function, arguments...) != CUDA_SUCCESS)
+    throw std::runtime_error(std::string{function} + " failed, so a graph's memory is unknown");
+}
+
+// The driver lists nodes as they were added, which for a captured graph is the order of the calls.
+void add_changes_of(CUgraph graph, block_changes& changes) {
+  std::size_t count = 0;
+  ask_about_graph("cuGraphGetNodes", graph, static_cast<CUgraphNode*>(nullptr), &count);
+  std::vector<CUgraphNode> nodes(count);
+  if (count > 0) ask_about_graph("cuGraphGetNodes", graph, nodes.data(), &count);
+  for (CUgraphNode node : nodes) {
+    CUgraphNodeType type{};
+    ask_about_graph("cuGraphNodeGetType", node, &type);
+    if (type == CU_GRAPH_NODE_TYPE_MEM_ALLOC) {
+      CUDA_MEM_ALLOC_NODE_PARAMS block{};
+      ask_about_graph("cuGraphMemAllocNodeGetParams", node, &block);
+      changes.push_back({line::allocation, block.dptr, block.bytesize});
+    } else if (type == CU_GRAPH_NODE_TYPE_MEM_FREE) {
+      CUdeviceptr address = 0;
+      ask_about_graph("cuGraphMemFreeNodeGetParams", node, &address);
+      changes.push_back({line::release, address});
+    } else if (type == CU_GRAPH_NODE_TYPE_GRAPH) {
+      CUgraph child = nullptr;
+      ask_about_graph("cuGraphChildGraphNodeGetGraph", node, &child);
+      add_changes_of(child, changes);
+    }
+  }
+}
+
+class memory_follower {
+ public:
+  // The variants of a graph's functions all begin with the same arguments.
+  block_changes follow(CUpti_CallbackId function, const void* arguments) {
+    const std::lock_guard guard{mutex_};
+    switch (function) {
+      case CUPTI_DRIVER_TRACE_CBID_cuMemCreate:
+        return follow(*static_cast<const cuMemCreate_params*>(arguments));
+      case CUPTI_DRIVER_TRACE_CBID_cuMemMap:
+        return follow(*static_cast<const cuMemMap_params*>(arguments));
+      case CUPTI_DRIVER_TRACE_CBID_cuMemRetainAllocationHandle:
+        return follow(*static_cast<const cuMemRetainAllocationHandle_params*>(arguments));
+      case CUPTI_DRIVER_TRACE_CBID_cuMemRelease:
+        return follow(*static_cast<const cuMemRelease_params*>(arguments));
+      case CUPTI_DRIVER_TRACE_CBID_cuMemUnmap:
+        return follow(*static_cast<const cuMemUnmap_params*>(arguments));
+      case CUPTI_DRIVER_TRACE_CBID_cuGraphInstantiate:
+      case CUPTI_DRIVER_TRACE_CBID_cuGraphInstantiate_v2:
+      case CUPTI_DRIVER_TRACE_CBID_cuGraphInstantiateWithFlags:
+      case CUPTI_DRIVER_TRACE_CBID_cuGraphInstantiateWithParams:
+      case CUPTI_DRIVER_TRACE_CBID_cuGraphInstantiateWithParams_ptsz:
+        return follow(*static_cast<const cuGraphInstantiateWithFlags_params*>(arguments));
+      case CUPTI_DRIVER_TRACE_CBID_cuGraphExecUpdate:
+      case CUPTI_DRIVER_TRACE_CBID_cuGraphExecUpdate_v2:
+        return follow(*static_cast<const cuGraphExecUpdate_v2_params*>(arguments));
+      case CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch:
+      case CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch_ptsz:
+        return graphs_[static_cast<const cuGraphLaunch_ptsz_params*>(arguments)->hGraphExec];
+      default: return {};
+    }
+  }
+
+ private:
+  block_changes follow(const cuMemCreate_params& call) {
+    if (call.prop->location.type != CU_MEM_LOCATION_TYPE_DEVICE) return {};
+    return {{line::allocation, blocks_.create(*call.handle), call.size}};
+  }
+  block_changes follow(const cuMemMap_params& call) {
+    blocks_.map(call.ptr, call.size, call.handle);
+    return {};
+  }
+  block_changes follow(const cuMemRetainAllocationHandle_params& call) {
+    blocks_.retain(*call.handle, reinterpret_cast<std::uintptr_t>(call.addr));
+    return {};
+  }
+  block_changes follow(const cuMemRelease_params& call) {
+    return releases_of(blocks_.release(call.handle));
+  }
+  block_changes follow(const cuMemUnmap_params& call) {
+    return releases_of(blocks_.unmap(call.ptr, call.size));
+  }
+  block_changes follow(const cuGraphInstantiateWithFlags_params& call) {
+    add_changes_of(call.hGraph, graphs_[*call.phGraphExec] = {});
+    return {};
+  }
+  block_changes follow(const cuGraphExecUpdate_v2_params& call) {
+    add_changes_of(call.hGraph, graphs_[call.hGraphExec] = {});
+    return {};
+  }
+
+  std::mutex mutex_;
+  mapped_blocks blocks_;
+  std::map<CUgraphExec, block_changes> graphs_;  // what each launch does
+};
+
+}  // namespace
+
+void write_unreported_memory(CUpti_CallbackId function, const CUpti_CallbackData& call) {
+  static auto* const follower =
+      new memory_follower;  // never destroyed: other threads outlive `exit`
+  trace_writer& trace = trace_writer::instance();
+  try {
+    for (const block_change& change : follower->follow(function, call.functionParams))
+      trace.write(change.kind, std::uint64_t{call.correlationId}, change.address, change.bytes);
+  } catch (const std::runtime_error& error) {
+    trace.write(line::error, error.what());
+  }
+}
+
+}  // namespace perfcheck::tracer
