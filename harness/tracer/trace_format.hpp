@@ -24,6 +24,8 @@ enum class line : char {
   possible_work = 'P',   // THREAD CALL: a copy, a fill, a captured launch, or memory taken or freed
   blocking_copy = 'B',   // THREAD CALL: the host waits for it if an end is its own; footprints only
   wait = 'W',            // THREAD; footprints only
+  own_allocation = 'a',  // THREAD ADDRESS BYTES, from a call's arguments; footprints only
+  own_release = 'd',     // THREAD ADDRESS BYTES; likewise
   refused = 'R',         // THREAD CALL ERROR
   profiler_start = '>',  // cudaProfilerStart
   profiler_stop = '<',

@@ -151,7 +151,7 @@ def torch(options: argparse.Namespace) -> bool:
     first, second, third = map(footprints_of, project.runs())
     usual, mapped = (each[script.name]["peak_device_bytes"] for each in (first, third))
     figure = f"a peak of {usual / 1e6:.0f} MB, and {mapped / 1e6:.0f} MB with expandable segments"
-    is_alike = target(figure, "within a factor of 2", usual / 2 < mapped < usual * 2)
+    is_alike = target(figure, "0.7 to 1.2 times as much", 0.7 < mapped / usual < 1.2)
     kernels = [kernel for own in first.values() if own for kernel in own["kernels"]]
     hashed = sum(bool(kernel["code_hash"]) for kernel in kernels)
     same = sum(bool(own) and second.get(case) == own for case, own in first.items())

@@ -117,8 +117,12 @@ void mapped(benchmark::State& state) {
   driver.call("cuMemCreate", &handle, bytes, &kind, no_flags);
   driver.call("cuMemAddressReserve", &address, bytes, std::size_t{0}, CUdeviceptr{0}, no_flags);
   driver.call("cuMemMap", address, bytes, std::size_t{0}, handle, no_flags);
+  const CUmemAccessDesc access{kind.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+  driver.call("cuMemSetAccess", address, bytes, &access, std::size_t{1});
   if (ReleasesEarly) driver.call("cuMemRelease", handle);
-  perfcheck::gpu_case(state).measure([&](cudaStream_t stream) { values.count(stream); });
+  perfcheck::gpu_case(state).measure([&](cudaStream_t stream) {
+    count_up<1><<<4, threads, 0, stream>>>(reinterpret_cast<int*>(address));
+  });
   driver.call("cuMemUnmap", address, bytes);
   if (!ReleasesEarly) driver.call("cuMemRelease", handle);
 }

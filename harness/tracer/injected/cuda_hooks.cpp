@@ -28,6 +28,7 @@ enum class call_role : std::uint8_t {
   blocking_copy,
   wait,
   memory,
+  own_memory,  // not written as a call, so that the reader drops any record that CUPTI has of it
   capture_begin,
   capture_end,
   profiler_start,
@@ -47,13 +48,14 @@ constexpr auto roles_by_prefix = std::to_array<std::pair<std::string_view, call_
     {"cuMemset", call_role::copy},
     {"cuMemAlloc", call_role::memory},
     {"cuMemFree", call_role::memory},
-    {"cuMemCreate", call_role::memory},
-    {"cuMemRelease", call_role::memory},
-    {"cuMemMap", call_role::memory},
-    {"cuMemUnmap", call_role::memory},
-    {"cuMemRetainAllocationHandle", call_role::memory},
-    {"cuGraphInstantiate", call_role::memory},
-    {"cuGraphExecUpdate", call_role::memory},
+    {"cuMemCreate", call_role::own_memory},
+    {"cuMemRelease", call_role::own_memory},
+    {"cuMemMap", call_role::own_memory},
+    {"cuMemSetAccess", call_role::own_memory},
+    {"cuMemUnmap", call_role::own_memory},
+    {"cuMemRetainAllocationHandle", call_role::own_memory},
+    {"cuGraphInstantiate", call_role::own_memory},
+    {"cuGraphExecUpdate", call_role::own_memory},
     {"cuArrayCreate", call_role::memory},
     {"cuArray3DCreate", call_role::memory},
     {"cuArrayDestroy", call_role::memory},
@@ -77,7 +79,8 @@ call_role role_of(std::string_view function) {
   const call_role role = known == roles_by_prefix.end() ? call_role::none : known->second;
   if (role == call_role::blocking_copy && function.find("Async") != function.npos)
     return call_role::copy;
-  return role == call_role::memory && !is_for_footprints() ? call_role::none : role;
+  const bool is_of_memory = role == call_role::memory || role == call_role::own_memory;
+  return is_of_memory && !is_for_footprints() ? call_role::none : role;
 }
 
 constexpr std::size_t most_call_kinds = 2048;
@@ -135,9 +138,9 @@ void before_call(call_role role, std::uint64_t call) {
 
 void after_call(call_role role, CUpti_CallbackId function, const CUpti_CallbackData& call) {
   const std::uint64_t status = *static_cast<const unsigned*>(call.functionReturnValue);
-  if ((role == call_role::memory || role == call_role::launch) && status == 0 &&
+  if ((role == call_role::own_memory || role == call_role::launch) && status == 0 &&
       is_for_footprints())
-    write_unreported_memory(function, call);
+    write_unreported_memory(function, call.functionParams);
   if ((role == call_role::launch || role == call_role::runtime_launch) && status != 0) {
     trace_writer::instance().write(line::refused, thread_number(),
                                    std::uint64_t{call.correlationId}, status);

@@ -14,7 +14,7 @@ namespace perfcheck::tracer {
 namespace {
 
 struct block_change {
-  line kind = line::allocation;
+  line kind = line::own_allocation;
   std::uint64_t address = 0;
   std::uint64_t bytes = 0;
 };
@@ -22,7 +22,7 @@ using block_changes = std::vector<block_change>;
 
 block_changes releases_of(const mapped_blocks::numbers& blocks) {
   block_changes releases;
-  for (const std::uint64_t block : blocks) releases.push_back({line::release, block});
+  for (const std::uint64_t block : blocks) releases.push_back({line::own_release, block});
   return releases;
 }
 
@@ -45,11 +45,11 @@ void add_changes_of(CUgraph graph, block_changes& changes) {
     if (type == CU_GRAPH_NODE_TYPE_MEM_ALLOC) {
       CUDA_MEM_ALLOC_NODE_PARAMS block{};
       ask_about_graph("cuGraphMemAllocNodeGetParams", node, &block);
-      changes.push_back({line::allocation, block.dptr, block.bytesize});
+      changes.push_back({line::own_allocation, block.dptr, block.bytesize});
     } else if (type == CU_GRAPH_NODE_TYPE_MEM_FREE) {
       CUdeviceptr address = 0;
       ask_about_graph("cuGraphMemFreeNodeGetParams", node, &address);
-      changes.push_back({line::release, address});
+      changes.push_back({line::own_release, address});
     } else if (type == CU_GRAPH_NODE_TYPE_GRAPH) {
       CUgraph child = nullptr;
       ask_about_graph("cuGraphChildGraphNodeGetGraph", node, &child);
@@ -93,7 +93,7 @@ class memory_follower {
  private:
   block_changes follow(const cuMemCreate_params& call) {
     if (call.prop->location.type != CU_MEM_LOCATION_TYPE_DEVICE) return {};
-    return {{line::allocation, blocks_.create(*call.handle), call.size}};
+    return {{line::own_allocation, blocks_.create(*call.handle), call.size}};
   }
   block_changes follow(const cuMemMap_params& call) {
     blocks_.map(call.ptr, call.size, call.handle);
@@ -125,13 +125,13 @@ class memory_follower {
 
 }  // namespace
 
-void write_unreported_memory(CUpti_CallbackId function, const CUpti_CallbackData& call) {
-  static auto* const follower =
-      new memory_follower;  // never destroyed: other threads outlive `exit`
+void write_unreported_memory(CUpti_CallbackId function, const void* arguments) {
+  // Never destroyed, as other threads outlive `exit`.
+  static auto* const follower = new memory_follower;
   trace_writer& trace = trace_writer::instance();
   try {
-    for (const block_change& change : follower->follow(function, call.functionParams))
-      trace.write(change.kind, std::uint64_t{call.correlationId}, change.address, change.bytes);
+    for (const block_change& change : follower->follow(function, arguments))
+      trace.write(change.kind, thread_number(), change.address, change.bytes);
   } catch (const std::runtime_error& error) {
     trace.write(line::error, error.what());
   }

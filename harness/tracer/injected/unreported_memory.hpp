@@ -4,8 +4,9 @@
 
 namespace perfcheck::tracer {
 
-// CUPTI has no records for `cuMemCreate` or for a graph's allocations. This writes them from the
-// arguments of a driver call that has succeeded, and ignores other calls. It may call the driver.
-void write_unreported_memory(CUpti_CallbackId function, const CUpti_CallbackData& call);
+// CUPTI's records miss a graph's allocations, and some blocks of `cuMemCreate`. This writes both
+// from the arguments of a driver call that has succeeded, and ignores other calls. It may call the
+// driver.
+void write_unreported_memory(CUpti_CallbackId function, const void* arguments);
 
 }  // namespace perfcheck::tracer

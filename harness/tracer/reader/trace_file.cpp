@@ -60,8 +60,8 @@ class event_queue {
       --held_;
       return;
     }
+    held_ += 1 + event.memory.size();
     events_.push_back(std::move(event));
-    ++held_;
   }
 
   // One call of the runtime may make several of the driver, which share its number.
@@ -126,6 +126,12 @@ class trace_parser {
         break;
       case line::wait:
       case line::end: queue_.add({.kind = kind, .owner = fields.number()}); break;
+      case line::own_allocation:
+      case line::own_release:
+        queue_.add({.kind = kind,
+                    .owner = fields.number(),
+                    .memory = {{kind == line::own_release, fields.number(), fields.number()}}});
+        break;
       case line::profiler_start:
       case line::profiler_stop: queue_.add({.kind = kind}); break;
       case line::launch:

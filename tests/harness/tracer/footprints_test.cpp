@@ -34,6 +34,12 @@ class footprint_trace {
     return add(fmt::format("P 0 {0}\nD {0} {1} 0", ++calls_, address));
   }
 
+  // The tracer's own line, and a record of CUPTI's for the call, which the tracer did not write.
+  footprint_trace& map(int block, std::int64_t bytes) {
+    return add(fmt::format("a 0 {1} {2}\nA {0} {1}000 {2}", ++calls_, block, bytes));
+  }
+  footprint_trace& unmap(int block) { return add(fmt::format("d 0 {} 0", block)); }
+
   footprint_trace& open_case() { return open("perfcheck@footprint"); }  // a name like any other
   footprint_trace& open_call() { return open("perfcheck@footprint"); }
 
@@ -92,6 +98,15 @@ TEST(planned_footprints, the_peak_is_of_the_programs_and_the_cases_blocks_during
   trace.open_case().open_call().close().close();
   EXPECT_THAT(peaks_in(trace), testing::ElementsAre(5120, 5000));
   EXPECT_EQ(trace.of_plan().at(0).footprint.value().allocations, 2);
+}
+
+TEST(planned_footprints, a_mapped_block_counts_once_and_until_it_is_unmapped) {
+  footprint_trace trace;
+  trace.open_case().map(1, 100).open_call().map(2, 20).unmap(2).map(3, 3).launch().close();
+  trace.unmap(1).unmap(3).close();
+  EXPECT_THAT(peaks_in(trace), testing::ElementsAre(120));
+  EXPECT_EQ(trace.of_plan().at(0).footprint.value().allocations, 2);
+  EXPECT_EQ(trace.of_command().at("p").peak_device_bytes, 120);
 }
 
 TEST(planned_footprints, a_case_that_keeps_much_is_charged_and_ends_the_list) {
