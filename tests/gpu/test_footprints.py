@@ -26,6 +26,7 @@ def test_each_case_has_the_footprint_of_its_code_whatever_else_runs(folder):
         "waits": (1, 4, 0, MIB),
         "pool": (2, 0, 2, 8 * MIB),
         "graph": (2, 0, 2, 8 * MIB),
+        "graph_output": (3, 0, 3, 8 * MIB),
         "arrays": (1, 0, 0, 9 * MIB),
         "mapped": (1, 0, 0, 17 * MIB),
         "mapped_and_released": (1, 0, 0, 17 * MIB),

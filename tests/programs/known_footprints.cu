@@ -81,16 +81,35 @@ void use_pool(cudaStream_t stream) {
 
 void pool(benchmark::State& state) { perfcheck::gpu_case(state).measure(use_pool); }
 
-void graph(benchmark::State& state) {
+template <class Work>
+std::unique_ptr<CUgraphExec_st, cudaError_t (*)(cudaGraphExec_t)> graph_of(Work work) {
   cudaGraph_t captured = nullptr;
   cudaGraphExec_t ready = nullptr;
   cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal);
-  use_pool(cudaStreamPerThread);
+  work(cudaStreamPerThread);
   cudaStreamEndCapture(cudaStreamPerThread, &captured);
   cudaGraphInstantiate(&ready, captured, 0);
-  perfcheck::gpu_case(state).measure([&](cudaStream_t stream) { cudaGraphLaunch(ready, stream); });
-  cudaGraphExecDestroy(ready);
   cudaGraphDestroy(captured);
+  return {ready, cudaGraphExecDestroy};
+}
+
+void graph(benchmark::State& state) {
+  const auto ready = graph_of(use_pool);
+  perfcheck::gpu_case(state).measure(
+      [&](cudaStream_t stream) { cudaGraphLaunch(ready.get(), stream); });
+}
+
+void graph_output(benchmark::State& state) {
+  int* output = nullptr;
+  const auto ready = graph_of([&](cudaStream_t stream) {
+    cudaMallocAsync(&output, 2 * mebibyte, stream);
+    count_up<1><<<4, threads, 0, stream>>>(output);
+  });
+  perfcheck::gpu_case(state).measure([&](cudaStream_t stream) {
+    cudaGraphLaunch(ready.get(), stream);
+    cudaFreeAsync(output, stream);
+    use_pool(stream);
+  });
 }
 
 void arrays(benchmark::State& state) {
@@ -148,6 +167,7 @@ BENCHMARK(helped)->Apply(perfcheck::on_gpu);
 BENCHMARK(waits)->Apply(perfcheck::on_gpu);
 BENCHMARK(pool)->Apply(perfcheck::on_gpu);
 BENCHMARK(graph)->Apply(perfcheck::on_gpu);
+BENCHMARK(graph_output)->Apply(perfcheck::on_gpu);
 BENCHMARK(arrays)->Apply(perfcheck::on_gpu);
 BENCHMARK(mapped<false>)->Name("mapped")->Apply(perfcheck::on_gpu);
 BENCHMARK(mapped<true>)->Name("mapped_and_released")->Apply(perfcheck::on_gpu);

@@ -51,7 +51,7 @@ constexpr auto roles_by_prefix = std::to_array<std::pair<std::string_view, call_
     {"cuMemCreate", call_role::own_memory},
     {"cuMemRelease", call_role::own_memory},
     {"cuMemMap", call_role::own_memory},
-    {"cuMemSetAccess", call_role::own_memory},
+    {"cuMemSetAccess", call_role::own_memory},  // gives any record of it a call number of its own
     {"cuMemUnmap", call_role::own_memory},
     {"cuMemRetainAllocationHandle", call_role::own_memory},
     {"cuGraphInstantiate", call_role::own_memory},
@@ -138,9 +138,10 @@ void before_call(call_role role, std::uint64_t call) {
 
 void after_call(call_role role, CUpti_CallbackId function, const CUpti_CallbackData& call) {
   const std::uint64_t status = *static_cast<const unsigned*>(call.functionReturnValue);
-  if ((role == call_role::own_memory || role == call_role::launch) && status == 0 &&
-      is_for_footprints())
-    write_unreported_memory(function, call.functionParams);
+  const bool may_move_memory =
+      role == call_role::own_memory || role == call_role::memory || role == call_role::launch;
+  const bool has_moved_memory = may_move_memory && status == 0 && is_for_footprints() &&
+                                write_unreported_memory(function, call.functionParams);
   if ((role == call_role::launch || role == call_role::runtime_launch) && status != 0) {
     trace_writer::instance().write(line::refused, thread_number(),
                                    std::uint64_t{call.correlationId}, status);
@@ -149,7 +150,7 @@ void after_call(call_role role, CUpti_CallbackId function, const CUpti_CallbackD
   } else if (role == call_role::capture_end && open_captures > 0) {
     --open_captures;
   } else if (role == call_role::wait || role == call_role::blocking_copy ||
-             role == call_role::memory ||
+             role == call_role::memory || has_moved_memory ||
              (role == call_role::launch && ++launches % launches_between_collections == 0)) {
     collect_if_cheap();
   }

@@ -19,10 +19,11 @@ class mapped_blocks {
     return created_;
   }
 
-  // A handle that was imported from another process is unknown, and its memory not ours.
+  // A handle that was imported from another process is unknown, and its memory not ours. CUDA may
+  // reuse a handle before another thread has told of its release, so the newest block is meant.
   void map(std::uint64_t address, std::uint64_t bytes, std::uint64_t handle) {
-    if (const auto known = handles_.find(handle); known != handles_.end())
-      mappings_[address] = {address + bytes, known->second};
+    if (const auto [oldest, end] = handles_.equal_range(handle); oldest != end)
+      mappings_[address] = {address + bytes, std::prev(end)->second};
   }
 
   void retain(std::uint64_t handle, std::uint64_t address) {
@@ -34,7 +35,8 @@ class mapped_blocks {
   // These two return the blocks that they free.
   numbers release(std::uint64_t handle) {
     numbers freed;
-    if (const auto known = handles_.extract(handle)) let_go(known.mapped(), freed);
+    if (const auto [oldest, end] = handles_.equal_range(handle); oldest != end)
+      let_go(handles_.extract(oldest).mapped(), freed);
     return freed;
   }
 

@@ -1,28 +1,24 @@
 #include "harness/tracer/injected/unreported_memory.hpp"
 
-#include <map>
+#include <algorithm>
+#include <iterator>
 #include <mutex>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "harness/binary/shared_library.hpp"
+#include "harness/tracer/injected/graph_blocks.hpp"
 #include "harness/tracer/injected/mapped_blocks.hpp"
 #include "harness/tracer/injected/trace_writer.hpp"
 
 namespace perfcheck::tracer {
 namespace {
 
-struct block_change {
-  line kind = line::own_allocation;
-  std::uint64_t address = 0;
-  std::uint64_t bytes = 0;
-};
-using block_changes = std::vector<block_change>;
-
 block_changes releases_of(const mapped_blocks::numbers& blocks) {
   block_changes releases;
-  for (const std::uint64_t block : blocks) releases.push_back({line::own_release, block});
+  for (const std::uint64_t block : blocks)
+    releases.push_back({.is_release = true, .address = block});
   return releases;
 }
 
@@ -34,7 +30,8 @@ void ask_about_graph(const char* function, Arguments... arguments) {
 }
 
 // The driver lists nodes as they were added, which for a captured graph is the order of the calls.
-void add_changes_of(CUgraph graph, block_changes& changes) {
+block_changes changes_of(CUgraph graph) {
+  block_changes changes;
   std::size_t count = 0;
   ask_about_graph("cuGraphGetNodes", graph, static_cast<CUgraphNode*>(nullptr), &count);
   std::vector<CUgraphNode> nodes(count);
@@ -45,22 +42,23 @@ void add_changes_of(CUgraph graph, block_changes& changes) {
     if (type == CU_GRAPH_NODE_TYPE_MEM_ALLOC) {
       CUDA_MEM_ALLOC_NODE_PARAMS block{};
       ask_about_graph("cuGraphMemAllocNodeGetParams", node, &block);
-      changes.push_back({line::own_allocation, block.dptr, block.bytesize});
+      changes.push_back({.address = block.dptr, .bytes = block.bytesize});
     } else if (type == CU_GRAPH_NODE_TYPE_MEM_FREE) {
       CUdeviceptr address = 0;
       ask_about_graph("cuGraphMemFreeNodeGetParams", node, &address);
-      changes.push_back({line::own_release, address});
+      changes.push_back({.is_release = true, .address = address});
     } else if (type == CU_GRAPH_NODE_TYPE_GRAPH) {
       CUgraph child = nullptr;
       ask_about_graph("cuGraphChildGraphNodeGetGraph", node, &child);
-      add_changes_of(child, changes);
+      std::ranges::copy(changes_of(child), std::back_inserter(changes));
     }
   }
+  return changes;
 }
 
 class memory_follower {
  public:
-  // The variants of a graph's functions all begin with the same arguments.
+  // The variants of a function all begin with the same arguments.
   block_changes follow(CUpti_CallbackId function, const void* arguments) {
     const std::lock_guard guard{mutex_};
     switch (function) {
@@ -85,7 +83,11 @@ class memory_follower {
         return follow(*static_cast<const cuGraphExecUpdate_v2_params*>(arguments));
       case CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch:
       case CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch_ptsz:
-        return graphs_[static_cast<const cuGraphLaunch_ptsz_params*>(arguments)->hGraphExec];
+        return graphs_.launch(static_cast<const cuGraphLaunch_ptsz_params*>(arguments)->hGraphExec);
+      case CUPTI_DRIVER_TRACE_CBID_cuMemFree_v2:
+      case CUPTI_DRIVER_TRACE_CBID_cuMemFreeAsync:
+      case CUPTI_DRIVER_TRACE_CBID_cuMemFreeAsync_ptsz:
+        return graphs_.free(static_cast<const cuMemFree_v2_params*>(arguments)->dptr);
       default: return {};
     }
   }
@@ -93,7 +95,7 @@ class memory_follower {
  private:
   block_changes follow(const cuMemCreate_params& call) {
     if (call.prop->location.type != CU_MEM_LOCATION_TYPE_DEVICE) return {};
-    return {{line::own_allocation, blocks_.create(*call.handle), call.size}};
+    return {{.address = blocks_.create(*call.handle), .bytes = call.size}};
   }
   block_changes follow(const cuMemMap_params& call) {
     blocks_.map(call.ptr, call.size, call.handle);
@@ -110,30 +112,34 @@ class memory_follower {
     return releases_of(blocks_.unmap(call.ptr, call.size));
   }
   block_changes follow(const cuGraphInstantiateWithFlags_params& call) {
-    add_changes_of(call.hGraph, graphs_[*call.phGraphExec] = {});
+    graphs_.define(*call.phGraphExec, changes_of(call.hGraph));
     return {};
   }
   block_changes follow(const cuGraphExecUpdate_v2_params& call) {
-    add_changes_of(call.hGraph, graphs_[call.hGraphExec] = {});
+    graphs_.define(call.hGraphExec, changes_of(call.hGraph));
     return {};
   }
 
   std::mutex mutex_;
   mapped_blocks blocks_;
-  std::map<CUgraphExec, block_changes> graphs_;  // what each launch does
+  graph_blocks graphs_;
 };
 
 }  // namespace
 
-void write_unreported_memory(CUpti_CallbackId function, const void* arguments) {
+bool write_unreported_memory(CUpti_CallbackId function, const void* arguments) {
   // Never destroyed, as other threads outlive `exit`.
   static auto* const follower = new memory_follower;
   trace_writer& trace = trace_writer::instance();
   try {
-    for (const block_change& change : follower->follow(function, arguments))
-      trace.write(change.kind, thread_number(), change.address, change.bytes);
+    const block_changes changes = follower->follow(function, arguments);
+    for (const auto& [is_release, address, bytes] : changes)
+      trace.write(is_release ? line::own_release : line::own_allocation, thread_number(), address,
+                  bytes);
+    return !changes.empty();
   } catch (const std::runtime_error& error) {
     trace.write(line::error, error.what());
+    return false;
   }
 }
 

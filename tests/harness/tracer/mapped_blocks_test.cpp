@@ -41,6 +41,16 @@ TEST(mapped_blocks, a_retained_handle_needs_a_release_of_its_own) {
   EXPECT_THAT(blocks.release(7), ElementsAre(block));
 }
 
+TEST(mapped_blocks, a_handle_may_be_reused_before_its_release_is_told) {
+  mapped_blocks blocks;
+  const std::uint64_t first = blocks.create(7);
+  const std::uint64_t second = blocks.create(7);
+  blocks.map(1000, 100, 7);
+  EXPECT_THAT(blocks.release(7), ElementsAre(first));
+  EXPECT_THAT(blocks.release(7), IsEmpty());
+  EXPECT_THAT(blocks.unmap(1000, 100), ElementsAre(second));
+}
+
 TEST(mapped_blocks, imported_memory_frees_nothing) {
   mapped_blocks blocks;
   blocks.map(1000, 100, 7);
