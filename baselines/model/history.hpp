@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -70,21 +69,20 @@ struct case_history {
 struct history_run {
   run_header header;
   std::string set_aside;  // why it is no baseline (dirty, disturbed, excluded); empty if it can be
+  bool off_branch = false;  // outside the branch that was asked for, or else its model's busiest
 };
 
 struct result_history {
   std::vector<history_run> runs;  // oldest first
   std::vector<case_history> cases;
-  // Positions of the runs outside the branch that was asked for, or else their model's busiest.
-  std::set<std::uint32_t> off_branch;
 };
 
 // The newest point that is not set aside and is on the branch, or else the newest that comes
 // nearest to that. The case must have a point.
 inline std::size_t last_result_of(const case_history& series, const result_history& history) {
   const auto merit = [&](const history_point& point) {
-    return std::tuple{history.runs[point.run].set_aside.empty(),
-                      !history.off_branch.contains(point.run), point.run};
+    const history_run& run = history.runs[point.run];
+    return std::tuple{run.set_aside.empty(), !run.off_branch, point.run};
   };
   return static_cast<std::size_t>(std::ranges::max_element(series.points, {}, merit) -
                                   series.points.begin());

@@ -29,7 +29,7 @@ std::string footprint_cells(const case_history& series, std::uint32_t point) {
 std::string render_history_csv(const result_history& history) {
   // A run's cells recur in every case.
   std::vector<std::pair<std::string, std::string>> run_cells;
-  for (const auto& [header, set_aside] : history.runs) {
+  for (const auto& [header, set_aside, off_branch] : history.runs) {
     run_cells.emplace_back(
         fmt::format("{},{},{},{},{}", csv_text(header.commit), csv_text(header.gpu),
                     csv_text(header.driver), csv_text(header.card), format_timestamp(header.date)),

@@ -68,7 +68,7 @@ std::string runs_of_one_case(const result_history& history, const case_history& 
                     {"card"}}};
   const auto if_given = [](const std::string& key) { return key == unspecified_key ? "" : key; };
   for (std::uint32_t i = 0; i < series.points.size(); ++i) {
-    const auto& [run, set_aside] = history.runs.at(series.points[i].run);
+    const auto& [run, set_aside, off_branch] = history.runs.at(series.points[i].run);
     const auto step = std::ranges::find(series.changes, i, &change_point::point);
     table.add_row({short_commit(run.commit), format_minute(run.date).substr(0, 16),
                    level_cell(series, series.points[i]),

@@ -33,6 +33,7 @@ void write_page_run(json_writer& json, const history_run& run) {
   json.field("driver", run.header.driver);
   json.field("card", run.header.card);
   optional_text_field(json, "set_aside", run.set_aside);
+  if (run.off_branch) json.field("off_branch", true);
   // Whether a case that it lacks is worth a mark. The first shard stands for its whole job.
   json.field("shows_absence",
              run.header.filter.empty() && run.header.finished && run.header.shard.index == 1);
@@ -197,9 +198,6 @@ std::string page_data_json(const report_page& page) {
     });
     json.key("runs").objects(page.history.runs,
                              [&](const auto& each) { write_page_run(json, each); });
-    json.key("off_branch").array([&] {
-      for (const std::uint32_t position : page.history.off_branch) json.value(position);
-    });
     json.key("series").objects(
         page.history.cases, [&](const auto& each) { write_page_series(json, each, page.history); });
   });

@@ -176,11 +176,8 @@ result_history load_history(const project& here, const database& results,
   const std::vector<stored_run> stored = results.runs();
   const shown_runs shown = runs_to_show(here, results, stored, request);
   result_history history;
-  for (std::uint32_t position = 0; position < shown.runs.size(); ++position) {
-    const stored_run* run = shown.runs[position];
-    history.runs.push_back({run->header, set_aside_because(*run)});
-    if (!shown.on_branch.contains(run)) history.off_branch.insert(position);
-  }
+  for (const stored_run* run : shown.runs)
+    history.runs.push_back({run->header, set_aside_because(*run), !shown.on_branch.contains(run)});
   for (const std::string& gpu : gpus_of(shown.runs)) {
     const stored_sequence sequence{results, runs_on_gpu(shown.runs, gpu), stored};
     series_table table{sequence, here.config.policy, request.case_pattern.value_or("*")};

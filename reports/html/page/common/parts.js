@@ -44,8 +44,8 @@ const caseFacts = (row, figures) => [
 const levelText = (row, level) => (isMeasured(level) ? formatValue(row, level) : level);
 
 // What keeps a run from standing for the main branch.
-function runCaveats({ branch, isOffBranch, dirty, set_aside = dirty && "uncommitted changes" }) {
-  const isElsewhere = isGiven(branch) && (isOffBranch || branch !== comparison.baseline.requested);
+function runCaveats({ branch, off_branch, dirty, set_aside = dirty && "uncommitted changes" }) {
+  const isElsewhere = isGiven(branch) && (off_branch || branch !== comparison.baseline.requested);
   return [
     isElsewhere && `on ${shortened(branch, 40)}`,
     set_aside && shortened(set_aside, 60),

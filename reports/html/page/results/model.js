@@ -31,7 +31,6 @@ const seriesKey = ({ name, gpu }) => JSON.stringify([name, gpu ?? ""]);
 
 const histories = new Map(report.series.map((series) => [seriesKey(series), series]));
 
-for (const position of report.off_branch) report.runs[position].isOffBranch = true;
 const runsById = new Map(report.runs.map((run) => [run.id, run]));
 
 // A row's `result` is the `level` that stands for it today, and the `run` of that. `work` has the

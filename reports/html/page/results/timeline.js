@@ -19,7 +19,7 @@ function pointsOf(series) {
 }
 
 // Only such runs tell how fast the branch is.
-const isTrusted = (run) => !run.isOffBranch && !run.set_aside;
+const isTrusted = (run) => !run.off_branch && !run.set_aside;
 
 // The points that pass a test, each with where it `began`: after the trusted point before it.
 function eventsOf(series, isEvent) {
