@@ -80,9 +80,10 @@ class event_queue {
   }
 
   // Without its call, as at a context's end, a record has no place in the host's order.
+  // What a launch allocates is in the tracer's own lines.
   void add_memory(std::int64_t number, const memory_change& change) {
     const auto known = calls_.find(number);
-    if (known == calls_.end()) return;
+    if (known == calls_.end() || known->second->kind == line::launch) return;
     known->second->memory.push_back(change);
     ++held_;
   }

@@ -38,6 +38,9 @@ class footprint_trace {
   footprint_trace& map(int block, std::int64_t bytes) {
     return add(fmt::format("a 0 {1} {2}\nA {0} {1}000 {2}", ++calls_, block, bytes));
   }
+  footprint_trace& launch_graph_with(int block, std::int64_t bytes) {
+    return launch().add(fmt::format("a 0 {1} {2}\nA {0} {1} {2}", calls_, block, bytes));
+  }
   footprint_trace& unmap(int block) { return add(fmt::format("d 0 {} 0", block)); }
 
   footprint_trace& open_case() { return open("perfcheck@footprint"); }  // a name like any other
@@ -107,6 +110,13 @@ TEST(planned_footprints, a_mapped_block_counts_once_and_until_it_is_unmapped) {
   EXPECT_THAT(peaks_in(trace), testing::ElementsAre(120));
   EXPECT_EQ(trace.of_plan().at(0).footprint.value().allocations, 2);
   EXPECT_EQ(trace.of_command().at("p").peak_device_bytes, 120);
+}
+
+TEST(planned_footprints, a_block_that_outlives_its_graphs_launch_is_one_allocation) {
+  footprint_trace trace;
+  trace.open_case().open_call().launch_graph_with(1, 20).unmap(1).close().close();
+  EXPECT_THAT(peaks_in(trace), testing::ElementsAre(20));
+  EXPECT_EQ(trace.of_plan().at(0).footprint.value().allocations, 1);
 }
 
 TEST(planned_footprints, a_case_that_keeps_much_is_charged_and_ends_the_list) {
