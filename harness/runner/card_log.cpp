@@ -131,8 +131,7 @@ void card_log::describe_blind_spots(std::vector<std::string>& notes) const {
     notes.emplace_back("NVML does not tell whether the card was throttled");
   if (!unwatched_.empty()) {
     notes.push_back(fmt::format(
-        "{} did not watch the card, so a short visitor, a resident that woke or a process outside "
-        "this container may have gone unnoticed",
+        "only NVML watched the card while {} ran, so another process may have used it unnoticed",
         fmt::join(unwatched_, " and ")));
   }
   if (lacks_driver_log_) {

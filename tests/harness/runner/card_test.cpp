@@ -91,7 +91,7 @@ TEST(card_log, says_what_it_could_not_watch_and_when_the_top_clock_was_not_reach
   log.observe_unwatched("old_bench");
   EXPECT_THAT(described(log).details.notes,
               ElementsAre(HasSubstr("top SM clock of 1980"), HasSubstr("does not tell"),
-                          HasSubstr("old_bench did not watch"), HasSubstr("keeps no log")));
+                          HasSubstr("while old_bench ran"), HasSubstr("keeps no log")));
   EXPECT_EQ(log.reached_mhz(), 1400);
 }
 
