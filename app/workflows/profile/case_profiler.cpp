@@ -78,36 +78,45 @@ void case_profiler::choose_case(built_side& side, const char* role) const {
 
 case_profile case_profiler::profile(const built_side& side, const char* role, bool can_pace,
                                     std::vector<std::string>& notes) const {
+  const subject profiled{side, role, take_footprint(side, role, notes)};
   case_profile profile = program_of(side).program.reading
-                             ? profile_command(side, role, notes)
-                             : profile_own_case(side, role, can_pace, notes);
+                             ? profile_command(profiled, notes)
+                             : profile_own_case(profiled, can_pace, notes);
   if (!tool_.is_systems() && request_.baseline.is_given()) {
     profile.counted_kernels = read_ncu_counters(tool_.raw_page_of(profile.report_file));
   } else if (!tool_.is_systems()) {
     profile.tool_output = tool_.summary_of(profile.report_file);
   }
-  if (!target_.is_host && requested_settings(request_.measure, here_.config).takes_footprints) {
-    suite_footprints found =
-        take_suite_footprints(side.cases, side.cases.cases, target_, timeout_.count());
-    if (auto own = found.by_case.extract(side.cases.cases.front().name))
-      profile.footprint = std::move(own.mapped());
-    for (const std::string& why : found.notes)
-      notes.push_back(fmt::format("The {}'s synchronisations are unknown; {}.", role, why));
-  }
+  profile.footprint = profiled.footprint;
   profile.commit = side.source.commit;
   profile.dirty = side.source.dirty;
   return profile;
 }
 
-case_profile case_profiler::profile_command(const built_side& side, const char* role,
+std::optional<case_footprint> case_profiler::take_footprint(const built_side& side,
+                                                            const char* role,
+                                                            std::vector<std::string>& notes) const {
+  if (target_.is_host || !requested_settings(request_.measure, here_.config).takes_footprints)
+    return std::nullopt;
+  print_note(fmt::format("taking the {}'s footprint", role));
+  suite_footprints found =
+      take_suite_footprints(side.cases, side.cases.cases, target_, timeout_.count());
+  for (const std::string& why : found.notes)
+    notes.push_back(fmt::format("The {}'s synchronisations are unknown; {}.", role, why));
+  auto own = found.by_case.extract(side.cases.cases.front().name);
+  return own ? std::optional{std::move(own.mapped())} : std::nullopt;
+}
+
+case_profile case_profiler::profile_command(const subject& profiled,
                                             std::vector<std::string>& notes) const {
+  const built_side& side = profiled.side;
   if (target_.is_host) throw user_error("a command's profile is of its GPU work; give it a GPU");
-  print_note(fmt::format("tracing the {}", role));
+  print_note(fmt::format("tracing the {}", profiled.role));
   const benchmark_program& program = program_of(side).program;
   std::vector<traced_sample> samples =
       trace_case_of_command(program, target_, side.cases.cases.front().name,
                             request_.samples.value_or(20), timeout_.count());
-  add_spills(samples, side, notes);
+  add_spills(samples, profiled, notes);
   case_profile profile = summarize_trace(samples, 1);
   profile.measured_ns = profile.span.ns - profile.gaps.ns;
 
@@ -118,17 +127,18 @@ case_profile case_profiler::profile_command(const built_side& side, const char* 
   try {
     const capture_scope scope{.is_whole_program = true,
                               .kernels = longest_kernels(profile, samples)};
-    profile.report_file = keep_report(tool_.capture(command, scope, scratch.path()), side, role);
+    profile.report_file =
+        keep_report(capture(command, scope, scratch.path(), profiled.role), profiled);
   } catch (const user_error& cause) {
     if (!tool_.is_systems()) throw;
-    notes.push_back(fmt::format("The {} has no report: {}.", role, cause.what()));
+    notes.push_back(fmt::format("The {} has no report: {}.", profiled.role, cause.what()));
   }
   return profile;
 }
 
-case_profile case_profiler::profile_own_case(const built_side& side, const char* role,
-                                             bool can_pace, std::vector<std::string>& notes) const {
-  print_note(fmt::format("profiling the {} under {}", role, request_.tool));
+case_profile case_profiler::profile_own_case(const subject& profiled, bool can_pace,
+                                             std::vector<std::string>& notes) const {
+  const built_side& side = profiled.side;
   const temporary_folder scratch;
   // Nsight Compute would replay the kernels that read the clock, too.
   const profiled_case_settings settings{
@@ -141,13 +151,13 @@ case_profile case_profiler::profile_own_case(const built_side& side, const char*
   command.timeout =
       std::chrono::duration_cast<std::chrono::milliseconds>(timeout_ + profiler_overhead);
   const std::filesystem::path captured =
-      tool_.capture(command, {.on_host = target_.is_host}, scratch.path());
-  const std::filesystem::path report = keep_report(captured, side, role);
+      capture(command, {.on_host = target_.is_host}, scratch.path(), profiled.role);
+  const std::filesystem::path report = keep_report(captured, profiled);
   const case_result measured = keep_result(side, settings, report);
 
   case_profile profile;
   if (tool_.is_systems()) {
-    profile = read_trace(side, std::filesystem::path{captured}.replace_extension(".sqlite"),
+    profile = read_trace(profiled, std::filesystem::path{captured}.replace_extension(".sqlite"),
                          measured.batch, notes);
     profile.measured_ns = level_ns(measured);
   }
@@ -155,13 +165,23 @@ case_profile case_profiler::profile_own_case(const built_side& side, const char*
   return profile;
 }
 
+std::filesystem::path case_profiler::capture(const process_request& command,
+                                             const capture_scope& scope,
+                                             const std::filesystem::path& folder,
+                                             const char* role) const {
+  tool_.require();
+  print_note(fmt::format("profiling the {} under {}", role, request_.tool));
+  return tool_.capture(command, scope, folder);
+}
+
 std::filesystem::path case_profiler::keep_report(const std::filesystem::path& captured,
-                                                 const built_side& side, const char* role) const {
+                                                 const subject& profiled) const {
   const std::filesystem::path folder = request_.output_folder
                                            ? std::filesystem::absolute(*request_.output_folder)
                                            : work_folder(here_, "profiles");
   std::filesystem::path report =
-      folder / (report_stem(request_.case_name, side.source, role) + captured.extension().string());
+      folder / (report_stem(request_.case_name, profiled.side.source, profiled.role) +
+                captured.extension().string());
   write_file(report, read_file(captured));
   return report;
 }
@@ -179,14 +199,14 @@ case_result case_profiler::keep_result(const built_side& side,
                                request_.tool, result.message, report.string()));
 }
 
-case_profile case_profiler::read_trace(const built_side& side,
+case_profile case_profiler::read_trace(const subject& profiled,
                                        const std::filesystem::path& exported, int batch,
                                        std::vector<std::string>& notes) const {
   std::vector<traced_sample> samples = read_nsys_export(exported);
   if (samples.empty()) throw user_error("the report of Nsight Systems holds no sample of the case");
   if (target_.is_host) return summarize_trace(samples, batch);
 
-  add_spills(samples, side, notes);
+  add_spills(samples, profiled, notes);
   case_profile profile = summarize_trace(samples, batch);
   if (profile.operations.empty()) {
     print_warning("the trace holds no GPU work; is this nsys older than the driver?");
@@ -194,8 +214,10 @@ case_profile case_profiler::read_trace(const built_side& side,
   return profile;
 }
 
-void case_profiler::add_spills(std::vector<traced_sample>& samples, const built_side& side,
+void case_profiler::add_spills(std::vector<traced_sample>& samples, const subject& profiled,
                                std::vector<std::string>& notes) const {
+  if (profiled.footprint) return add_stack_frames(samples, *profiled.footprint);
+  const built_side& side = profiled.side;
   const suite_program& program = program_of(side);
   std::vector<std::filesystem::path> binaries{program.program.path};
   const std::string root = (side.build ? side.build->tree : here_.root) / "";
@@ -203,8 +225,10 @@ void case_profiler::add_spills(std::vector<traced_sample>& samples, const built_
                [&](const auto& library) { return library.native().starts_with(root); });
   std::string obstacle = "the toolkit's cuobjdump was not found";
   try {
-    if (const auto cuobjdump = find_toolkit_program("cuobjdump"))
-      return add_stack_frames(samples, read_built_code(*cuobjdump, binaries).kernels);
+    if (const auto cuobjdump = find_toolkit_program("cuobjdump")) {
+      return add_stack_frames(samples, read_built_code(*cuobjdump, binaries).kernels,
+                              target_.architecture);
+    }
   } catch (const user_error& cause) {
     obstacle = cause.what();
   }

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,17 +22,26 @@ class case_profiler {
                        std::vector<std::string>& notes) const;
 
  private:
-  case_profile profile_command(const built_side& side, const char* role,
-                               std::vector<std::string>& notes) const;
-  case_profile profile_own_case(const built_side& side, const char* role, bool can_pace,
+  struct subject {
+    const built_side& side;
+    const char* role;
+    std::optional<case_footprint> footprint;
+  };
+
+  std::optional<case_footprint> take_footprint(const built_side& side, const char* role,
+                                               std::vector<std::string>& notes) const;
+  case_profile profile_command(const subject& profiled, std::vector<std::string>& notes) const;
+  case_profile profile_own_case(const subject& profiled, bool can_pace,
                                 std::vector<std::string>& notes) const;
-  std::filesystem::path keep_report(const std::filesystem::path& captured, const built_side& side,
-                                    const char* role) const;
+  std::filesystem::path capture(const process_request& command, const capture_scope& scope,
+                                const std::filesystem::path& folder, const char* role) const;
+  std::filesystem::path keep_report(const std::filesystem::path& captured,
+                                    const subject& profiled) const;
   case_result keep_result(const built_side& side, const profiled_case_settings& settings,
                           const std::filesystem::path& report) const;
-  case_profile read_trace(const built_side& side, const std::filesystem::path& exported, int batch,
+  case_profile read_trace(const subject& profiled, const std::filesystem::path& exported, int batch,
                           std::vector<std::string>& notes) const;
-  void add_spills(std::vector<traced_sample>& samples, const built_side& side,
+  void add_spills(std::vector<traced_sample>& samples, const subject& profiled,
                   std::vector<std::string>& notes) const;
 
   const project& here_;
