@@ -39,14 +39,12 @@ std::optional<std::pair<Header, std::string_view>> take_record(std::string_view&
   return std::pair{*header, content};
 }
 
-bool has_only_ptx_for(const device_module& images, std::uint32_t architecture) {
+bool has_only_ptx_for(const device_module& images, int architecture) {
   bool has_ptx = false;
   for (const device_image& image : images) {
-    if (image.architecture > architecture) continue;
-    // Machine code runs on later cards of the same major version.
-    if (image.kind == image_kind::machine_code && image.architecture / 10 == architecture / 10)
-      return false;
-    has_ptx = has_ptx || image.kind == image_kind::ptx;
+    const auto target = static_cast<int>(image.architecture);
+    if (image.kind == image_kind::machine_code && runs_on(target, architecture)) return false;
+    has_ptx = has_ptx || (image.kind == image_kind::ptx && target <= architecture);
   }
   return has_ptx;
 }

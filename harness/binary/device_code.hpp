@@ -26,6 +26,11 @@ struct fatbin_contents {
 fatbin_contents read_fatbins(std::string_view fatbins);
 bool is_fatbin(std::string_view bytes);
 
+// Machine code runs on later cards of the same major version too.
+constexpr bool runs_on(int machine_code, int card) {
+  return machine_code <= card && machine_code / 10 == card / 10;
+}
+
 // Whether a `.nv_fatbin` section has a module that reaches this architecture only through its PTX,
 // which the driver then compiles when it loads it.
 bool needs_ptx_compilation(std::string_view fatbins, int architecture);

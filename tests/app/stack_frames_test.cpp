@@ -12,45 +12,58 @@ compiled_kernel compiled(const std::string& symbol, const std::string& arch,
   return {.names = {symbol}, .arch = arch, .resources = resources};
 }
 
-std::vector<traced_sample> one_launch(const std::string& symbol, std::int64_t registers) {
-  return {{.operations = {{.symbol = symbol, .launch = {.registers = registers}}}}};
+launched_kernel launched(const std::string& name, std::int64_t registers,
+                         std::int64_t local_bytes) {
+  return {.name = name,
+          .code_hash = "c0de",
+          .launch = {.registers = registers, .local_bytes = local_bytes}};
 }
 
-std::int64_t local_bytes_of(const std::string& symbol, std::int64_t traced_registers,
-                            int architecture = 86) {
-  std::vector samples = one_launch(symbol, traced_registers);
-  add_stack_frames(samples,
-                   {compiled(mix_values, "sm_80", {.registers = 64, .local_bytes = 8}),
+// Of one launch beside a copy. Nothing if neither source knows.
+std::optional<std::int64_t> local_bytes_of(const std::string& symbol, std::int64_t traced_registers,
+                                           int architecture = 86,
+                                           const case_footprint& footprint = {}) {
+  std::vector<traced_sample> samples{
+      {.operations = {{.symbol = symbol, .launch = {.registers = traced_registers}},
+                      {.kind = operation_kind::copy}}}};
+  missing_stack_frames frames{samples};
+  frames.fill_from(footprint);
+  frames.fill_from({compiled(mix_values, "sm_80", {.registers = 64, .local_bytes = 8}),
                     compiled(mix_values, "sm_86", {.registers = 32, .local_bytes = 152}),
                     compiled("_Z6lookupPfi", "sm_80", {.registers = 12, .local_bytes = 40})},
                    architecture);
-  return samples[0].operations[0].launch.local_bytes;
+  return frames.empty() ? std::optional{samples[0].operations[0].launch.local_bytes} : std::nullopt;
 }
 
-TEST(add_stack_frames, takes_the_architecture_that_ran) {
+TEST(stack_frames, are_of_the_architecture_that_ran) {
   EXPECT_EQ(local_bytes_of(mix_values, 32), 152);
   EXPECT_EQ(local_bytes_of(mix_values, 64), 8);
-  EXPECT_EQ(local_bytes_of("_Z7unknownv", 32), 0);
+  EXPECT_EQ(local_bytes_of("_Z7unknownv", 32), std::nullopt);
 }
 
-TEST(add_stack_frames, allows_for_the_16_registers_that_a_trace_shows_at_least) {
+TEST(stack_frames, allow_for_the_16_registers_that_a_trace_shows_at_least) {
   EXPECT_EQ(local_bytes_of("_Z6lookupPfi", 16), 40);
 }
 
-TEST(add_stack_frames, leaves_out_machine_code_that_the_card_cannot_run) {
-  EXPECT_EQ(local_bytes_of(mix_values, 32, 90), 0);
+TEST(stack_frames, are_never_of_machine_code_that_the_card_cannot_run) {
+  EXPECT_EQ(local_bytes_of(mix_values, 32, 90), std::nullopt);
+  EXPECT_EQ(local_bytes_of(mix_values, 32, 80), 8);
 }
 
-TEST(add_stack_frames, takes_what_a_footprint_saw_of_the_same_kernel) {
-  const case_footprint footprint{
-      .kernels = {{.name = "lookup", .launch = {.registers = 32, .local_bytes = 40}},
-                  {.name = "mix_values", .launch = {.registers = 64, .local_bytes = 8}},
-                  {.name = "mix_values", .launch = {.registers = 32, .local_bytes = 104}}}};
-  for (const auto& [symbol, bytes] : {std::pair{mix_values, 104}, {"_Z7unknownv", 0}, {"", 0}}) {
-    std::vector samples = one_launch(symbol, 32);
-    add_stack_frames(samples, footprint);
-    EXPECT_EQ(samples[0].operations[0].launch.local_bytes, bytes) << symbol;
-  }
+TEST(stack_frames, come_from_a_footprint_first) {
+  const case_footprint footprint{.kernels = {launched("lookup", 32, 40),
+                                             launched("mix_values", 64, 8),
+                                             launched("mix_values", 32, 104)}};
+  EXPECT_EQ(local_bytes_of(mix_values, 32, 86, footprint), 104);
+  EXPECT_EQ(local_bytes_of(mix_values, 32, 90, footprint), 104);
+}
+
+TEST(stack_frames, come_from_the_files_where_a_footprint_has_namesakes_or_saw_no_code) {
+  case_footprint footprint{
+      .kernels = {launched("mix_values", 32, 0), launched("mix_values", 32, 104)}};
+  EXPECT_EQ(local_bytes_of(mix_values, 32, 86, footprint), 152);
+  footprint.kernels = {{.name = "mix_values", .launch = {.registers = 32}}};
+  EXPECT_EQ(local_bytes_of(mix_values, 32, 86, footprint), 152);
 }
 
 }  // namespace

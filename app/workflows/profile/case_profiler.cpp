@@ -169,7 +169,7 @@ std::filesystem::path case_profiler::capture(const process_request& command,
                                              const capture_scope& scope,
                                              const std::filesystem::path& folder,
                                              const char* role) const {
-  tool_.require();
+  tool_.require();  // so as not to announce a tool that is absent
   print_note(fmt::format("profiling the {} under {}", role, request_.tool));
   return tool_.capture(command, scope, folder);
 }
@@ -216,7 +216,10 @@ case_profile case_profiler::read_trace(const subject& profiled,
 
 void case_profiler::add_spills(std::vector<traced_sample>& samples, const subject& profiled,
                                std::vector<std::string>& notes) const {
-  if (profiled.footprint) return add_stack_frames(samples, *profiled.footprint);
+  missing_stack_frames frames{samples};
+  if (profiled.footprint) frames.fill_from(*profiled.footprint);
+  if (frames.empty()) return;
+
   const built_side& side = profiled.side;
   const suite_program& program = program_of(side);
   std::vector<std::filesystem::path> binaries{program.program.path};
@@ -226,14 +229,15 @@ void case_profiler::add_spills(std::vector<traced_sample>& samples, const subjec
   std::string obstacle = "the toolkit's cuobjdump was not found";
   try {
     if (const auto cuobjdump = find_toolkit_program("cuobjdump")) {
-      return add_stack_frames(samples, read_built_code(*cuobjdump, binaries).kernels,
-                              target_.architecture);
+      frames.fill_from(read_built_code(*cuobjdump, binaries).kernels, target_.architecture);
+      if (frames.empty()) return;
+      obstacle = "the project's files have no machine code of it for this card";
     }
   } catch (const user_error& cause) {
     obstacle = cause.what();
   }
-  const std::string note = "Local memory leaves spilled registers out: " + obstacle + ".";
-  if (std::ranges::count(notes, note) == 0) notes.push_back(note);
+  notes.push_back(fmt::format("The {}'s local memory leaves spilled registers out, as in {}: {}.",
+                              profiled.role, frames.first_kernel(), obstacle));
 }
 
 }  // namespace perfcheck

@@ -1,48 +1,58 @@
 #include "app/workflows/profile/stack_frames.hpp"
 
 #include <algorithm>
-#include <map>
+#include <optional>
+#include <set>
 
 #include "baselines/kernel_code/extraction.hpp"
 #include "baselines/kernel_code/kernel_names.hpp"
 #include "baselines/kernel_code/loaded_code.hpp"
+#include "harness/binary/device_code.hpp"
 
 namespace perfcheck {
-namespace {
 
-template <class FindFrame>
-void add_frames(std::vector<traced_sample>& samples, FindFrame frame_bytes_of) {
-  std::map<std::pair<std::string, std::int64_t>, std::int64_t> frame_bytes;
+missing_stack_frames::missing_stack_frames(std::vector<traced_sample>& samples) {
   for (traced_sample& sample : samples) {
     for (traced_operation& each : sample.operations) {
-      const auto [frame, is_new] = frame_bytes.try_emplace({each.symbol, each.launch.registers});
-      if (is_new) frame->second = frame_bytes_of(each.symbol, each.launch.registers);
-      each.launch.local_bytes = std::max(each.launch.local_bytes, frame->second);
+      if (each.kind == operation_kind::kernel)
+        launches_[{each.symbol, each.launch}].push_back(&each);
     }
   }
 }
 
-}  // namespace
-
-void add_stack_frames(std::vector<traced_sample>& samples, const case_footprint& footprint) {
-  add_frames(samples, [&](const std::string& symbol, std::int64_t registers) {
-    const std::string name = names_of_kernel(symbol).instance;
-    const auto found = std::ranges::find_if(footprint.kernels, [&](const launched_kernel& each) {
-      return each.name == name && each.launch.registers == registers;
-    });
-    return found == footprint.kernels.end() ? 0 : found->launch.local_bytes;
+template <class FindFrame>
+void missing_stack_frames::fill(FindFrame frame_bytes_of) {
+  std::erase_if(launches_, [&](const auto& entry) {
+    const auto& [kernel, operations] = entry;
+    const std::optional<std::int64_t> bytes = frame_bytes_of(kernel.first, kernel.second);
+    if (!bytes) return false;
+    for (traced_operation* each : operations)
+      each->launch.local_bytes = std::max(each->launch.local_bytes, *bytes);
+    return true;
   });
 }
 
-void add_stack_frames(std::vector<traced_sample>& samples, std::vector<compiled_kernel> built,
-                      int architecture) {
-  // A card runs only the machine code of its own generation.
+void missing_stack_frames::fill_from(const case_footprint& footprint) {
+  fill([&](const std::string& symbol, const kernel_launch& launch) {
+    // Its names have no namespaces or parameters, so several kernels may fit.
+    const std::string name = names_of_kernel(symbol).instance;
+    std::set<std::int64_t> frames;
+    for (const launched_kernel& each : footprint.kernels) {
+      if (each.name == name && each.launch.registers == launch.registers && !each.code_hash.empty())
+        frames.insert(each.launch.local_bytes);
+    }
+    return frames.size() == 1 ? std::optional{*frames.begin()} : std::nullopt;
+  });
+}
+
+void missing_stack_frames::fill_from(std::vector<compiled_kernel> built, int architecture) {
   std::erase_if(built, [&](const compiled_kernel& each) {
-    return architecture_number(each.arch) / 10 != architecture / 10;
+    return !runs_on(architecture_number(each.arch), architecture);
   });
   const loaded_code code{built};
-  add_frames(samples, [&](const std::string& symbol, std::int64_t registers) {
-    return code.kernel_that_ran(symbol, registers).resources.local_bytes;
+  fill([&](const std::string& symbol, const kernel_launch& launch) {
+    const compiled_kernel found = code.kernel_that_ran(symbol, launch.registers);
+    return found.arch.empty() ? std::nullopt : std::optional{found.resources.local_bytes};
   });
 }
 
