@@ -274,10 +274,11 @@ def test_a_baseline_is_built_and_compared_with_its_libraries(repo):
     # Not even a path that leads the old program to the new library hides the change.
     env = {"LD_LIBRARY_PATH": str(repo.path / "out")}
     flags = ["--fail-on", "spills", "--output", "json=out/diff.json"]
-    repo.perfcheck("diff", "--baseline", "main", *flags, env=env, expect=1)
+    edited = repo.perfcheck("diff", "--baseline", "main", *flags, env=env, expect=1)
     diff = json.loads((repo.path / "out/diff.json").read_text())
     assert statuses(diff) == expected and first.startswith(diff["baseline"])
     named = repo.json("diff", "--baseline", "main", "--no-build", "out/libkernels.so")
     assert statuses(named) == expected
-    repo.perfcheck("diff", "--baseline", first, "--candidate", first, "--fail-on", "code")
+    same = repo.perfcheck("diff", "--baseline", first, "--candidate", first, "--fail-on", "code")
+    assert "own commit" in same.stderr and "own commit" not in edited.stderr
     assert not (repo.path / ".perfcheck/results.db").exists()

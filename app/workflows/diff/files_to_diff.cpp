@@ -103,6 +103,11 @@ diffed_sides files_to_diff(const project& here, const diff_sources& sources) {
   if (sources.files.empty() && here.config.benchmarks.empty()) {
     throw user_error("name the built files to compare, or give perfcheck.toml `benchmarks`");
   }
+  if (old_commit == candidate.commit && !candidate.dirty) {
+    print_warning(
+        fmt::format("{} is the candidate's own commit; name an earlier one, such as HEAD~1",
+                    *sources.baseline.ref));
+  }
   diffed_sides sides;
   sides.candidate =
       side_at(here, sources, sources.candidate ? std::optional{candidate.commit} : std::nullopt);
