@@ -130,9 +130,10 @@ void card_log::describe_blind_spots(std::vector<std::string>& notes) const {
   if (looks_ > 0 && !knows_throttling_)
     notes.emplace_back("NVML does not tell whether the card was throttled");
   if (!unwatched_.empty()) {
-    notes.push_back(fmt::format(
-        "only NVML watched the card while {} ran, so another process may have used it unnoticed",
-        fmt::join(unwatched_, " and ")));
+    notes.push_back(
+        fmt::format("another process could have used the card unnoticed while {} ran; measure on a "
+                    "card that nobody shares",
+                    fmt::join(unwatched_, " and ")));
   }
   if (lacks_driver_log_) {
     notes.emplace_back(

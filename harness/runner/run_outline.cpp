@@ -19,7 +19,7 @@ void note_ptx_compilation(const suite& cases, const device& target,
   } else if (const auto files = binaries_compiled_at_load(cases.programs, target); !files.empty()) {
     notes.push_back(fmt::format(
         "kernels in {0} have no machine code for sm_{1}, and were compiled from PTX at load; add "
-        "{1} to CMAKE_CUDA_ARCHITECTURES",
+        "{1} to CMAKE_CUDA_ARCHITECTURES, or to CUDA_ARCHITECTURES where a target sets it",
         fmt::join(files, " and "), target.architecture));
   }
 }

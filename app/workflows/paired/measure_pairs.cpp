@@ -113,7 +113,8 @@ void measure_until_settled(pair_of_measurements& both, const pairing_limits& lim
     names = schedule.worth_more_pairs(
         names, undecided_cases(so_far, goal.policy, goal.suspected, goal.only_metric));
     if (!names.empty()) {
-      print_note(fmt::format("{} undecided after {} pairs{}", names.size(), schedule.pairs(),
+      print_note(fmt::format("after {} pairs, more for {}{}", schedule.pairs(),
+                             counted(names.size(), "case"),
                              names.size() > 3 ? "" : fmt::format(": {}", fmt::join(names, ", "))));
     }
   }
