@@ -52,7 +52,7 @@ struct case_footprint {
   std::vector<copy_total> copies;        // by name
   double syncs = 0;
   double allocations = 0;
-  // None for the case of a single kernel, which has no counters.
+  // None for a traced kernel and for the sum of kernels, which have no counters.
   std::optional<double> peak_device_bytes;
 
   bool operator==(const case_footprint&) const = default;

@@ -89,7 +89,8 @@ std::string main_reason(const case_verdict& row) {
     case new_case: return "the baseline has no result for it";
     case case_failed: return quoted_or("it failed");
     case absent: return "the baseline has it, and the candidate does not";
-    case kernel_gone: return "the program no longer launches this kernel in this shape";
+    case kernel_gone:
+      return "the program no longer launches this kernel in this shape, or its other grids changed";
     case command_failed: return fmt::format("its command, {}, failed", reason.quoted);
     case no_footprint:
       return "it is gated, and a side has no footprint; the run's notes say why, unless footprints "

@@ -59,7 +59,7 @@ def traced_nights(options: argparse.Namespace) -> bool:
     trace_command(project, "real", program, 105)
     project.perfcheck("run")
     red = with_verdict(project.compare(), "regressed")
-    ranges = [name for name in red if re.fullmatch(r"real/(?!kernel/)[^@]+", name)]
+    ranges = [name for name in red if re.fullmatch(r"real/(?!kernel/|kernels$)[^@]+", name)]
     return met & target(f"5% more work: {len(ranges)} regressed, {ranges}", "8", len(ranges) >= 8)
 
 
@@ -109,7 +109,8 @@ def agrees_with_nsight(project: Project, name: str, *command: object) -> bool:
         if function == "fill_kernel":  # of set-up: a template, whose instances Nsight pools
             continue
         kernel = f"{name}/kernel/{function}"
-        traced = level_ns(ours.get(f"{kernel}/grid={grid}") or ours[kernel])
+        shapes = [ours[each] for each in ours if each.startswith(f"{kernel}/grid={grid}/")]
+        traced = level_ns(shapes[0] if shapes else ours[kernel])
         figure = f"{function} on {grid} blocks: {traced:.0f} ns against {theirs:.0f}"
         is_close = abs(traced - theirs) <= max(2000, 0.02 * theirs)
         outcomes.append(target(figure, "2 µs or 2%", is_close))

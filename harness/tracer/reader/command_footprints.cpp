@@ -70,6 +70,8 @@ std::map<std::string, case_footprint> footprints_of_command(const footprint_fold
 
   const traced_cases found = cases_of_trace(folders.traces, reading);
   std::map<std::string, case_footprint> footprints{{reading.name, tally.whole.for_one_call(code)}};
+  if (found.sum_of_kernels)
+    footprints[*found.sum_of_kernels] = {.kernels = footprints.at(reading.name).kernels};
   for (const auto& [name, range] : found.ranges)
     footprints[name] = tally.ranges.at(range).for_one_call(code);
   for (const auto& [name, shape] : found.kernels) {

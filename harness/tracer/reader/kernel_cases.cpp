@@ -24,6 +24,26 @@ void tell_apart(std::vector<std::string>& names, const std::vector<kernel_shape>
   }
 }
 
+// Another tile size gives one problem the grid that another had. A name therefore has its grid's
+// place among the kernel's grids too, so that the two are never compared.
+void tell_grids_apart(std::vector<std::string>& names, const std::vector<kernel_shape>& shapes) {
+  const auto by_size = [](const kernel_shape& each) {
+    const launch_extent& grid = each.launch.grid;
+    return std::pair{grid[0] * grid[1] * grid[2], grid};
+  };
+  std::map<std::string, std::map<std::pair<std::int64_t, launch_extent>, std::size_t>> places;
+  for (std::size_t i = 0; i < shapes.size(); ++i) places[names[i]].emplace(by_size(shapes[i]), 0);
+  for (auto& [name, grids] : places) {
+    std::size_t count = 0;
+    for (auto& [grid, place] : grids) place = ++count;
+  }
+  tell_apart(names, shapes, [&](const std::string& name, const kernel_shape& each) {
+    const auto& grids = places.at(name);
+    return fmt::format("{}/grid={}/{}of{}", name, extent_text(each.launch.grid),
+                       grids.at(by_size(each)), grids.size());
+  });
+}
+
 }  // namespace
 
 std::vector<std::string> kernel_case_names(const std::vector<kernel_shape>& shapes) {
@@ -36,8 +56,7 @@ std::vector<std::string> kernel_case_names(const std::vector<kernel_shape>& shap
   tell_apart(names, shapes, [](text name, shape each) {
     return name + "#" + hash_text(each.kernel.signature).substr(0, 6);
   });
-  tell_apart(names, shapes,
-             [](text name, shape each) { return name + "/grid=" + extent_text(each.launch.grid); });
+  tell_grids_apart(names, shapes);
   tell_apart(names, shapes, [](text name, shape each) {
     return name + "/block=" + extent_text(each.launch.block);
   });

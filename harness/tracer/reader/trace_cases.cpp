@@ -72,13 +72,11 @@ class gpu_use {
 };
 
 // Other picks make a sum another measurement.
-std::string method_of_sum(const trace_settings& settings, bool is_whole_program) {
-  std::string method = methods::traced(settings.overlap, false);
-  const std::vector<std::string> ranges =
-      is_whole_program ? settings.ranges : std::vector<std::string>{};
-  if (ranges.empty() && settings.kernels.empty()) return method;
+std::string method_of_sum(const std::string& method, const std::vector<std::string>& ranges,
+                          const std::vector<std::string>& kernels) {
+  if (ranges.empty() && kernels.empty()) return method;
   const std::string picks =
-      fmt::format("{}\n\n{}", fmt::join(ranges, "\n"), fmt::join(settings.kernels, "\n"));
+      fmt::format("{}\n\n{}", fmt::join(ranges, "\n"), fmt::join(kernels, "\n"));
   return method + " " + hash_text(picks).substr(0, 6);
 }
 
@@ -88,7 +86,9 @@ class case_tally : public work_observer {
                const stand_in& early) override {
     process_.add(work, early.extra_share);
     for (const range_pass* pass : passes) passes_[pass->id].add(work, early.extra_share_in(*pass));
+    has_copies_ |= work.kernel == nullptr;
     if (work.kernel == nullptr) return;
+    process_kernels_.add(work, early.extra_share);
     const auto known = tallies_in_process_.find({work.kernel, work.launch});
     sample_tally* tally = known != tallies_in_process_.end() ? known->second : tally_for(work);
     if (tally != nullptr) tally->add(static_cast<double>(work.end_ns - work.start_ns));
@@ -102,20 +102,25 @@ class case_tally : public work_observer {
   void on_process_end() override {
     program_busy_ns_ += process_.time_ns();
     program_copies_ns_ += process_.host_copies_ns();
-    process_ = {};
+    program_kernels_ns_ += process_kernels_.time_ns();
+    process_ = process_kernels_ = {};
     tallies_in_process_.clear();
   }
 
   traced_cases cases(const command_reading& reading) const {
-    const std::string method = method_of_sum(reading.trace, false);
+    const trace_settings& picks = reading.trace;
+    const std::string traced = methods::traced(picks.overlap, false);
+    const std::string method = method_of_sum(traced, {}, picks.kernels);
     distinct_names names;
     sample_tally whole;
     whole.add(program_busy_ns_, program_copies_ns_);
-    traced_cases found{{whole.as_case(reading.name, method_of_sum(reading.trace, true))}};
+    traced_cases found{
+        {whole.as_case(reading.name, method_of_sum(traced, picks.ranges, picks.kernels))}};
     for (const auto& [range, tally] : ranges_) {
       found.cases.push_back(tally.as_case(names.take(reading.name + "/" + range), method));
       found.ranges.emplace(found.cases.back().name, range);
     }
+    add_sum_of_kernels(found, reading, names);
     add_kernel_cases(found, reading, names);
     return found;
   }
@@ -127,6 +132,19 @@ class case_tally : public work_observer {
         shape_numbers_.try_emplace({work.kernel->signature, work.launch}, shapes_.size());
     if (is_new) shapes_.push_back({*work.kernel, work.launch});
     return tallies_in_process_[{work.kernel, work.launch}] = &kernels_[known->second];
+  }
+
+  // Copies are noisy. Without them, a sum shows a slower kernel whose own case changed its name.
+  void add_sum_of_kernels(traced_cases& found, const command_reading& reading,
+                          distinct_names& names) const {
+    if (!has_copies_ || shapes_.empty()) return;
+    const trace_settings& picks = reading.trace;
+    sample_tally sum;
+    sum.add(program_kernels_ns_);
+    found.sum_of_kernels = names.take(reading.name + "/kernels");
+    found.cases.push_back(sum.as_case(
+        *found.sum_of_kernels,
+        method_of_sum(methods::traced(picks.overlap, true), picks.ranges, picks.kernels)));
   }
 
   void add_kernel_cases(traced_cases& found, const command_reading& reading,
@@ -152,11 +170,14 @@ class case_tally : public work_observer {
   }
 
   gpu_use process_;
+  gpu_use process_kernels_;
   std::map<std::size_t, gpu_use> passes_;
   std::map<std::pair<const kernel_names*, kernel_launch>, sample_tally*> tallies_in_process_;
 
   double program_busy_ns_ = 0;
   double program_copies_ns_ = 0;
+  double program_kernels_ns_ = 0;
+  bool has_copies_ = false;  // or fills
   std::map<std::string, sample_tally> ranges_;
   std::vector<kernel_shape> shapes_;
   std::map<std::pair<std::string, kernel_launch>, std::size_t> shape_numbers_;

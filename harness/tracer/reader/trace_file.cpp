@@ -80,7 +80,7 @@ class event_queue {
   }
 
   // Without its call, as at a context's end, a record has no place in the host's order.
-  // What a launch allocates is in the tracer's own lines.
+  // A launch allocates only as a graph, whose blocks are in the tracer's own lines.
   void add_memory(std::int64_t number, const memory_change& change) {
     const auto known = calls_.find(number);
     if (known == calls_.end() || known->second->kind == line::launch) return;

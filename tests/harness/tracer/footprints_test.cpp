@@ -162,5 +162,11 @@ TEST(command_footprints, leave_out_warm_up_and_give_a_range_one_pass) {
   EXPECT_EQ(footprint_counter(found.at("p/kernel/work"), "launches"), std::nullopt);
 }
 
+TEST(command_footprints, give_the_sum_of_kernels_those_alone) {
+  const auto found = footprint_trace{}.allocate(1, 10).launch().blocking_copy(2).of_command();
+  ASSERT_THAT(found.at("p").kernels, testing::SizeIs(1));
+  EXPECT_EQ(found.at("p/kernels"), case_footprint{.kernels = found.at("p").kernels});
+}
+
 }  // namespace
 }  // namespace perfcheck

@@ -28,11 +28,14 @@ std::filesystem::path recording(const std::string& name) {
   return PERFCHECK_SOURCE_DIR "/tests/harness/tracer/recorded/" + name;
 }
 
-times_us times_in(const std::filesystem::path& folder, const trace_settings& settings = {}) {
+times_us times_of(const traced_cases& found) {
   times_us times;
-  for (const case_result& each : cases_of_trace(folder, {.name = "p", .trace = settings}).cases)
-    times[each.name] = level_ns(each) / 1000;
+  for (const case_result& each : found.cases) times[each.name] = level_ns(each) / 1000;
   return times;
+}
+
+times_us times_in(const std::filesystem::path& folder) {
+  return times_of(cases_of_trace(folder, {.name = "p"}));
 }
 
 auto about(const char* name, double microseconds) {
@@ -62,11 +65,12 @@ class written_trace {
     return *this;
   }
 
-  times_us times(const trace_settings& settings = {}) const {
+  traced_cases cases(const trace_settings& settings = {}) const {
     const temporary_folder folder;
     write_file(folder.path() / "process", text_ + ".\n");
-    return times_in(folder.path(), settings);
+    return cases_of_trace(folder.path(), {.name = "p", .trace = settings});
   }
+  times_us times(const trace_settings& settings = {}) const { return times_of(cases(settings)); }
 
  private:
   std::string text_;
@@ -92,13 +96,14 @@ TEST(recorded_traces, each_thread_has_its_own_ranges_and_a_helper_has_its_master
 TEST(recorded_traces, a_graph_counts_when_it_is_launched_and_not_when_it_is_captured) {
   EXPECT_THAT(times_in(recording("graph")),
               ElementsAre(about("p", 3010), about("p/kernel/spin<100>", 100),
-                          about("p/kernel/spin<200>", 200), about("p/replay", 301)));
+                          about("p/kernel/spin<200>", 200), about("p/kernels", 3000),
+                          about("p/replay", 301)));
 }
 
 TEST(recorded_traces, two_shapes_of_a_kernel_are_two_cases) {
   const times_us times = times_in(recording("shapes"));
-  EXPECT_NEAR(times.at("p/kernel/increment/grid=8"), 2.5, 0.5);
-  EXPECT_NEAR(times.at("p/kernel/increment/grid=65535"), 52, 1);
+  EXPECT_NEAR(times.at("p/kernel/increment/grid=8/1of2"), 2.5, 0.5);
+  EXPECT_NEAR(times.at("p/kernel/increment/grid=65535/2of2"), 52, 1);
 }
 
 TEST(recorded_traces, work_survives_children_resets_and_a_program_that_never_waits) {
@@ -138,7 +143,7 @@ TEST(recorded_traces, a_profile_has_the_work_of_its_case) {
   };
   EXPECT_THAT(sizes("p"), ElementsAre(27));
   EXPECT_THAT(sizes("p/step"), ElementsAre(3, 3));
-  EXPECT_THAT(sizes("p/kernel/increment/grid=8"), ElementsAre(1, 1));
+  EXPECT_THAT(sizes("p/kernel/increment/grid=8/1of2"), ElementsAre(1, 1));
 }
 
 TEST(warm_up, autotuning_in_a_first_pass_or_before_it_stays_out) {
@@ -208,6 +213,24 @@ TEST(ranges, count_overlapping_work_once) {
   EXPECT_EQ(trace.times().at("p/both"), 12);
 }
 
+TEST(sum_of_kernels, leaves_out_the_copies_that_make_the_whole_a_transfer) {
+  written_trace trace;
+  trace.kernel("a", 10).passes("step", 5, "b", 2).line("P 0 50").line("C 50 90001 120001 64 1 1");
+  EXPECT_THAT(trace.times(), testing::IsSupersetOf(times_us{{"p", 50}, {"p/kernels", 20}}));
+  const traced_cases found = trace.cases();
+  const auto sum = std::ranges::find(found.cases, "p/kernels", &case_result::name);
+  ASSERT_NE(sum, found.cases.end());
+  EXPECT_EQ(found.cases.front().kind, case_kind::transfer);
+  EXPECT_EQ(sum->kind, case_kind::gpu);
+  EXPECT_FALSE(methods::has_footprint_counters(sum->method));
+}
+
+TEST(sum_of_kernels, is_absent_where_it_would_be_nothing_or_the_whole) {
+  written_trace trace;
+  EXPECT_EQ(trace.line("P 0 50").line("C 50 1 8001 64 1 1").times(), (times_us{{"p", 8}}));
+  EXPECT_FALSE(trace.kernel("a", 1).times({.kernels = {"*"}}).contains("p/kernels"));
+}
+
 TEST(ranges, of_a_library_do_not_take_a_helper_from_its_master) {
   written_trace trace;
   trace.line("( 0 0 backward").line("( 1 1 CCCL@sort").kernel("a", 1, 1).line(") 1 1");
@@ -259,6 +282,24 @@ TEST(kernel_names, of_two_namespaces_or_overloads_differ) {
                              .kernel("_ZN3bwd1kEi", 4)
                              .times();
   EXPECT_EQ(times.size(), 4U);
+}
+
+std::vector<std::string> names_for_tile(std::int64_t tile) {
+  std::vector<kernel_shape> shapes;
+  for (const std::int64_t size : {4096, 128, 256, 512, 1024, 2048}) {
+    const std::int64_t blocks = (size + tile - 1) / tile;
+    shapes.push_back({names_of_kernel("gemm"), {.grid = {blocks, blocks, 1}}});
+  }
+  return kernel_case_names(shapes);
+}
+
+TEST(kernel_names, never_pass_from_one_problem_to_another_with_the_size_of_a_tile) {
+  const std::vector<std::string> before = names_for_tile(128);
+  EXPECT_EQ(before.front(), "gemm/grid=32x32/6of6");
+  for (const std::int64_t tile : {32, 64, 256, 512}) {
+    for (const std::string& name : names_for_tile(tile))
+      EXPECT_THAT(before, testing::Not(testing::Contains(name)));
+  }
 }
 
 RC_GTEST_PROP(busy_time, is_the_length_of_the_union_in_any_order, ()) {
