@@ -18,7 +18,7 @@ REPLAY = "import os, shutil\nshutil.copy('trace', os.environ['PERFCHECK_TRACE_FO
 pytestmark = pytest.mark.skipif(not TRACERS, reason="perfcheck was built without its tracer")
 
 
-def trace_of(kernels, launches=10):
+def trace_of(kernels, launches=10, upload_ns=0):
     """`kernels` maps a name to its nanoseconds and its block. A step launches each once."""
     yield from (f"N {number} {name}\n" for number, name in enumerate(kernels))
     call = 0
@@ -29,13 +29,16 @@ def trace_of(kernels, launches=10):
             start = call * 10**6
             yield f"L 0 {call}\nK {call} {start} {start + time} {number} 4 1 1 {block} 1 1 8 0 0\n"
         yield ") 0 0\n"
+    if upload_ns:
+        start = (call + 1) * 10**6
+        yield f"P 0 {call + 1}\nC {call + 1} {start} {start + upload_ns} 64 1 1\n"
     yield ".\n"
 
 
-def night(project, **kernels):
+def night(project, upload_ns=0, **kernels):
     recipe = example("programs.md", "Tracing", "toml").replace("python3", sys.executable)
-    files = {"perfcheck.toml": recipe, "train.py": REPLAY, "trace": "".join(trace_of(kernels))}
-    commit = project.commit(files)
+    trace = "".join(trace_of(kernels, upload_ns=upload_ns))
+    commit = project.commit({"perfcheck.toml": recipe, "train.py": REPLAY, "trace": trace})
     project.perfcheck("run", "--rounds", "3")
     return commit
 
@@ -72,6 +75,13 @@ def test_fused_kernels_are_listed_once_and_are_not_missing(with_card):
     assert set(verdicts(with_card, 0).values()) == {"unchanged"}
     night(with_card, renamed=(90_000, 256))
     assert verdicts(with_card, 1)["/step"] == "regressed"
+
+
+def test_copies_do_not_hide_a_renamed_and_slower_kernel(with_card):
+    night(with_card, upload_ns=2_000_000, gemm=(100_000, 256))
+    night(with_card, upload_ns=2_000_000, gemm_v2=(106_000, 256))
+    found = verdicts(with_card, 1)
+    assert found["/kernels"] == "regressed" != found[""]
 
 
 def test_other_picks_are_another_method(with_card):

@@ -24,8 +24,8 @@ void tell_apart(std::vector<std::string>& names, const std::vector<kernel_shape>
   }
 }
 
-// Another tile size gives one problem the grid that another had. A name therefore has its grid's
-// place among the kernel's grids too, so that the two are never compared.
+// Among doubling sizes, another tile gives one problem the grid that another had. A name
+// therefore has its grid's place among the kernel's grids too, which keeps those two apart.
 void tell_grids_apart(std::vector<std::string>& names, const std::vector<kernel_shape>& shapes) {
   const auto by_size = [](const kernel_shape& each) {
     const launch_extent& grid = each.launch.grid;

@@ -293,7 +293,7 @@ std::vector<std::string> names_for_tile(std::int64_t tile) {
   return kernel_case_names(shapes);
 }
 
-TEST(kernel_names, never_pass_from_one_problem_to_another_with_the_size_of_a_tile) {
+TEST(kernel_names, of_doubling_sizes_all_change_with_the_tile) {
   const std::vector<std::string> before = names_for_tile(128);
   EXPECT_EQ(before.front(), "gemm/grid=32x32/6of6");
   for (const std::int64_t tile : {32, 64, 256, 512}) {
