@@ -49,7 +49,8 @@ int suspicion_of(const footprint_cause& cause) {
 // In total, as one kernel or kind of copy may have taken over from another.
 bool uses_more(const case_footprint& baseline, const case_footprint& candidate) {
   const auto has_grown = [&](std::string_view counter) {
-    return footprint_counter(candidate, counter) > footprint_counter(baseline, counter);
+    const std::optional<double> before = footprint_counter(baseline, counter);
+    return before && footprint_counter(candidate, counter) > before;
   };
   const auto copies_in = [](const case_footprint& footprint) {
     double count = 0;

@@ -48,6 +48,7 @@ enum class reason_code {
   kernel_gone,
   command_failed,
   no_footprint,
+  slower_successor,
 };
 constexpr auto names_of(reason_code) {
   return std::array{"within_margin",    "kind_changed",   "faster",          "slower",
@@ -58,7 +59,7 @@ constexpr auto names_of(reason_code) {
                     "newly_skipped",    "skipped",        "removed",         "not_measured",
                     "paired_same",      "paired_faster",  "paired_slower",   "paired_looks_slower",
                     "paired_too_noisy", "method_changed", "baseline_failed", "failed_on_both_sides",
-                    "kernel_gone",      "command_failed", "no_footprint"};
+                    "kernel_gone",      "command_failed", "no_footprint",    "slower_successor"};
 }
 
 // What decided the width of a margin.
@@ -107,6 +108,7 @@ struct verdict_reason {
   double unattributed = 0;  // of a red case: what came with a card, driver or method besides
   double refuted = 0;       // what the stored run read, where pairs cleared the code
   double too_small_acceptance = 0;
+  double successors_slowdown = 0;  // of the case with the likely new name
 };
 
 enum class step_kind {

@@ -160,10 +160,10 @@ std::string accept_command(const comparison& result, const case_verdict& row) {
 }
 
 std::string removal_or_rename_lines(const comparison&, const case_verdict& row) {
+  if (const std::string& new_name = row.reason.likely_new_name; !new_name.empty())
+    return "[[rename]]\n" + toml_line("from", row.name) + toml_line("to", new_name);
   if (row.verdict != verdict_kind::missing || row.metric != time_metric) return "";
-  const std::string& new_name = row.reason.likely_new_name;
-  if (new_name.empty()) return "[[remove]]\n" + toml_line("case", row.name);
-  return "[[rename]]\n" + toml_line("from", row.name) + toml_line("to", new_name);
+  return "[[remove]]\n" + toml_line("case", row.name);
 }
 
 std::string acceptance_lines(const acceptance& accepted) {

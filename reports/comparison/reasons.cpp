@@ -88,9 +88,21 @@ std::string main_reason(const case_verdict& row) {
     case disturbed: return "the run was disturbed: " + reason.quoted;
     case new_case: return "the baseline has no result for it";
     case case_failed: return quoted_or("it failed");
-    case absent: return "the baseline has it, and the candidate does not";
+    case absent:
+      return "the baseline has it, and the candidate does not" +
+             (reason.likely_new_name.empty()
+                  ? ""
+                  : "; " + reason.likely_new_name +
+                        " is new and takes about as long, so it may have been renamed");
     case kernel_gone:
-      return "the program no longer launches this kernel in this shape, or its other grids changed";
+      return "the candidate has no case of this name; a kernel that replaced it is judged only in "
+             "the "
+             "ranges and sums";
+    case slower_successor:
+      return fmt::format(
+          "it is gone, and {} launches its kernel in the same shape and takes {} longer; "
+          "record the rename if that is the same problem, or else the removal",
+          reason.likely_new_name, tenths_of_percent(reason.successors_slowdown));
     case command_failed: return fmt::format("its command, {}, failed", reason.quoted);
     case no_footprint:
       return "it is gated, and a side has no footprint; the run's notes say why, unless footprints "
@@ -128,13 +140,15 @@ std::string change_of_clock(const clock_change& clock) {
       clock.candidate_mhz);
 }
 
-const char* way_to_quiet(noise_source source) {
+const char* way_to_quiet(noise_source source, const std::string& method) {
   using enum noise_source;
   switch (source) {
     case few_rounds: return "measure more rounds";
     case busy_host: return "give it idle cores of its own, as with `taskset`";
     case waits_for_host: return "take synchronisation and pageable copies out of the timed call";
     case copies:
+      if (methods::is_traced(method))
+        return "leave out its copies with `kernels = [\"*\"]`, as its command's /kernels case does";
       return "time its kernels apart from its copies, or bind it to the card's NUMA node";
     case sm_clock:
       return "steady the SM clock, which differs between its rounds: cool the card or lock its "
@@ -177,13 +191,10 @@ std::string reason_text(const case_verdict& row) {
   }
   if (!row.paired && reason.pairs > 0)
     text += fmt::format("; {} pairs of rounds did not settle it", reason.pairs);
-  if (!reason.likely_new_name.empty()) {
-    text += "; " + reason.likely_new_name +
-            " is new and takes about as long, so it may have been renamed";
-  }
   if (reason.former_kind) text += change_of_kind(*reason.former_kind, row.kind);
   if (reason.clock) text += change_of_clock(*reason.clock);
-  if (reason.noise) text += fmt::format("; to make it quieter, {}", way_to_quiet(*reason.noise));
+  if (reason.noise)
+    text += fmt::format("; to make it quieter, {}", way_to_quiet(*reason.noise, row.method));
   return text;
 }
 

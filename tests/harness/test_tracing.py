@@ -35,12 +35,15 @@ def trace_of(kernels, launches=10, upload_ns=0):
     yield ".\n"
 
 
-def night(project, upload_ns=0, **kernels):
+def commit_trace(project, trace):
     recipe = example("programs.md", "Tracing", "toml").replace("python3", sys.executable)
-    trace = "".join(trace_of(kernels, upload_ns=upload_ns))
     commit = project.commit({"perfcheck.toml": recipe, "train.py": REPLAY, "trace": trace})
     project.perfcheck("run", "--rounds", "3")
     return commit
+
+
+def night(project, upload_ns=0, **kernels):
+    return commit_trace(project, "".join(trace_of(kernels, upload_ns=upload_ns)))
 
 
 def verdicts(project, expect):
@@ -53,6 +56,7 @@ def test_a_slower_kernel_is_named_and_profiled(with_card):
     night(with_card, softmax=(80_000, 32), add=(20_000, 128))
     assert verdicts(with_card, 1) == {
         "": "regressed",
+        "/kernels": "regressed",
         "/step": "regressed",
         "/kernel/softmax": "regressed",
         "/kernel/add": "unchanged",
@@ -66,6 +70,7 @@ def test_fused_kernels_are_listed_once_and_are_not_missing(with_card):
     night(with_card, fused=(70_000, 256))
     assert verdicts(with_card, 0) == {
         "": "unchanged",
+        "/kernels": "unchanged",
         "/step": "unchanged",
         "/kernel/scale": "skipped",
         "/kernel/add": "skipped",
@@ -82,6 +87,46 @@ def test_copies_do_not_hide_a_renamed_and_slower_kernel(with_card):
     night(with_card, upload_ns=2_000_000, gemm_v2=(106_000, 256))
     found = verdicts(with_card, 1)
     assert found["/kernels"] == "regressed" != found[""]
+
+
+def sizes_trace(*problems, block=32):
+    """Each problem is a grid and its nanoseconds."""
+    lines = ["N 0 gemm"]
+    for call, (grid, time) in enumerate(problems, 1):
+        start = call * 10**7
+        lines += [f"L 0 {call}", f"K {call} {start} {start + time} 0 {grid} 1 1 {block} 1 1 8 0 0"]
+    return "\n".join([*lines, ".\n"])
+
+
+@pytest.mark.parametrize("smaller", [[], [(1, 50_000)]])
+def test_a_dropped_size_does_not_hide_that_another_got_slower(with_card, smaller):
+    commit_trace(with_card, sizes_trace(*smaller, (2, 100_000), (4, 900_000)))
+    commit_trace(with_card, sizes_trace(*smaller, (2, 115_000)))
+    for command in (("ab", "--baseline=HEAD~1"), ("compare", "--baseline=main")):
+        [held] = [row for row in with_card.json(*command, expect=3)["cases"] if row["blocks_pass"]]
+        assert held["reason_code"] == "slower_successor" and "15.0% longer" in held["reason"]
+    config = (with_card.path / "perfcheck.toml").read_text()
+    with_card.commit({"perfcheck.toml": f"{config}\n{held['config_lines']}"})
+    assert list(verdicts(with_card, 1).values()).count("regressed") == 1
+
+
+def test_a_dropped_size_or_a_larger_tile_passes_if_nothing_is_slower(with_card):
+    sizes = [(1, 50_000), (2, 100_000), (4, 300_000)]
+    commit_trace(with_card, sizes_trace(*sizes, (8, 900_000)))
+    commit_trace(with_card, sizes_trace(*sizes))
+    assert verdicts(with_card, 0)["/kernel/gemm/grid=4/place=1"] == "new"
+    commit_trace(with_card, sizes_trace((1, 45_000), (1, 90_000), (2, 280_000), block=64))
+    assert verdicts(with_card, 0)["/kernel/gemm/grid=2/place=1"] == "new"
+
+
+def test_grids_that_differ_between_processes_get_a_note(with_card):
+    script = REPLAY + "if os.path.exists('later'): os.rename('later', 'trace')\n"
+    with_card.write("train.py", script)
+    with_card.write("trace", sizes_trace((2, 50_000), (4, 100_000)))
+    with_card.write("later", sizes_trace((3, 50_000), (4, 100_000)))
+    ran = with_card.perfcheck("run", "--read=trace", "--rounds=1", sys.executable, "--", "train.py")
+    assert "some have fewer rounds" in " ".join((ran.stdout + ran.stderr).split())
+    assert "train.py/kernel/gemm/grid=4/place=1" in stored_runs(with_card)[0]["cases"]
 
 
 def test_other_picks_are_another_method(with_card):

@@ -15,7 +15,7 @@ missing_stack_frames::missing_stack_frames(std::vector<traced_sample>& samples) 
   for (traced_sample& sample : samples) {
     for (traced_operation& each : sample.operations) {
       if (each.kind == operation_kind::kernel)
-        launches_[{each.symbol, each.launch}].push_back(&each);
+        launches_[{each.symbol, each.launch.registers}].push_back(&each);
     }
   }
 }
@@ -33,12 +33,12 @@ void missing_stack_frames::fill(FindFrame frame_bytes_of) {
 }
 
 void missing_stack_frames::fill_from(const case_footprint& footprint) {
-  fill([&](const std::string& symbol, const kernel_launch& launch) {
+  fill([&](const std::string& symbol, std::int64_t registers) {
     // Its names have no namespaces or parameters, so several kernels may fit.
     const std::string name = names_of_kernel(symbol).instance;
     std::set<std::int64_t> frames;
     for (const launched_kernel& each : footprint.kernels) {
-      if (each.name == name && each.launch.registers == launch.registers && !each.code_hash.empty())
+      if (each.name == name && each.launch.registers == registers && !each.code_hash.empty())
         frames.insert(each.launch.local_bytes);
     }
     return frames.size() == 1 ? std::optional{*frames.begin()} : std::nullopt;
@@ -49,9 +49,9 @@ void missing_stack_frames::fill_from(std::vector<compiled_kernel> built, int arc
   std::erase_if(built, [&](const compiled_kernel& each) {
     return !runs_on(architecture_number(each.arch), architecture);
   });
-  const loaded_code code{built};
-  fill([&](const std::string& symbol, const kernel_launch& launch) {
-    const compiled_kernel found = code.kernel_that_ran(symbol, launch.registers);
+  const loaded_code code{std::move(built)};
+  fill([&](const std::string& symbol, std::int64_t registers) {
+    const compiled_kernel found = code.kernel_that_ran(symbol, registers);
     return found.arch.empty() ? std::nullopt : std::optional{found.resources.local_bytes};
   });
 }

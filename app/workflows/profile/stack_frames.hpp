@@ -29,8 +29,8 @@ class missing_stack_frames {
   template <class FindFrame>
   void fill(FindFrame frame_bytes_of);
 
-  // By symbol and shape.
-  std::map<std::pair<std::string, kernel_launch>, std::vector<traced_operation*>> launches_;
+  // By symbol and registers.
+  std::map<std::pair<std::string, std::int64_t>, std::vector<traced_operation*>> launches_;
 };
 
 }  // namespace perfcheck

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "baselines/record/case_name.hpp"
+#include "baselines/verdict/gate/kernel_successors.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 
 namespace perfcheck {
@@ -127,6 +128,7 @@ void judge_presence(case_verdict& row, side_status baseline, side_status candida
 void explain_absences(std::vector<case_verdict>& rows) {
   fail_with_their_commands(rows);
   suggest_renames(rows);
+  hold_slower_successors(rows);
 }
 
 case_verdict without_footprint(case_verdict row) {

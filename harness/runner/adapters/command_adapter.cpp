@@ -97,15 +97,20 @@ void command_adapter::run_round(const program_round& round, std::vector<suite_ca
   for (const suite_case& entry : cases) {
     const std::string& method = entry.selector.front();
     const auto found = results.find(entry.name);
-    if (found != results.end() && found->second->method == method) {
-      round.on_result(*found->second);
-    } else if (found != results.end() && found->second->status == case_status::failed) {
-      round.on_result(failed_case(entry.name, round.target, found->second->message));
-    } else if (!methods::may_vanish(method) || !outcome.failure.empty()) {
+    const case_result* result = found != results.end() ? found->second : nullptr;
+    if (result != nullptr && result->method == method) {
+      round.on_result(*result);
+    } else if (result != nullptr && result->status == case_status::failed) {
+      round.on_result(failed_case(entry.name, round.target, result->message));
+    } else if (!outcome.failure.empty()) {
+      round.on_result(failed_case(entry.name, round.target, outcome.failure));
+    } else if (methods::may_vanish(method)) {
+      round.add_note("not every run of " + reading().name +
+                     " gave the same kernels' cases, so some have fewer rounds or none; its ranges "
+                     "and sums count all kernels");
+    } else {
       round.on_result(failed_case(entry.name, round.target,
-                                  outcome.failure.empty()
-                                      ? "the program gave it once, and then not, or in another unit"
-                                      : outcome.failure));
+                                  "the program gave it once, and then not, or in another unit"));
     }
   }
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -24,23 +25,22 @@ void tell_apart(std::vector<std::string>& names, const std::vector<kernel_shape>
   }
 }
 
-// Among doubling sizes, another tile gives one problem the grid that another had. A name
-// therefore has its grid's place among the kernel's grids too, which keeps those two apart.
+// Among doubling sizes, another tile gives one problem the grid that another had. A name therefore
+// has its grid's place too. Places count from the largest, as a larger tile merges the smallest.
+// Grids of one size keep their order, so two problems that trade grids change places.
 void tell_grids_apart(std::vector<std::string>& names, const std::vector<kernel_shape>& shapes) {
-  const auto by_size = [](const kernel_shape& each) {
-    const launch_extent& grid = each.launch.grid;
-    return std::pair{grid[0] * grid[1] * grid[2], grid};
-  };
-  std::map<std::string, std::map<std::pair<std::int64_t, launch_extent>, std::size_t>> places;
-  for (std::size_t i = 0; i < shapes.size(); ++i) places[names[i]].emplace(by_size(shapes[i]), 0);
-  for (auto& [name, grids] : places) {
-    std::size_t count = 0;
-    for (auto& [grid, place] : grids) place = ++count;
+  const auto blocks = [](const launch_extent& grid) { return grid[0] * grid[1] * grid[2]; };
+  std::map<std::string, std::vector<launch_extent>> largest_first;
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    std::vector<launch_extent>& grids = largest_first[names[i]];
+    const launch_extent& grid = shapes[i].launch.grid;
+    if (std::ranges::find(grids, grid) == grids.end())
+      grids.insert(std::ranges::upper_bound(grids, blocks(grid), std::greater{}, blocks), grid);
   }
   tell_apart(names, shapes, [&](const std::string& name, const kernel_shape& each) {
-    const auto& grids = places.at(name);
-    return fmt::format("{}/grid={}/{}of{}", name, extent_text(each.launch.grid),
-                       grids.at(by_size(each)), grids.size());
+    const std::vector<launch_extent>& grids = largest_first.at(name);
+    return fmt::format("{}/grid={}/place={}", name, extent_text(each.launch.grid),
+                       std::ranges::find(grids, each.launch.grid) - grids.begin() + 1);
   });
 }
 

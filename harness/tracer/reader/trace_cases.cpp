@@ -71,6 +71,25 @@ class gpu_use {
   double host_copies_ns_ = 0;
 };
 
+// A case with one sample, to which each process adds.
+class program_sum {
+ public:
+  void add_process(const gpu_use& process) {
+    time_ns_ += process.time_ns();
+    host_copies_ns_ += process.host_copies_ns();
+  }
+
+  case_result as_case(std::string name, std::string method) const {
+    sample_tally sum;
+    sum.add(time_ns_, host_copies_ns_);
+    return sum.as_case(std::move(name), std::move(method));
+  }
+
+ private:
+  double time_ns_ = 0;
+  double host_copies_ns_ = 0;
+};
+
 // Other picks make a sum another measurement.
 std::string method_of_sum(const std::string& method, const std::vector<std::string>& ranges,
                           const std::vector<std::string>& kernels) {
@@ -86,7 +105,6 @@ class case_tally : public work_observer {
                const stand_in& early) override {
     process_.add(work, early.extra_share);
     for (const range_pass* pass : passes) passes_[pass->id].add(work, early.extra_share_in(*pass));
-    has_copies_ |= work.kernel == nullptr;
     if (work.kernel == nullptr) return;
     process_kernels_.add(work, early.extra_share);
     const auto known = tallies_in_process_.find({work.kernel, work.launch});
@@ -100,9 +118,8 @@ class case_tally : public work_observer {
   }
 
   void on_process_end() override {
-    program_busy_ns_ += process_.time_ns();
-    program_copies_ns_ += process_.host_copies_ns();
-    program_kernels_ns_ += process_kernels_.time_ns();
+    program_.add_process(process_);
+    program_kernels_.add_process(process_kernels_);
     process_ = process_kernels_ = {};
     tallies_in_process_.clear();
   }
@@ -112,15 +129,13 @@ class case_tally : public work_observer {
     const std::string traced = methods::traced(picks.overlap, false);
     const std::string method = method_of_sum(traced, {}, picks.kernels);
     distinct_names names;
-    sample_tally whole;
-    whole.add(program_busy_ns_, program_copies_ns_);
     traced_cases found{
-        {whole.as_case(reading.name, method_of_sum(traced, picks.ranges, picks.kernels))}};
+        {program_.as_case(reading.name, method_of_sum(traced, picks.ranges, picks.kernels))}};
+    add_sum_of_kernels(found, reading, names);
     for (const auto& [range, tally] : ranges_) {
       found.cases.push_back(tally.as_case(names.take(reading.name + "/" + range), method));
       found.ranges.emplace(found.cases.back().name, range);
     }
-    add_sum_of_kernels(found, reading, names);
     add_kernel_cases(found, reading, names);
     return found;
   }
@@ -137,12 +152,10 @@ class case_tally : public work_observer {
   // Copies are noisy. Without them, a sum shows a slower kernel whose own case changed its name.
   void add_sum_of_kernels(traced_cases& found, const command_reading& reading,
                           distinct_names& names) const {
-    if (!has_copies_ || shapes_.empty()) return;
+    if (shapes_.empty()) return;
     const trace_settings& picks = reading.trace;
-    sample_tally sum;
-    sum.add(program_kernels_ns_);
     found.sum_of_kernels = names.take(reading.name + "/kernels");
-    found.cases.push_back(sum.as_case(
+    found.cases.push_back(program_kernels_.as_case(
         *found.sum_of_kernels,
         method_of_sum(methods::traced(picks.overlap, true), picks.ranges, picks.kernels)));
   }
@@ -174,10 +187,8 @@ class case_tally : public work_observer {
   std::map<std::size_t, gpu_use> passes_;
   std::map<std::pair<const kernel_names*, kernel_launch>, sample_tally*> tallies_in_process_;
 
-  double program_busy_ns_ = 0;
-  double program_copies_ns_ = 0;
-  double program_kernels_ns_ = 0;
-  bool has_copies_ = false;  // or fills
+  program_sum program_;
+  program_sum program_kernels_;
   std::map<std::string, sample_tally> ranges_;
   std::vector<kernel_shape> shapes_;
   std::map<std::pair<std::string, kernel_launch>, std::size_t> shape_numbers_;

@@ -16,7 +16,7 @@ struct traced_cases {
   std::vector<case_result> cases;  // one round of the program, each range and each kernel
   std::map<std::string, std::string> ranges;    // by the names of their cases
   std::map<std::string, kernel_shape> kernels;  // likewise
-  std::optional<std::string> sum_of_kernels;    // its case, if the program also has copies or fills
+  std::optional<std::string> sum_of_kernels;    // its case, if the program launches any
   std::vector<std::string> notes;
 };
 

@@ -26,18 +26,21 @@ traced_operation operation_of(const gpu_work& work) {
   return operation;
 }
 
-// Without a range or a kernel, the whole program is one sample.
+// Of a case that is neither a range nor a kernel, the whole program is one sample.
 class sample_collector : public work_observer {
  public:
-  sample_collector(const std::string* range, const kernel_shape* kernel, std::size_t count)
-      : range_(range), kernel_(kernel), count_(count) {}
+  sample_collector(const traced_cases& found, const std::string& name, std::size_t count)
+      : range_(found.ranges.contains(name) ? &found.ranges.at(name) : nullptr),
+        kernel_(found.kernels.contains(name) ? &found.kernels.at(name) : nullptr),
+        takes_copies_(kernel_ == nullptr && found.sum_of_kernels != name),
+        count_(count) {}
 
   void on_work(const gpu_work& work, std::span<const range_pass* const> passes,
                const stand_in& /*early*/) override {
+    if (work.kernel == nullptr && !takes_copies_) return;
     if (kernel_ != nullptr) {
-      const bool is_wanted = work.kernel != nullptr && work.launch == kernel_->launch &&
-                             work.kernel->signature == kernel_->kernel.signature;
-      if (is_wanted) add(samples.size(), work);
+      if (work.launch == kernel_->launch && work.kernel->signature == kernel_->kernel.signature)
+        add(samples.size(), work);
     } else if (range_ == nullptr) {
       add(0, work);
     }
@@ -66,6 +69,7 @@ class sample_collector : public work_observer {
 
   const std::string* range_;
   const kernel_shape* kernel_;
+  bool takes_copies_;
   std::size_t count_;
   std::size_t operations_ = 0;
   std::map<std::size_t, std::size_t> sample_of_pass_;
@@ -77,9 +81,7 @@ std::vector<traced_sample> samples_of_traced_case(const std::filesystem::path& f
                                                   const trace_settings& settings,
                                                   const traced_cases& found,
                                                   const std::string& name, std::size_t count) {
-  sample_collector collector{found.ranges.contains(name) ? &found.ranges.at(name) : nullptr,
-                             found.kernels.contains(name) ? &found.kernels.at(name) : nullptr,
-                             count};
+  sample_collector collector{found, name, count};
   follow_measured_work(folder, settings, collector);
   return std::move(collector.samples);
 }

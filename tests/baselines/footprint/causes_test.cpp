@@ -103,6 +103,7 @@ TEST(causes, fusing_kernels_or_pinning_a_copy_is_no_greater_use) {
   const case_footprint fused = of({kernel("fused", "c")});
   EXPECT_FALSE(uses_more(apart, fused));
   EXPECT_TRUE(uses_more(fused, apart));
+  EXPECT_FALSE(uses_more({.kernels = fused.kernels}, fused));
   EXPECT_FALSE(uses_more({.copies = {{"copy (pageable)", 1, 8}}}, {.copies = {{"copy", 1, 8}}}));
 }
 

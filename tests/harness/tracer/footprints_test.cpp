@@ -152,7 +152,7 @@ TEST(command_footprints, leave_out_warm_up_and_give_a_range_one_pass) {
   trace.open("idle").wait().close();
   const auto found = trace.of_command();
   EXPECT_THAT(found, testing::ElementsAre(testing::Key("p"), testing::Key("p/kernel/work"),
-                                          testing::Key("p/step")));
+                                          testing::Key("p/kernels"), testing::Key("p/step")));
   EXPECT_EQ(footprint_counter(found.at("p/step"), "launches"), 1);
   EXPECT_EQ(found.at("p/step").syncs, 1);
   EXPECT_EQ(found.at("p/step").peak_device_bytes, 1000);

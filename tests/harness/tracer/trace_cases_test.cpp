@@ -84,7 +84,7 @@ auto refuses_with(const char* words) { return ThrowsMessage<user_error>(HasSubst
 TEST(recorded_traces, a_range_holds_the_work_of_all_its_streams) {
   EXPECT_THAT(times_in(recording("streams")),
               ElementsAre(about("p", 3000), about("p/both", 300), about("p/kernel/spin<100>", 100),
-                          about("p/kernel/spin<200>", 200)));
+                          about("p/kernel/spin<200>", 200), about("p/kernels", 3000)));
 }
 
 TEST(recorded_traces, each_thread_has_its_own_ranges_and_a_helper_has_its_masters) {
@@ -102,8 +102,8 @@ TEST(recorded_traces, a_graph_counts_when_it_is_launched_and_not_when_it_is_capt
 
 TEST(recorded_traces, two_shapes_of_a_kernel_are_two_cases) {
   const times_us times = times_in(recording("shapes"));
-  EXPECT_NEAR(times.at("p/kernel/increment/grid=8/1of2"), 2.5, 0.5);
-  EXPECT_NEAR(times.at("p/kernel/increment/grid=65535/2of2"), 52, 1);
+  EXPECT_NEAR(times.at("p/kernel/increment/grid=8/place=2"), 2.5, 0.5);
+  EXPECT_NEAR(times.at("p/kernel/increment/grid=65535/place=1"), 52, 1);
 }
 
 TEST(recorded_traces, work_survives_children_resets_and_a_program_that_never_waits) {
@@ -114,7 +114,7 @@ TEST(recorded_traces, work_survives_children_resets_and_a_program_that_never_wai
 
 TEST(recorded_traces, a_program_may_say_what_to_profile) {
   EXPECT_THAT(times_in(recording("profiled")),
-              ElementsAre(about("p", 100), about("p/kernel/spin", 100)));
+              ElementsAre(about("p", 100), about("p/kernel/spin", 100), about("p/kernels", 100)));
 }
 
 TEST(recorded_traces, lost_or_refused_work_is_no_fast_result) {
@@ -143,11 +143,24 @@ TEST(recorded_traces, a_profile_has_the_work_of_its_case) {
   };
   EXPECT_THAT(sizes("p"), ElementsAre(27));
   EXPECT_THAT(sizes("p/step"), ElementsAre(3, 3));
-  EXPECT_THAT(sizes("p/kernel/increment/grid=8/1of2"), ElementsAre(1, 1));
+  EXPECT_THAT(sizes("p/kernel/increment/grid=8/place=2"), ElementsAre(1, 1));
+}
+
+TEST(recorded_traces, a_profile_of_the_sum_of_kernels_has_no_copies) {
+  const auto folder = recording("graph");
+  const traced_cases found = cases_of_trace(folder, {.name = "p"});
+  const auto other_work_in = [&](const std::string& name) {
+    const std::vector<traced_sample> samples = samples_of_traced_case(folder, {}, found, name, 1);
+    return std::ranges::count_if(samples.at(0).operations, [](const traced_operation& each) {
+      return each.kind != operation_kind::kernel;
+    });
+  };
+  EXPECT_GT(other_work_in("p"), 0);
+  EXPECT_EQ(other_work_in("p/kernels"), 0);
 }
 
 TEST(warm_up, autotuning_in_a_first_pass_or_before_it_stays_out) {
-  const times_us steady{{"p", 50}, {"p/kernel/tuned", 10}, {"p/step", 10}};
+  const times_us steady{{"p", 50}, {"p/kernel/tuned", 10}, {"p/kernels", 50}, {"p/step", 10}};
   written_trace inside;
   inside.line("( 0 0 step").kernel("flush", 500).kernel("tuned", 90, 0, 64).line("R 0 99 1");
   EXPECT_EQ(inside.line(") 0 0").passes("step", 4, "tuned", 10).times(), steady);
@@ -225,10 +238,15 @@ TEST(sum_of_kernels, leaves_out_the_copies_that_make_the_whole_a_transfer) {
   EXPECT_FALSE(methods::has_footprint_counters(sum->method));
 }
 
-TEST(sum_of_kernels, is_absent_where_it_would_be_nothing_or_the_whole) {
+TEST(sum_of_kernels, is_there_for_as_long_as_a_kernel_is) {
   written_trace trace;
   EXPECT_EQ(trace.line("P 0 50").line("C 50 1 8001 64 1 1").times(), (times_us{{"p", 8}}));
-  EXPECT_FALSE(trace.kernel("a", 1).times({.kernels = {"*"}}).contains("p/kernels"));
+  EXPECT_EQ(written_trace{}.kernel("a", 3).times().at("p/kernels"), 3);
+}
+
+TEST(sum_of_kernels, keeps_its_name_from_a_range) {
+  written_trace trace;
+  EXPECT_EQ(trace.kernel("a", 3).passes("kernels", 1, "b", 2).times().at("p/kernels"), 5);
 }
 
 TEST(ranges, of_a_library_do_not_take_a_helper_from_its_master) {
@@ -241,9 +259,9 @@ TEST(picks, leave_all_else_out_and_must_match) {
   written_trace trace;
   trace.kernel("set_up", 100).passes("load", 1, "a", 1).passes("step", 1, "b", 2);
   EXPECT_EQ(trace.times({.ranges = {"st*"}}),
-            (times_us{{"p", 2}, {"p/kernel/b", 2}, {"p/step", 2}}));
+            (times_us{{"p", 2}, {"p/kernel/b", 2}, {"p/kernels", 2}, {"p/step", 2}}));
   EXPECT_EQ(trace.times({.kernels = {"a"}}),
-            (times_us{{"p", 1}, {"p/kernel/a", 1}, {"p/load", 1}}));
+            (times_us{{"p", 1}, {"p/kernel/a", 1}, {"p/kernels", 1}, {"p/load", 1}}));
   EXPECT_THAT([&] { trace.times({.ranges = {"step", "stpe"}}); }, refuses_with("`stpe`"));
 }
 
@@ -281,25 +299,45 @@ TEST(kernel_names, of_two_namespaces_or_overloads_differ) {
                              .kernel("_ZN3bwd1kEv", 2)
                              .kernel("_ZN3bwd1kEi", 4)
                              .times();
-  EXPECT_EQ(times.size(), 4U);
+  EXPECT_EQ(times.size(), 5U);
 }
 
-std::vector<std::string> names_for_tile(std::int64_t tile) {
+std::vector<std::string> names_for(const std::vector<launch_extent>& grids) {
   std::vector<kernel_shape> shapes;
-  for (const std::int64_t size : {4096, 128, 256, 512, 1024, 2048}) {
-    const std::int64_t blocks = (size + tile - 1) / tile;
-    shapes.push_back({names_of_kernel("gemm"), {.grid = {blocks, blocks, 1}}});
+  for (const launch_extent& grid : grids) {
+    if (shapes.empty() || shapes.back().launch.grid != grid)
+      shapes.push_back({names_of_kernel("gemm"), {.grid = grid}});
   }
   return kernel_case_names(shapes);
 }
 
-TEST(kernel_names, of_doubling_sizes_all_change_with_the_tile) {
-  const std::vector<std::string> before = names_for_tile(128);
-  EXPECT_EQ(before.front(), "gemm/grid=32x32/6of6");
-  for (const std::int64_t tile : {32, 64, 256, 512}) {
-    for (const std::string& name : names_for_tile(tile))
-      EXPECT_THAT(before, testing::Not(testing::Contains(name)));
+std::vector<std::string> names_for_tile(std::int64_t tile, std::int64_t smallest = 128) {
+  std::vector<launch_extent> grids;
+  for (std::int64_t size = smallest; size <= 4096; size *= 2) {
+    const std::int64_t blocks = (size + tile - 1) / tile;
+    grids.push_back({blocks, blocks, 1});
   }
+  return names_for(grids);
+}
+
+TEST(kernel_names, of_doubling_sizes_all_change_with_the_tile) {
+  std::set<std::string> seen;
+  for (const std::int64_t tile : {32, 64, 128, 256, 512}) {
+    for (const std::string& name : names_for_tile(tile))
+      EXPECT_TRUE(seen.insert(name).second) << name;
+  }
+  EXPECT_EQ(names_for_tile(128).front(), "gemm/grid=1/place=6");
+}
+
+TEST(kernel_names, stay_when_a_smaller_size_comes_or_goes) {
+  EXPECT_THAT(names_for_tile(128), testing::IsSupersetOf(names_for_tile(128, 1024)));
+}
+
+TEST(kernel_names, change_when_two_problems_trade_grids) {
+  EXPECT_THAT(names_for({{8, 32, 1}, {32, 8, 1}}),
+              ElementsAre("gemm/grid=8x32/place=1", "gemm/grid=32x8/place=2"));
+  EXPECT_THAT(names_for({{32, 8, 1}, {8, 32, 1}}),
+              ElementsAre("gemm/grid=32x8/place=1", "gemm/grid=8x32/place=2"));
 }
 
 RC_GTEST_PROP(busy_time, is_the_length_of_the_union_in_any_order, ()) {
