@@ -96,8 +96,7 @@ std::string main_reason(const case_verdict& row) {
                         " is new and takes about as long, so it may have been renamed");
     case kernel_gone:
       return "the candidate has no case of this name; a kernel that replaced it is judged only in "
-             "the "
-             "ranges and sums";
+             "the ranges and sums";
     case slower_successor:
       return fmt::format(
           "it is gone, and {} launches its kernel in the same shape and takes {} longer; "
