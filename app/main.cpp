@@ -4,6 +4,7 @@
 #include "app/cli/command.hpp"
 #include "app/commands/job.hpp"
 #include "support/console.hpp"
+#include "support/error.hpp"
 #include "support/interrupt.hpp"
 
 #include "app/commands/commands.hpp"
@@ -21,6 +22,9 @@ int main(int argc, char** argv) {
   } catch (const interrupted_error& interrupt) {
     print_note(interrupt.what());
     return interrupt.exit_code();
+  } catch (const unchecked_error& doubt) {
+    print_note(std::string{"not checked: "} + doubt.what());
+    return 3;
   } catch (const std::exception& failure) {
     print_note(std::string{"error: "} + failure.what());
     return 2;

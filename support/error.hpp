@@ -12,6 +12,12 @@ class user_error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// perfcheck cannot know that what it would measure is the code in question. It is exit 3.
+class unchecked_error : public user_error {
+ public:
+  using user_error::user_error;
+};
+
 // "action: <what errno says>"
 user_error system_failure(const std::string& action);
 

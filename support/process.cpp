@@ -68,7 +68,7 @@ std::vector<char*> null_terminated(std::vector<std::string>& strings) {
 // A started process and its group.
 class child_process {
  public:
-  child_process(const process_request& request, int out, int err)
+  child_process(const process_request& request, int out, int err, const watched_process* watched)
       : time_to_stop_(request.time_to_stop) {
     auto arguments = request.arguments;
     auto environment = environment_entries(request);
@@ -86,6 +86,7 @@ class child_process {
       if (getppid() == parent && dup2(input.get(), 0) >= 0 && dup2(out, 1) >= 0 &&
           dup2(err, 2) >= 0 &&
           (request.directory.empty() || chdir(request.directory.c_str()) == 0)) {
+        if (watched != nullptr) watched->attach();
         execvpe(argv[0], argv.data(), envp.data());
       }
       const int cause = errno;
@@ -170,7 +171,9 @@ std::string process_result::complaint() const {
   return ending == process_ending::exited ? joined : "it " + describe() + ": " + joined;
 }
 
-process_result run_process(const process_request& request) {
+namespace {
+
+process_result run_to_its_end(const process_request& request, const watched_process* watched) {
   const interrupt_scope interrupts;
   throw_if_interrupted();
   pipe_ends out = make_pipe();
@@ -181,7 +184,7 @@ process_result run_process(const process_request& request) {
   const auto start = steady::now();
   child_process child(request,
                       shown ? request.shown_stdout.value_or(STDERR_FILENO) : out.write.get(),
-                      shown ? STDERR_FILENO : err.write.get());
+                      shown ? STDERR_FILENO : err.write.get(), watched);
   out.write = descriptor{};
   err.write = descriptor{};
 
@@ -220,6 +223,19 @@ process_result run_process(const process_request& request) {
     result.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
   }
   return result;
+}
+
+}  // namespace
+
+process_result run_process(const process_request& request) {
+  if (request.watch == nullptr) return run_to_its_end(request, nullptr);
+  watched_process watched{*request.watch};
+  process_result result = run_to_its_end(request, &watched);
+  watched.collect();
+  if (result.succeeded() || !watched.was_hindered() || !request.watch->uses().trespass.empty())
+    return result;
+  watched_process{*request.watch}.collect();  // of a process that it never saw
+  return run_to_its_end(request, nullptr);
 }
 
 std::optional<std::filesystem::path> find_on_path(const std::string& name) {

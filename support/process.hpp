@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "support/file_watch.hpp"
+
 namespace perfcheck {
 
 enum class process_output {
@@ -32,6 +34,8 @@ struct process_request {
   bool ends_daemons = false;
   // Asked about every 20 ms. Answering false ends the process as timed out.
   std::function<bool()> keep_running;
+  // If it fails in a way that watching explains, it is run again unwatched.
+  file_watch* watch = nullptr;
 };
 
 enum class process_ending { exited, signalled, timed_out, flooded };

@@ -32,7 +32,7 @@ void add_side_flags(command& target, baseline_request& baseline,
 
 void add_common_library_flag(command& target, std::vector<std::string>& patterns) {
   target.add({"--common-library", &patterns,
-              "A shared library in the project's folder that both sides may load, as it is not "
+              "A library, program or other file that both sides may share, as it is not "
               "your code. Repeatable; takes * and ?",
               "FILE_NAME"});
 }

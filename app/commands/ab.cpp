@@ -26,6 +26,7 @@ void add_ab_command(command& program) {
   ab.on_run([&](const project& here) {
     check_report_request(here, report);
     request.policy = requested_policy(here, policy);
+    request.pairs.rules = requested_rules(here, policy);
     request.typed_threshold = policy.threshold;
     return report_comparison(compare_in_pairs(here, request), report);
   });

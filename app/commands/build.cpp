@@ -1,5 +1,6 @@
 #include "app/cli/command.hpp"
 #include "app/cli/measure_flags.hpp"
+#include "app/workflows/inputs/tree_build.hpp"
 #include "app/workflows/measure/measure_request.hpp"
 #include "support/console.hpp"
 

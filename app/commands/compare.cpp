@@ -41,6 +41,7 @@ int run_compare(const project& here, compare_flags& flags) {
   check_names(flags);
   check_report_request(here, flags.report);
   flags.request.policy = requested_policy(here, flags.policy);
+  flags.pairs.rules = requested_rules(here, flags.policy);
   invocation& typed = flags.request.typed;
   typed.threshold = flags.policy.threshold;
   typed.executables = flags.pairs.measure.executables;

@@ -13,7 +13,8 @@ void add_import_command(command& program) {
             .variable = &request.files,
             .help = "Other tools' files make one run a GPU model, each file a round (- is stdin)",
             .required = true});
-  self.add({"--commit", &request.commit, "The commit that was measured (default: HEAD)", "REF"});
+  self.add({"--commit", &request.commit,
+            "The commit that was measured (default: what the file says, else HEAD)", "REF"});
   self.add({"--branch", &request.branch, "Its branch", "NAME"});
   self.add({"--gpu", &request.gpu, "The GPU model (default: what the file says)", "MODEL"});
   self.add({"--driver", &request.driver, "The driver release, such as 580.178.04", "RELEASE"});

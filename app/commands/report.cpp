@@ -60,6 +60,7 @@ void add_report_command(command& program) {
   self.add({"--max-age", &flags.policy.max_age,
             "The outcome is unknown if the candidate was measured longer ago, such as 36h",
             "DURATION"});
+  self.pass_through(request.arguments);
   add_policy_flags(self, flags.policy);
   self.example("perfcheck report --output report.html");
   self.example("perfcheck report --output release.html --baseline v2.1 --branch main --last 90");

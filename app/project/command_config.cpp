@@ -66,7 +66,8 @@ configured_benchmark read_command(const config_table& entry) {
                                .arguments = {words.begin() + 1, words.end()},
                                .reading = read_reading(entry),
                                .directory = entry.text("cwd").value_or(""),
-                               .timeout_seconds = entry.seconds("timeout")};
+                               .timeout_seconds = entry.seconds("timeout"),
+                               .not_workload = entry.texts("not_workload")};
   if (command.timeout_seconds <= 0.0 && entry.has("timeout"))
     throw entry.wrong("timeout", "longer than 0");
   for (const auto& [name, values] : entry.words_by_key("env")) {
@@ -115,9 +116,9 @@ std::vector<configured_benchmark> expand_matrix(const config_table& entry) {
 
 std::vector<configured_benchmark> read_commands(const config_table& top) {
   std::vector<configured_benchmark> commands;
-  for (const config_table& entry :
-       top.tables("command", {"name", "run", "matrix", "cwd", "env", "timeout", "read", "pattern",
-                              "unit", "case", "value", "rows", "ranges", "kernels", "overlap"})) {
+  for (const config_table& entry : top.tables(
+           "command", {"name", "run", "matrix", "cwd", "env", "timeout", "read", "pattern", "unit",
+                       "case", "value", "rows", "ranges", "kernels", "overlap", "not_workload"})) {
     for (configured_benchmark& command : expand_matrix(entry)) {
       const std::string& name = command.reading->name;
       if (std::ranges::any_of(commands, [&](auto& other) { return other.reading->name == name; }))

@@ -36,9 +36,12 @@ std::vector<configured_benchmark> read_benchmarks(const config_table& top,
   std::vector<configured_benchmark> benchmarks;
   for (const toml::node* item : top.items("benchmarks")) {
     if (item->is_table()) {
-      const config_table entry{*item->as_table(), source, {"path", "prefix", "arguments"}};
-      benchmarks.push_back({entry.required_text("path"), entry.text("prefix").value_or(""),
-                            entry.texts("arguments")});
+      const config_table entry{
+          *item->as_table(), source, {"path", "prefix", "arguments", "not_workload"}};
+      benchmarks.push_back({.path = entry.required_text("path"),
+                            .prefix = entry.text("prefix").value_or(""),
+                            .arguments = entry.texts("arguments"),
+                            .not_workload = entry.texts("not_workload")});
     } else if (item->is_string() && !item->as_string()->get().empty()) {
       benchmarks.push_back({.path = item->as_string()->get()});
     } else {

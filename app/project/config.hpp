@@ -25,6 +25,7 @@ struct configured_benchmark {
   std::filesystem::path directory;
   std::map<std::string, std::string> environment;
   std::optional<double> timeout_seconds;
+  std::vector<std::string> not_workload;
 
   bool operator==(const configured_benchmark&) const = default;
 };

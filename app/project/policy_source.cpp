@@ -16,23 +16,23 @@ project_config config_at(const project& here, const std::string& commit) {
   return parse_config(*text, fmt::format("{} at {:.10}", config_file_name, commit));
 }
 
-gate_policy policy_from_ref(const project& here, const std::string& ref) {
-  const auto commit = here.git ? here.git->resolve(ref) : std::nullopt;
+}  // namespace
+
+std::optional<project_config> requested_rules(const project& here, const policy_request& request) {
+  if (!request.from_ref) return std::nullopt;
+  const auto commit = here.git ? here.git->resolve(*request.from_ref) : std::nullopt;
   if (!commit) {
-    throw user_error(fmt::format("--policy-from: '{}' is no commit of a git repository here", ref));
+    throw user_error(fmt::format("--policy-from: '{}' is no commit of a git repository here",
+                                 *request.from_ref));
   }
-  gate_policy policy = config_at(here, *commit).policy;
+  return config_at(here, *commit);
+}
+
+gate_policy requested_policy(const project& here, const policy_request& request) {
+  gate_policy policy = requested_rules(here, request).value_or(here.config).policy;
   policy.acceptances = here.config.policy.acceptances;
   policy.renames = here.config.policy.renames;
   policy.removals = here.config.policy.removals;
-  return policy;
-}
-
-}  // namespace
-
-gate_policy requested_policy(const project& here, const policy_request& request) {
-  gate_policy policy =
-      request.from_ref ? policy_from_ref(here, *request.from_ref) : here.config.policy;
   if (request.threshold) {
     policy.threshold = parse_percentage(*request.threshold, "--threshold");
     policy.thresholds.clear();

@@ -18,6 +18,8 @@ struct policy_request {
   std::optional<std::string> from_ref;
 };
 
+// The perfcheck.toml of `from_ref`, if there is such a ref.
+std::optional<project_config> requested_rules(const project& here, const policy_request& request);
 gate_policy requested_policy(const project& here, const policy_request& request);
 
 // perfcheck.toml at a commit; the defaults where it is absent or broken, since an old commit's file

@@ -5,6 +5,7 @@
 
 #include "baselines/footprint/kernel_causes.hpp"
 #include "baselines/record/footprint_record.hpp"
+#include "baselines/record/inputs.hpp"
 
 namespace perfcheck {
 namespace {
@@ -40,7 +41,8 @@ int suspicion_of(const footprint_cause& cause) {
     case block:
     case registers:
     case shared_memory_bytes: return 3;
-    case code: return 2;
+    case code:
+    case version: return 2;
     case peak_device_bytes: return cause.is_growth() ? 1 : 0;
   }
   return 0;
@@ -99,14 +101,22 @@ cause_list causes_between(const case_footprint& baseline, const case_footprint& 
   return causes;
 }
 
-void add_causes(std::vector<case_verdict>& rows) {
+void add_causes(std::vector<case_verdict>& rows, const details_by_run& details_of) {
   for (case_verdict& row : rows) {
+    cause_list upgrades;
+    if (row.is_suspect()) {
+      const auto [baseline, candidate] = row.judged_runs();
+      upgrades = changed_dependencies(details_of(baseline), details_of(candidate), row.name);
+    }
+    if (!upgrades.empty()) row.causes = upgrades;
     if (!row.baseline_footprint || !row.candidate_footprint) continue;
     cause_list causes = causes_between(*row.baseline_footprint, *row.candidate_footprint);
     if (row.first_slow_footprint) put_first_what_came_with(row, causes);
     std::stable_partition(causes.begin(), causes.end(), [&](const footprint_cause& each) {
       return name_of(each.quantity) == row.metric;
     });
+    causes.insert(row.reason.is_upgrades_doing ? causes.begin() : causes.end(), upgrades.begin(),
+                  upgrades.end());
     row.uses_more =
         row.metric == time_metric && uses_more(*row.baseline_footprint, *row.candidate_footprint);
     row.causes = std::move(causes);

@@ -18,6 +18,8 @@ struct foreign_round {
   std::string driver;
   std::string card;
   std::string executable;
+  std::string commit;
+  bool dirty = false;
   std::optional<timestamp_us> date;
   std::map<std::string, std::string> environment;
   double peak_bytes_per_second = 0;

@@ -36,10 +36,31 @@ std::string fingerprint(const foreign_round& round) {
 // Oldest first, then by fingerprint.
 using round_order = std::pair<std::optional<timestamp_us>, std::string>;
 using ordered_rounds = std::map<round_order, foreign_round>;
-using platform_and_card = std::tuple<std::string, std::string, std::string>;
+
+// What the rounds of one run share.
+struct run_origin {
+  std::string commit;
+  bool dirty;
+  std::string gpu;
+  std::string driver;
+  std::string card;
+  std::string host;  // only where it stands for the card
+
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 sees a null pointer in the default
+  auto operator<=>(const run_origin&) const = default;
+};
 
 std::string chosen_key(const std::optional<std::string>& flag, const std::string& from_file) {
   return flag.value_or(from_file.empty() ? unspecified_key : from_file);
+}
+
+run_origin origin_of(const foreign_round& round, const import_keys& keys) {
+  const bool names_commit = !keys.is_commit_given && !round.commit.empty();
+  const bool host_serves = !keys.card && round.card.empty() && round.environment.contains("host");
+  return {
+      names_commit ? round.commit : keys.commit, names_commit && round.dirty,
+      chosen_key(keys.gpu, round.gpu),           chosen_key(keys.driver, round.driver),
+      chosen_key(keys.card, round.card),         host_serves ? round.environment.at("host") : ""};
 }
 
 void refuse_to_pool_models(const foreign_file& file) {
@@ -102,15 +123,16 @@ class case_origins {
 };
 
 // Takes the results out of `rounds`.
-run_record run_of_rounds(const platform_and_card& where, ordered_rounds& rounds,
-                         const import_keys& keys, timestamp_us now) {
-  const auto& [gpu, driver, card] = where;
-  run_record run{.header = {.commit = keys.commit,
+run_record run_of_rounds(const run_origin& where, ordered_rounds& rounds, const import_keys& keys,
+                         timestamp_us now) {
+  run_record run{.header = {.commit = where.commit,
                             .branch = keys.branch,
-                            .gpu = gpu,
-                            .driver = driver,
-                            .card = card}};
+                            .dirty = where.dirty,
+                            .gpu = where.gpu,
+                            .driver = where.driver,
+                            .card = where.card}};
   run.header.id = id_of(run.header, keys.date, rounds);
+  if (!where.host.empty()) run.header.card = where.host;  // after the id, which must not change
   std::optional<timestamp_us> date = keys.date;
   int index = 0;
   for (auto& [order, round] : rounds) {
@@ -138,8 +160,8 @@ run_record run_of_rounds(const platform_and_card& where, ordered_rounds& rounds,
 foreign_runs runs_of_files(std::vector<foreign_file> files, const import_keys& keys,
                            timestamp_us now) {
   foreign_runs made;
-  std::map<platform_and_card, ordered_rounds> groups;
-  std::map<platform_and_card, case_origins> origins;
+  std::map<run_origin, ordered_rounds> groups;
+  std::map<run_origin, case_origins> origins;
   for (foreign_file& file : files) {
     if (keys.gpu) refuse_to_pool_models(file);
     for (foreign_round& round : std::exchange(file.rounds, {})) {
@@ -147,9 +169,7 @@ foreign_runs runs_of_files(std::vector<foreign_file> files, const import_keys& k
         made.warnings.push_back(file.name + ": " + warning);
       }
       for (case_result& result : round.cases) result.name.insert(0, keys.prefix);
-      const platform_and_card where{chosen_key(keys.gpu, round.gpu),
-                                    chosen_key(keys.driver, round.driver),
-                                    chosen_key(keys.card, round.card)};
+      const run_origin where = origin_of(round, keys);
       origins[where].add(round, made.warnings);
       ordered_rounds& rounds = groups[where];
       round_order order{round.date, fingerprint(round)};

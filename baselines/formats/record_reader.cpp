@@ -80,6 +80,15 @@ run_header read_header(const json_value& line) {
   return header;
 }
 
+program_inputs read_inputs(const json_value& object) {
+  program_inputs inputs{text_list(object, "commands"), object.text_or("checkout")};
+  for (const json_value& each : object.items_of("dependencies")) {
+    inputs.dependencies[required_text(each, "name")] = {
+        each.text_or("version"), each.text_or("digest"), each.flag_or("package", false)};
+  }
+  return inputs;
+}
+
 run_details read_details(const json_value& line) {
   run_details details{.environment = text_map(line, "environment"),
                       .settings = text_map(line, "settings"),
@@ -87,7 +96,14 @@ run_details read_details(const json_value& line) {
                       .planned_cases = text_list(line, "planned_cases"),
                       .unselected_cases = text_list(line, "unselected_cases"),
                       .notes = text_list(line, "notes"),
-                      .peak_bytes_per_second = amount_or(line, "peak_bytes_per_second")};
+                      .peak_bytes_per_second = amount_or(line, "peak_bytes_per_second"),
+                      .edits = text_map(line, "edits")};
+  for (const json_value& program : line.members_of("workloads")) {
+    workload_parts& parts = details.workloads[std::string{program.key()}];
+    for (const json_value& part : program.members()) parts.emplace(part.key(), part.text());
+  }
+  for (const json_value& item : line.items_of("inputs"))
+    details.inputs.push_back(read_inputs(item));
   for (const json_value& item : line.items_of("conditions")) {
     details.conditions.push_back({.round = count_of(item, "round").value_or(0),
                                   .sm_clock_mhz = count_of(item, "sm_clock_mhz"),
@@ -131,7 +147,8 @@ case_result read_case(const json_value& line) {
                      .held = line.flag_or("held", false),
                      .batch = count_of(line, "batch").value_or(1),
                      .bytes = amount_or(line, "bytes"),
-                     .operations = amount_or(line, "operations")};
+                     .operations = amount_or(line, "operations"),
+                     .workload = line.text_or("workload")};
   for (const json_value& round : line.items_of("rounds")) {
     result.rounds.push_back(read_round(round, static_cast<int>(result.rounds.size())));
   }

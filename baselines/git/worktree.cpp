@@ -11,11 +11,14 @@ namespace {
 // Inside a git hook, these variables would send a checkout to the user's own index and tree.
 process_result try_git_in(const std::filesystem::path& folder,
                           const std::vector<std::string>& arguments, std::string input = "") {
-  process_request request{.arguments = {"env", "-u", "GIT_DIR", "-u", "GIT_INDEX_FILE", "-u",
-                                        "GIT_WORK_TREE", "git", "-c", "core.hooksPath=/dev/null"},
-                          .directory = folder,
-                          .environment = {{"GIT_TERMINAL_PROMPT", "0"}},
-                          .input = std::move(input)};
+  // Not /dev/null, as Git LFS installs its hooks wherever git looks for them.
+  const temporary_folder no_hooks;
+  process_request request{
+      .arguments = {"env", "-u", "GIT_DIR", "-u", "GIT_INDEX_FILE", "-u", "GIT_WORK_TREE", "git",
+                    "-c", "core.hooksPath=" + no_hooks.path().string()},
+      .directory = folder,
+      .environment = {{"GIT_TERMINAL_PROMPT", "0"}},
+      .input = std::move(input)};
   request.arguments.insert(request.arguments.end(), arguments.begin(), arguments.end());
   return run_process(request);
 }

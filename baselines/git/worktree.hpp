@@ -8,7 +8,7 @@
 namespace perfcheck {
 
 // Checks `commit` out in a new, detached worktree at `folder`, with its submodules. Those that the
-// user's tree has are taken from there, without the network. No hook runs.
+// user's tree has are taken from there, without the network. No hook of the user's runs.
 void add_worktree(const repository& git, const std::string& commit,
                   const std::filesystem::path& folder);
 

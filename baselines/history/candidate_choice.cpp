@@ -67,6 +67,17 @@ void fall_back_on_ancestor(candidate_choice& candidate, const run_list& ordinary
   candidate.unmeasured_commit = std::exchange(candidate.commit, nearest->header.commit);
 }
 
+// A quick run with other arguments must not take the place of the usual one, on any GPU model.
+void prefer_typed_arguments(run_list& runs, const database& results, const std::string& typed) {
+  run_list asked = runs;
+  std::erase_if(asked, [&](const stored_run* run) {
+    return results.details(*run).settings[typed_arguments_setting] != typed;
+  });
+  std::erase_if(runs, [&](const stored_run* run) {
+    return !std::ranges::binary_search(asked, run) && !runs_on_gpu(asked, run->header.gpu).empty();
+  });
+}
+
 }  // namespace
 
 candidate_choice choose_candidate(const history_source& source, const run_list& ordinary,
@@ -90,9 +101,18 @@ candidate_choice choose_candidate(const history_source& source, const run_list& 
            (!head && run->header.branch != candidate.branch);
   });
   if (runs.empty()) return candidate;
+  prefer_typed_arguments(runs, source.results, request.typed_arguments);
+  const bool is_working_tree = !request.ref && candidate.unmeasured_commit.empty();
+  if (is_working_tree && head) {
+    const stored_run* newest = runs.back();
+    std::erase_if(runs, [&](const stored_run* run) {
+      return run->header.dirty && !request.has_edits_of(source.results.details(*run));
+    });
+    candidate.passed_over_edits = runs.empty() || runs.back() != newest;
+    if (runs.empty()) return candidate;
+  }
   const bool has_clean_run =
       std::ranges::any_of(runs, [](auto* run) { return !run->header.dirty; });
-  const bool is_working_tree = !request.ref && candidate.unmeasured_commit.empty();
   candidate.dirty = is_working_tree ? runs.back()->header.dirty : !has_clean_run;
   candidate.branch = runs.back()->header.branch;
   std::erase_if(runs, [&](const stored_run* run) { return run->header.dirty != candidate.dirty; });

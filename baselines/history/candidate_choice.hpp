@@ -13,6 +13,9 @@ struct candidate_request {
   std::string baseline;
   // Whether the second commit measures what the first did, and differs only in how it is judged.
   std::function<bool(const std::string&, const std::string&)> changes_only_policy;
+  std::string typed_arguments;  // as in a run's settings
+  // Whether the working tree still has the uncommitted changes that a run measured.
+  std::function<bool(const run_details&)> has_edits_of;
 };
 
 struct candidate_choice {
@@ -20,8 +23,9 @@ struct candidate_choice {
   std::string unmeasured_commit;  // what was asked for, if an ancestor's runs serve for it
   std::string branch = unspecified_key;
   bool dirty = false;
-  commit_chain chain;  // empty if git does not know the commit
-  run_list runs;       // on every GPU model, oldest first; each case's newest result counts
+  bool passed_over_edits = false;  // its newest run was of changes that are gone
+  commit_chain chain;              // empty if git does not know the commit
+  run_list runs;  // on every GPU model, oldest first; each case's newest result counts
 };
 
 candidate_choice choose_candidate(const history_source& source, const run_list& ordinary,

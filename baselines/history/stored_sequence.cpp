@@ -1,21 +1,27 @@
 #include "baselines/history/stored_sequence.hpp"
 
+#include "baselines/record/inputs.hpp"
+
 namespace perfcheck {
 namespace {
 
-// A commit alone does not say what a run with uncommitted changes measured, nor what was built from
-// it after the pairs were measured.
+// Pairs count only if each side is known to have run its own code, and the candidate's is the
+// run's. A commit alone does not say what a run with uncommitted changes measured, nor what was
+// built from it after the pairs were measured.
 bool measured_the_same_code(const database& results, const stored_run& pairs,
                             const stored_run& run) {
+  const run_details paired = results.details(pairs);
+  const run_details own = results.details(run);
+  // Where neither records a workload, both are from before inputs were.
+  if (paired.inputs.empty() && !(paired.workloads.empty() && own.workloads.empty())) return false;
   const bool commit_tells =
       !pairs.header.dirty && !run.header.dirty && run.header.commit != unspecified_key;
-  if (commit_tells && pairs.header.date >= run.header.date) return true;
-  const run_details details = results.details(run);
-  if (details.binaries.empty()) return commit_tells;
-  // A script may have been edited since the pairs.
-  const bool can_tell =
-      binaries_hold_all_code(details) || commit_tells || pairs.header.date >= run.header.date;
-  return can_tell && details.binaries == results.details(pairs).binaries;
+  const bool came_later = pairs.header.date >= run.header.date;
+  if (commit_tells && came_later) return true;
+  if (!own.inputs.empty()) return has_same_checkout(paired, own);
+  if (own.binaries.empty()) return commit_tells;
+  return own.binaries == paired.binaries &&
+         (commit_tells || came_later || ran_same_code(own, paired));
 }
 
 }  // namespace

@@ -52,6 +52,9 @@ struct case_result {
   double median_ns = 0;  // of all samples; it outlives them
   std::vector<round_result> rounds;
   std::optional<case_footprint> footprint;
+  // A digest of its program's workload and of parameters that its name does not show; empty if
+  // unknown.
+  std::string workload;
 
   bool operator==(const case_result&) const = default;
 };

@@ -83,8 +83,15 @@ struct case_verdict {
   std::shared_ptr<const case_footprint> baseline_footprint;  // null if unknown
   std::shared_ptr<const case_footprint> candidate_footprint;
   std::shared_ptr<const case_footprint> first_slow_footprint;  // where a regression `began`
-  std::optional<cause_list> causes;  // the likeliest first; none unless both footprints are known
+  // The likeliest first; none unless both footprints are known or a dependency differs.
+  std::optional<cause_list> causes;
   bool uses_more = false;  // memory, launches, copies or synchronisations, on a time's row
+
+  // Whether it has a slowdown to explain.
+  bool is_suspect() const {
+    return verdict == verdict_kind::regressed || verdict == verdict_kind::accepted ||
+           looks_slower || reason.is_upgrades_doing;
+  }
 
   // Worth a look, whatever its time.
   bool behaves_otherwise() const { return reason.former_kind || uses_more; }
@@ -121,7 +128,7 @@ struct invocation {
   std::optional<std::string> candidate;
   std::optional<std::string> threshold;
   std::vector<std::string> executables;
-  std::vector<std::string> arguments;
+  std::vector<std::string> arguments;  // never printed, as they may be secrets
   std::vector<std::string> baseline_executables;
   std::optional<std::string> read;
 };

@@ -74,6 +74,7 @@ enum class footprint_quantity {
   syncs,
   peak_device_bytes,
   allocations,
+  version,  // of a dependency, which is no part of a footprint
 };
 constexpr auto names_of(footprint_quantity) {
   return std::array{"name",
@@ -89,7 +90,8 @@ constexpr auto names_of(footprint_quantity) {
                     "copied_bytes",
                     "syncs",
                     "peak_device_bytes",
-                    "allocations"};
+                    "allocations",
+                    "version"};
 }
 
 // Whether it is an amount of launches, copies, synchronisations or memory.
@@ -107,7 +109,7 @@ constexpr std::array<std::string_view, 4> footprint_counters{"peak_device_bytes"
 struct footprint_cause {
   using value = std::variant<double, std::string>;
 
-  std::string subject;  // a kernel, a kind of copy, or one of the two below
+  std::string subject;  // a kernel, a kind of copy, a dependency, or one of the two below
   footprint_quantity quantity = footprint_quantity::code;
   value baseline;
   value candidate;

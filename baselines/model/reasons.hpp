@@ -49,6 +49,7 @@ enum class reason_code {
   command_failed,
   no_footprint,
   slower_successor,
+  other_workload,
 };
 constexpr auto names_of(reason_code) {
   return std::array{"within_margin",    "kind_changed",   "faster",          "slower",
@@ -59,7 +60,8 @@ constexpr auto names_of(reason_code) {
                     "newly_skipped",    "skipped",        "removed",         "not_measured",
                     "paired_same",      "paired_faster",  "paired_slower",   "paired_looks_slower",
                     "paired_too_noisy", "method_changed", "baseline_failed", "failed_on_both_sides",
-                    "kernel_gone",      "command_failed", "no_footprint",    "slower_successor"};
+                    "kernel_gone",      "command_failed", "no_footprint",    "slower_successor",
+                    "other_workload"};
 }
 
 // What decided the width of a margin.
@@ -98,6 +100,8 @@ struct verdict_reason {
   std::string quoted;  // a case's message, a disturbance, or a reason from perfcheck.toml
   std::string baseline_driver;
   bool is_timed_alike = true;  // by the same method and cache mode as the baseline
+  bool has_like_workload = true;
+  bool is_upgrades_doing = false;  // with today's dependencies, the old commit is as slow
   std::string likely_new_name;
   std::optional<case_kind> former_kind;  // only if it differs
   std::optional<clock_change> clock;     // only if it can account for most of the change
@@ -148,7 +152,11 @@ enum class obstacle_kind {
   baseline_not_measured,
   unknown_baseline,
   baseline_unbuildable,  // subject: the build's message
-  other_gpu_only,        // subject, names
+  not_own_code,          // subject: the file and the fix
+  unwatched,
+  same_commit,
+  unmeasured_changes,  // subject: a file
+  other_gpu_only,      // subject, names
   no_merge_base,
   hidden_ref,
   hidden_merge_base,

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "baselines/model/case_result.hpp"
+#include "baselines/model/inputs.hpp"
 #include "baselines/model/timestamp.hpp"
 
 namespace perfcheck {
@@ -72,7 +73,7 @@ struct round_conditions {
 struct run_details {
   // host, cpu, cuda_runtime, compiler and the like.
   std::map<std::string, std::string> environment;
-  // How it was measured: rounds, seed, arguments.
+  // How it was measured: rounds, seed, timeout.
   std::map<std::string, std::string> settings;
   // Hashes of the executables and the libraries they load, by file name.
   std::map<std::string, std::string> binaries;
@@ -81,18 +82,18 @@ struct run_details {
   std::vector<std::string> unselected_cases;
   std::vector<round_conditions> conditions;
   std::vector<std::string> notes;
-  double peak_bytes_per_second = 0;  // of the card's memory; 0 if unknown
+  double peak_bytes_per_second = 0;                 // of the card's memory; 0 if unknown
+  std::map<std::string, workload_parts> workloads;  // by program
+  std::vector<program_inputs> inputs;               // none if they are unknown
+  // How the tree differed from the commit when the run ended: a digest of each changed file and of
+  // each untracked source that was read, by its path.
+  std::map<std::string, std::string> edits;
 
   bool operator==(const run_details&) const = default;
 };
 
-// The setting that names the programs whose hashes do not cover their code, such as interpreters.
-constexpr const char* unhashed_code_setting = "code_not_hashed";
-
-// Whether another run with the same `binaries` ran the very same code.
-inline bool binaries_hold_all_code(const run_details& run) {
-  return !run.binaries.empty() && !run.settings.contains(unhashed_code_setting);
-}
+// A digest of the arguments that followed `--`, if any did.
+constexpr const char* typed_arguments_setting = "typed_arguments";
 
 struct run_record {
   run_header header;

@@ -17,6 +17,7 @@ struct series_key {
   std::string metric = time_metric;  // or a counter's name
   cache_mode cache = cache_mode::unspecified;
   std::string method;
+  std::string workload;
 
   // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 sees a null pointer in the default
   auto operator<=>(const series_key&) const = default;

@@ -29,6 +29,19 @@ void write_header(json_writer& json, const run_header& header) {
   });
 }
 
+void write_inputs(json_writer& json, const std::vector<program_inputs>& inputs) {
+  json.key("inputs").objects(inputs, [&](const program_inputs& each) {
+    json.field("commands", each.commands);
+    json.field("checkout", each.checkout);
+    json.key("dependencies").objects(each.dependencies, [&](const auto& named) {
+      json.field("name", named.first);
+      if (!named.second.version.empty()) json.field("version", named.second.version);
+      json.field("digest", named.second.digest);
+      if (named.second.is_package) json.field("package", true);
+    });
+  });
+}
+
 void write_details(json_writer& json, const run_details& details) {
   json.field("environment", details.environment);
   json.field("settings", details.settings);
@@ -44,6 +57,9 @@ void write_details(json_writer& json, const run_details& details) {
   });
   json.field("notes", details.notes);
   json.field("peak_bytes_per_second", details.peak_bytes_per_second);
+  if (!details.workloads.empty()) json.field("workloads", details.workloads);
+  if (!details.inputs.empty()) write_inputs(json, details.inputs);
+  if (!details.edits.empty()) json.field("edits", details.edits);
 }
 
 template <class Fields>
@@ -91,6 +107,7 @@ std::string case_line(const case_result& result) {
     json.field("message", result.message);
     json.field("method", result.method);
     json.field("cache", name_of(result.cache));
+    if (!result.workload.empty()) json.field("workload", result.workload);
     json.field("held", result.held);
     json.field("batch", result.batch);
     json.field("bytes", result.bytes);

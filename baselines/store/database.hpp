@@ -45,8 +45,12 @@ class database {
   std::vector<series_level> levels(const stored_run& run) const;
   // By its number in a level. Null for 0.
   std::shared_ptr<const case_footprint> footprint(std::uint32_t number) const;
+  // These two leave out the secrets that an old run may hold; see kept_secrets.hpp.
   run_details details(const stored_run& run) const;
   run_record load(const stored_run& run, run_detail detail) const;
+  run_record load_as_stored(const stored_run& run, run_detail detail) const;
+  // Takes them out of the file for good. Returns how many runs had any.
+  int purge_secrets();
 
   std::map<std::string, std::string> pins() const;  // name to commit
   void set_pin(const std::string& name, const std::string& commit);
@@ -68,6 +72,8 @@ class database {
  private:
   struct connection;
   explicit database(std::unique_ptr<connection> opened);
+  run_details details_as_stored(const stored_run& run) const;
+
   std::unique_ptr<connection> connection_;
 };
 

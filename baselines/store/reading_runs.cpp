@@ -1,5 +1,6 @@
 #include "baselines/formats/record_reader.hpp"
 #include "baselines/store/connection.hpp"
+#include "baselines/store/kept_secrets.hpp"
 #include "baselines/store/run_blobs.hpp"
 #include "baselines/store/stored_footprints.hpp"
 
@@ -42,7 +43,8 @@ case_result case_from_row(query& row, const std::vector<series_key>& series) {
           .batch = row.integer(5),
           .bytes = row.real(6),
           .operations = row.real(7),
-          .median_ns = row.real(8)};
+          .median_ns = row.real(8),
+          .workload = series[number].workload};
 }
 
 }  // namespace
@@ -69,16 +71,17 @@ std::vector<stored_run> database::runs() const {
 const std::vector<series_key>& database::series() const {
   std::vector<series_key>& found = connection_->series_read;
   connection_->read([&] {
-    query rows{
-        *connection_->sql,
-        "SELECT series, name, metric, cache, method FROM series WHERE series >= ? ORDER BY 1",
-        static_cast<std::int64_t>(found.size())};
+    query rows{*connection_->sql,
+               "SELECT series, name, metric, cache, method, workload FROM series WHERE series >= ? "
+               "ORDER BY 1",
+               static_cast<std::int64_t>(found.size())};
     while (rows.executeStep()) {
       if (rows.big_integer(0) != std::ssize(found)) throw damaged_data{"a case's name is missing"};
       found.push_back({.name = rows.text(1),
                        .metric = rows.text(2),
                        .cache = rows.named<cache_mode>(3),
-                       .method = rows.text(4)});
+                       .method = rows.text(4),
+                       .workload = rows.text(5)});
     }
   });
   return found;
@@ -98,6 +101,19 @@ std::vector<series_level> database::levels(const stored_run& run) const {
 }
 
 run_details database::details(const stored_run& run) const {
+  run_details shown = details_as_stored(run);
+  remove_kept_secrets(shown);
+  return shown;
+}
+
+run_record database::load(const stored_run& run, run_detail detail) const {
+  run_record shown = load_as_stored(run, detail);
+  remove_kept_secrets(shown.details);
+  for (case_result& result : shown.cases) remove_kept_secrets(result.message, shown.details);
+  return shown;
+}
+
+run_details database::details_as_stored(const stored_run& run) const {
   return connection_->read([&] {
     query row{*connection_->sql, "SELECT json FROM details WHERE run = ?", run.row};
     try {
@@ -110,8 +126,8 @@ run_details database::details(const stored_run& run) const {
   });
 }
 
-run_record database::load(const stored_run& run, run_detail detail) const {
-  run_record loaded{.header = run.header, .details = details(run)};
+run_record database::load_as_stored(const stored_run& run, run_detail detail) const {
+  run_record loaded{.header = run.header, .details = details_as_stored(run)};
   const std::vector<series_key>& keys = series();
   connection_->read([&] {
     const SQLite::Database& sql = *connection_->sql;

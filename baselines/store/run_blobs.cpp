@@ -65,7 +65,11 @@ packed_level level_of_time(const case_result& result) {
 }  // namespace
 
 series_key series_of(const case_result& result, const std::string& metric) {
-  return {.name = result.name, .metric = metric, .cache = result.cache, .method = result.method};
+  return {.name = result.name,
+          .metric = metric,
+          .cache = result.cache,
+          .method = result.method,
+          .workload = result.workload};
 }
 
 void run_blobs::add(const case_result& result, const series_numbering& number) {

@@ -88,10 +88,14 @@ CREATE INDEX footprints_by_hash ON footprints (hash);
 CREATE TABLE case_footprints (run INTEGER PRIMARY KEY REFERENCES runs, data BLOB NOT NULL);
 )sql";
 
+constexpr const char* add_workloads = R"sql(
+ALTER TABLE series ADD COLUMN workload TEXT NOT NULL DEFAULT '';
+)sql";
+
 }  // namespace
 
 std::span<const char* const> schema_migrations() {
-  static constexpr std::array scripts{create_version_1, add_footprints};
+  static constexpr std::array scripts{create_version_1, add_footprints, add_workloads};
   return scripts;
 }
 

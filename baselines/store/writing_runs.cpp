@@ -54,10 +54,11 @@ int database::add(const std::vector<run_record>& runs) {
     std::map<series_key, std::uint32_t> numbers;
     connection_->series_read.clear();  // an undone write may have left some
     for (const series_key& key : series()) numbers.emplace(key, numbers.size());
-    query insert{sql, "INSERT INTO series VALUES (?, ?, ?, ?, ?)"};
+    query insert{sql, "INSERT INTO series VALUES (?, ?, ?, ?, ?, ?)"};
     const series_numbering number = [&](const series_key& key) {
       const auto [entry, is_new] = numbers.try_emplace(key, numbers.size());
-      if (is_new) insert.exec_with(entry->second, key.name, key.metric, key.cache, key.method);
+      if (is_new)
+        insert.exec_with(entry->second, key.name, key.metric, key.cache, key.method, key.workload);
       return entry->second;
     };
     for (const run_record& run : runs) {

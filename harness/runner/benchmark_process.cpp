@@ -4,6 +4,7 @@
 
 #include "baselines/formats/program_output.hpp"
 #include "baselines/record/valid_utf8.hpp"
+#include "support/secrets.hpp"
 #include "support/text.hpp"
 
 namespace perfcheck {
@@ -12,8 +13,8 @@ namespace {
 std::vector<std::string> last_lines_in(std::string_view output, std::size_t count) {
   constexpr std::size_t longest_quote = 300;
   constexpr std::size_t tail_bytes = 1 << 16;
-  const std::string text =
-      without_terminal_codes(output.substr(output.size() - std::min(output.size(), tail_bytes)));
+  const std::string text = without_secrets(
+      without_terminal_codes(output.substr(output.size() - std::min(output.size(), tail_bytes))));
   std::vector<std::string> lines;
   for (const std::string_view line : lines_of(text)) {
     if (!trim(line).empty()) lines.push_back(valid_utf8(trim(line).substr(0, longest_quote)));
@@ -25,6 +26,15 @@ std::vector<std::string> last_lines_in(std::string_view output, std::size_t coun
 }  // namespace
 
 process_request benchmark_command(const benchmark_program& program, const device& target) {
+  for (const auto& [name, value] : program.environment) treat_as_secret(name, value);
+  std::string_view flag;
+  for (const std::string_view word : program.arguments) {
+    const std::size_t equals = word.find('=');
+    if (equals != word.npos) treat_as_secret(word.substr(0, equals), word.substr(equals + 1));
+    const bool is_flag = word.starts_with('-');
+    if (!is_flag) treat_as_secret(flag, word);
+    flag = is_flag && equals == word.npos ? word : "";
+  }
   process_request request{.arguments = program.arguments,
                           .directory = program.directory,
                           .environment = program.environment,

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "harness/binary/elf_file.hpp"
 #include "support/process.hpp"
 
 namespace perfcheck {
@@ -44,16 +43,6 @@ std::filesystem::path subject_of(const benchmark_program& program) {
   const std::optional<std::string> script =
       is_interpreter(program) ? script_of(program) : std::nullopt;
   return script ? program.directory / *script : program.path;
-}
-
-bool holds_its_own_code(const benchmark_program& program) {
-  const auto names_a_file = [&](const std::string& word) {
-    std::error_code no_path;
-    return is_regular_file(program.directory / word.substr(word.find('=') + 1), no_path);
-  };
-  return !program.was_on_path && !is_interpreter(program) &&
-         std::ranges::none_of(program.arguments, names_a_file) &&
-         !elf_file{program.path}.section(".text").empty();
 }
 
 }  // namespace perfcheck

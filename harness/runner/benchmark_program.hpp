@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "baselines/model/command_reading.hpp"
+#include "baselines/model/inputs.hpp"
+#include "support/file_watch.hpp"
 
 namespace perfcheck {
 
@@ -18,6 +20,8 @@ struct benchmark_program {
   std::map<std::string, std::string> environment;
   std::optional<double> timeout_seconds;   // in place of the run's
   std::optional<command_reading> reading;  // none for a program that lists its cases
+  std::vector<std::string> not_workload;   // names of arguments and variables
+  workload_parts workload;                 // as asked, before any path was moved into a checkout
   bool was_on_path = false;                // it was named without a folder, and found on PATH
 };
 
@@ -36,7 +40,9 @@ std::optional<std::string> script_of(const benchmark_program& program);
 // The file that is being measured: what an interpreter or a launcher is given, else the program.
 std::filesystem::path subject_of(const benchmark_program& program);
 
-// Whether the executable and its libraries are all the code that it runs, as far as can be told.
-bool holds_its_own_code(const benchmark_program& program);
+struct used_files {
+  benchmark_program program;
+  file_uses uses;
+};
 
 }  // namespace perfcheck

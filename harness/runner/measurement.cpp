@@ -10,7 +10,9 @@
 #include "harness/runner/card_watch.hpp"
 #include "harness/runner/linked_binaries.hpp"
 #include "harness/runner/run_outline.hpp"
-#include "harness/runner/suite_footprints.hpp"
+#include "harness/runner/untimed_pass.hpp"
+#include "harness/runner/workload.hpp"
+#include "support/secrets.hpp"
 
 namespace perfcheck {
 
@@ -78,6 +80,7 @@ struct measurement::state {
          .on_result =
              [&](case_result result) {
                look();
+               result.workload = workload_digest(program.program.workload, result.workload);
                merge_round(run.cases, std::move(result), index);
              }},
         due);
@@ -102,21 +105,25 @@ void measurement::measure_round(int index, const std::vector<std::string>& names
   state_->look_for_rebuild();
 }
 
-void measurement::take_footprints() {
-  if (!state_->settings.takes_footprints || state_->target.is_host) return;
+std::vector<used_files> measurement::take_untimed_pass() {
   std::vector<suite_case> good = state_->offered.cases;
   std::erase_if(good, [&](const suite_case& each) {
     const case_result* result = state_->result_of(each.name);
-    return result == nullptr || result->status != case_status::ok ||
-           !methods::can_be_profiled(result->method);
+    return result == nullptr || result->status != case_status::ok;
   });
-  suite_footprints found = take_suite_footprints(state_->offered, good, state_->target,
-                                                 state_->settings.timeout_seconds);
+  const auto has_footprint = [&](const suite_case& each) {
+    return state_->settings.takes_footprints && !state_->target.is_host &&
+           methods::can_be_profiled(state_->result_of(each.name)->method);
+  };
+  untimed_findings found = perfcheck::take_untimed_pass(
+      state_->offered, good, has_footprint, state_->target, state_->settings.timeout_seconds);
   for (case_result& result : state_->run.cases) {
-    if (auto node = found.by_case.extract(result.name)) result.footprint = std::move(node.mapped());
+    if (auto node = found.footprints.extract(result.name))
+      result.footprint = std::move(node.mapped());
   }
   std::ranges::move(found.notes, std::back_inserter(state_->run.details.notes));
   state_->look_for_rebuild();
+  return std::move(found.files);
 }
 
 const std::vector<case_result>& measurement::cases() const { return state_->run.cases; }
@@ -135,7 +142,9 @@ run_record measurement::result(bool finished) const {
       result.footprint.reset();
     }
     result.median_ns = pooled_median_ns(result.rounds);
+    result.message = without_secrets(std::move(result.message));
   }
+  for (std::string& note : run.details.notes) note = without_secrets(std::move(note));
   return run;
 }
 

@@ -30,8 +30,8 @@ class measurement {
   // correctness in its first round. After `interrupted_error`, what was finished is kept.
   void measure_round(int index, const std::vector<std::string>& names);
 
-  // Gives the good cases so far their footprints, in a pass that is not timed.
-  void take_footprints();
+  // Gives the good cases so far their footprints, and returns the files that their programs use.
+  std::vector<used_files> take_untimed_pass();
 
   const std::vector<case_result>& cases() const;  // so far, by name
 

@@ -8,6 +8,7 @@
 #include "harness/runner/run_outline.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/secrets.hpp"
 #include "support/text.hpp"
 
 namespace perfcheck {
@@ -49,6 +50,7 @@ run_record read_profiled_case(const suite& cases, const suite_case& chosen, cons
       run.details.environment.merge(opening->details.environment);
     } else if (auto* result = std::get_if<case_result>(&parsed)) {
       result->name = chosen.name;
+      result->message = without_secrets(result->message);
       run.cases = {std::move(*result)};
     }
   }

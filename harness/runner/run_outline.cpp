@@ -55,10 +55,7 @@ run_record outline_run(const suite& cases, const device& target) {
       std::string& words = run.details.settings[setting];
       words += (words.empty() ? "" : " ") + shell_word(word);
     };
-    for (const std::string& argument : program.arguments)
-      add_word("arguments of " + name, argument);
-    for (const auto& [variable, value] : program.environment)
-      add_word("environment of " + name, variable + "=" + value);
+    run.details.workloads[program.prefix + name] = program.workload;
     if (program.reading) {
       for (const std::string& range : program.reading->trace.ranges)
         add_word("ranges of " + name, range);
@@ -68,7 +65,6 @@ run_record outline_run(const suite& cases, const device& target) {
         if (!how.empty()) add_word("figure of " + name, how);
       }
     }
-    if (!holds_its_own_code(program)) add_word(unhashed_code_setting, name);
     run.details.notes.insert(run.details.notes.end(), entry.notes.begin(), entry.notes.end());
   }
   return run;

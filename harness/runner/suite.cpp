@@ -84,8 +84,8 @@ suite discover_suite(const std::vector<benchmark_program>& programs, const devic
     }
     std::ranges::copy(hidden_by_arguments(listed, program.prefix),
                       std::back_inserter(found.unselected));
-    found.programs.push_back(
-        {program, listed.adapter, listed.traits, linked_libraries(program), listed.trial.notes});
+    found.programs.push_back({program, listed.adapter, listed.traits, linked_libraries(program),
+                              listed.trial.notes, listed.trial_uses});
   }
   std::stable_sort(offered.begin(), offered.end(),
                    [](auto& one, auto& other) { return one.name < other.name; });

@@ -16,6 +16,7 @@ struct suite_program {
   program_traits traits;
   std::vector<std::filesystem::path> libraries;  // the shared ones that it loads, resolved
   std::vector<std::string> notes;
+  file_uses trial_uses;  // of a command, in the run that showed its cases
 };
 
 struct case_selection {

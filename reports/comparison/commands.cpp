@@ -61,8 +61,7 @@ class command_words {
     flag("--read", typed_.read.value_or(""));
     for (const std::string& path : typed_.executables) word(path);
     end();
-    if (!typed_.arguments.empty()) word("--");
-    for (const std::string& argument : typed_.arguments) word(argument);
+    if (!typed_.arguments.empty()) word("--").word("ARGUMENTS");
     return text_;
   }
 

@@ -81,12 +81,17 @@ std::vector<std::string> reading_changes(const std::vector<command_reading>& bas
   }
   std::vector<std::string> changes;
   changes.reserve(commands.size());
-  for (const auto& [edit, names] : commands) {
-    changes.push_back(
-        fmt::format("changes {} for {}{}", edit, names.front(),
-                    names.size() > 1 ? fmt::format(" and {} more", names.size() - 1) : ""));
-  }
+  for (const auto& [edit, names] : commands) changes.push_back(change_for_programs(edit, names));
   return changes;
+}
+
+std::string change_for_programs(const std::string& edit, const std::vector<std::string>& names) {
+  return fmt::format("changes {} for {}{}", edit, names.front(),
+                     names.size() > 1 ? fmt::format(" and {} more", names.size() - 1) : "");
+}
+
+std::string added_common_library(const std::string& pattern) {
+  return fmt::format("adds {} to `common_libraries`", pattern);
 }
 
 }  // namespace perfcheck

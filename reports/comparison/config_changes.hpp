@@ -16,4 +16,7 @@ std::vector<std::string> policy_changes(const gate_policy& base, const gate_poli
 std::vector<std::string> reading_changes(const std::vector<command_reading>& base,
                                          const std::vector<command_reading>& ours);
 
+std::string change_for_programs(const std::string& edit, const std::vector<std::string>& names);
+std::string added_common_library(const std::string& pattern);
+
 }  // namespace perfcheck

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <set>
 
+#include "baselines/record/inputs.hpp"
 #include "baselines/record/summaries.hpp"
 
 namespace perfcheck {
@@ -30,9 +31,37 @@ void add_differing_entries(std::vector<environment_difference>& differences,
   }
 }
 
-text_map abbreviated(text_map hashes) {
-  for (auto& [name, hash] : hashes) hash = hash.substr(0, 12);
-  return hashes;
+void add_differing_workloads(std::vector<environment_difference>& differences,
+                             const run_details& baseline, const run_details& candidate) {
+  for (const auto& [program, parts] : candidate.workloads) {
+    if (!baseline.workloads.contains(program)) continue;
+    const std::size_t first = differences.size();
+    add_differing_entries(differences, baseline.workloads.at(program), parts);
+    for (std::size_t i = first; i < differences.size(); ++i)
+      differences[i].what = fmt::format("workload of {} ({})", program, differences[i].what);
+  }
+}
+
+// A library is told by its version if it has one, and any other binary by its hash.
+void add_differing_files(std::vector<environment_difference>& differences,
+                         const run_details& baseline, const run_details& candidate) {
+  std::set<std::string> told;
+  for (const program_inputs& now : candidate.inputs) {
+    const std::string any_case = now.commands.empty() ? "" : now.commands.front();
+    for (const footprint_cause& each : changed_dependencies(baseline, candidate, any_case)) {
+      if (!told.insert(each.subject).second) continue;
+      differences.push_back({each.subject, std::get<std::string>(each.baseline),
+                             std::get<std::string>(each.candidate)});
+    }
+  }
+  const auto untold = [&](text_map hashes) {
+    std::erase_if(hashes, [&](const auto& each) {
+      return told.contains(each.first.substr(0, each.first.find(".so")) + ".so");
+    });
+    for (auto& [name, hash] : hashes) hash = hash.substr(0, 12);
+    return hashes;
+  };
+  add_differing_entries(differences, untold(baseline.binaries), untold(candidate.binaries));
 }
 
 struct card_reading {
@@ -79,10 +108,10 @@ void describe_environments(platform_comparison& platform, const run_details& bas
   }
   add_if_different(found, "throttling", throttling_of(baseline), throttling_of(candidate));
   add_differing_entries(found, baseline.settings, candidate.settings);
-  add_differing_entries(found, abbreviated(baseline.binaries), abbreviated(candidate.binaries));
+  add_differing_workloads(found, baseline, candidate);
+  add_differing_files(found, baseline, candidate);
   platform.differences = std::move(found);
-  platform.same_binaries = binaries_hold_all_code(baseline) && binaries_hold_all_code(candidate) &&
-                           baseline.binaries == candidate.binaries;
+  platform.same_binaries = ran_same_code(baseline, candidate);
 }
 
 }  // namespace perfcheck

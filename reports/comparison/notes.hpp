@@ -9,16 +9,12 @@
 namespace perfcheck::notes {
 
 constexpr const char* changes_are_gone =
-    "the newest run of this commit had uncommitted changes that the working tree no longer has";
-constexpr const char* changes_not_measured =
-    "the working tree has uncommitted changes that were not measured; `perfcheck run` would";
+    "the newest run of this commit had uncommitted changes that the working tree no longer has, "
+    "so it does not count";
 constexpr const char* one_round =
     "with one round a side the noise between processes is unknown, so a conservative margin "
     "applies "
     "until the history grows; measure or import several rounds for a sharper verdict";
-constexpr const char* same_commit =
-    "both sides are the same commit, so this shows only noise; for its parent, pass --baseline "
-    "HEAD~1";
 
 std::string ancestor_serves(const std::string& asked, const std::string& measured);
 std::string idle_patterns(const std::vector<std::string>& patterns);

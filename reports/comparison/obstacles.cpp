@@ -60,6 +60,21 @@ std::pair<const char*, std::string> code_and_message(const obstacle& each, const
     case unknown_baseline:
       return {"no_baseline", fmt::format("no run is stored under the branch or commit '{}'", ref)};
     case baseline_unbuildable: return {"no_baseline", each.subject};
+    case not_own_code: return {"not_own_code", each.subject};
+    case unwatched:
+      return {"unwatched",
+              "perfcheck could not watch which files the programs read, so both sides may have run "
+              "the same code; allow ptrace (in Docker, --cap-add=SYS_PTRACE), and run it outside "
+              "any debugger or sanitizer"};
+    case same_commit:
+      return {"same_commit",
+              "both sides are the same commit, so this shows only noise; for its parent, pass "
+              "--baseline HEAD~1"};
+    case unmeasured_changes:
+      return {"unmeasured_changes",
+              fmt::format("the working tree has changes that no run measured, such as to {}; "
+                          "`--candidate HEAD` judges the commit without them",
+                          each.subject)};
     case other_gpu_only:
       return {"other_gpu_only",
               fmt::format("no baseline on {}: there are results only from {}, and models are not "

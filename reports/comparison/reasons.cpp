@@ -120,7 +120,14 @@ std::string main_reason(const case_verdict& row) {
     case paired_too_noisy:
       return fmt::format("too noisy to tell from {} pairs of rounds", reason.pairs);
     case method_changed: return "the two sides differ in timing method or cache mode";
-    case baseline_failed: return "it fails on the baseline only: " + reason.quoted;
+    case other_workload:
+      return std::string{
+                 row.paired
+                     ? "the two commits cannot be given the same workload or parameters"
+                     : "its workload is not the baseline's, and no pairs have joined the two"} +
+             ", so its code was not checked; an argument or variable that does not change the "
+             "problem belongs in `not_workload`";
+    case baseline_failed: return "the baseline could not run it: " + reason.quoted;
     case failed_on_both_sides: return "it fails on the baseline too: " + reason.quoted;
   }
   return "";
@@ -183,6 +190,8 @@ std::string reason_text(const case_verdict& row) {
     text += fmt::format("; a further {} came with a change of driver, method or card",
                         tenths_of_percent(reason.unattributed));
   }
+  if (reason.is_upgrades_doing)
+    text += "; pairs clear the code, but a dependency has changed since the baseline's run";
   if (reason.refuted > 0) {
     text +=
         fmt::format("; the stored run read {} worse, and the rest came from its card or its night",
@@ -199,9 +208,7 @@ std::string reason_text(const case_verdict& row) {
 
 std::string cause_text(const case_verdict& row) {
   if (!row.causes) return "";
-  const bool is_suspect = row.verdict == verdict_kind::regressed || row.looks_slower ||
-                          row.verdict == verdict_kind::accepted;
-  if (!is_suspect) {
+  if (!row.is_suspect()) {
     if (!row.uses_more) return "";
     cause_list growth = *row.causes;
     std::erase_if(growth, [](const footprint_cause& each) {

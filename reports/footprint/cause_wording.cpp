@@ -36,6 +36,7 @@ std::string phrase_for(const footprint_cause& cause) {
   switch (cause.quantity) {
     case name: return "in place of " + std::get<std::string>(cause.baseline);
     case code: return "its code changed";
+    case version: return cause.subject + " " + from_and_to(cause);
     case syncs: return more_or_fewer(cause, "synchronisation");
     case allocations: return more_or_fewer(cause, "allocation") + " in a call";
     case launches:
@@ -66,7 +67,8 @@ std::string subject_text(const cause_list& all, const std::string& subject) {
       continue;
     phrases.push_back(phrase_for(each));
   }
-  const bool names_itself = has(syncs) || has(peak_device_bytes) || has(allocations);
+  const bool names_itself =
+      has(version) || has(syncs) || has(peak_device_bytes) || has(allocations);
   return fmt::format("{}{}", names_itself ? "" : subject + ": ", fmt::join(phrases, ", "));
 }
 

@@ -100,7 +100,14 @@ void compare_platform(comparison& result, const comparison_setting& setting,
   parts.arrivals = find_arrivals(policy.acceptances, sequence.headers, setting.here.git,
                                  config_as_policy_file(), plan.tip);
   auto [rows, left_out] = judge_stored(sequence, parts, policy);
-  add_causes(rows);
+  std::map<std::string, run_details> details_by_id;
+  add_causes(rows, [&](const std::string& id) -> const run_details& {
+    const auto [known, is_new] = details_by_id.try_emplace(id);
+    for (const stored_run& run : is_new ? setting.all_runs : std::span<const stored_run>{}) {
+      if (run.header.id == id) known->second = setting.results.details(run);
+    }
+    return known->second;
+  });
 
   std::vector<std::uint32_t> used =
       runs_named_by(rows, &case_verdict::candidate_run, sequence, is_any_row);

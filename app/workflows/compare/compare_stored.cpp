@@ -6,6 +6,8 @@
 #include "app/project/policy_source.hpp"
 #include "app/workflows/compare/compare_platform.hpp"
 #include "app/workflows/compare/config_changes.hpp"
+#include "app/workflows/inputs/run_inputs.hpp"
+#include "app/workflows/measure/measure_request.hpp"
 #include "baselines/history/named_commit.hpp"
 #include "baselines/verdict/gate/outcome.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
@@ -15,13 +17,18 @@
 namespace perfcheck {
 namespace {
 
-void note_working_tree(comparison& result, const candidate_choice& candidate,
-                       const repository& git) {
-  if (candidate.dirty && !git.is_dirty()) result.notes.emplace_back(notes::changes_are_gone);
-  const std::string all_but_config = ":(exclude,literal)" + git.project_prefix() + config_file_name;
-  if (!candidate.dirty && !git.run({"diff", "--quiet", "HEAD", "--", all_but_config}).succeeded()) {
-    result.notes.emplace_back(notes::changes_not_measured);
-  }
+// A run of HEAD says nothing of an edit that came after it.
+void check_working_tree(comparison& result, const candidate_choice& candidate, const project& here,
+                        const database& results) {
+  if (candidate.passed_over_edits) result.notes.emplace_back(notes::changes_are_gone);
+  if (candidate.runs.empty() || candidate.dirty || !here.git->is_dirty()) return;
+  const stored_run& newest = *candidate.runs.back();
+  const std::string file = edit_since(working_tree{here}, results.details(newest));
+  if (file.empty()) return;
+  result.obstacles.push_back(
+      {obstacle_kind::unmeasured_changes,
+       {.kind = step_kind::run, .on_host = newest.header.driver == host_driver},
+       file});
 }
 
 // A mistyped pattern would otherwise do nothing, silently.
@@ -92,17 +99,22 @@ comparison compare_stored(const project& here, const database& results,
   const history_source source{results, here.git};
   const std::vector<stored_run> runs = results.runs();
   const run_list ordinary = ordinary_runs(runs);
-  const candidate_choice candidate = choose_candidate(
-      source, ordinary,
-      {request.typed.candidate, request.baseline, [&](const auto& older, const auto& newer) {
-         return changes_only_policy(here, older, newer);
-       }});
+  const auto only_policy = [&](const std::string& older, const std::string& newer) {
+    return changes_only_policy(here, older, newer);
+  };
+  const auto is_of_tree = [&](const run_details& run) {
+    return has_edits_of(working_tree{here}, run);
+  };
+  const candidate_choice candidate =
+      choose_candidate(source, ordinary,
+                       {request.typed.candidate, request.baseline, only_policy,
+                        digest_of_typed(request.typed.arguments), is_of_tree});
   comparison result{.requested_baseline = request.baseline,
                     .candidate_commit = candidate.commit,
                     .typed = request.typed};
   result.typed.database = here.database_flag;
   const bool is_working_tree = !candidate.chain.empty() && !request.typed.candidate;
-  if (is_working_tree && !candidate.runs.empty()) note_working_tree(result, candidate, *here.git);
+  if (is_working_tree) check_working_tree(result, candidate, here, results);
   if (!candidate.unmeasured_commit.empty())
     result.notes.push_back(notes::ancestor_serves(candidate.unmeasured_commit, candidate.commit));
 

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "baselines/record/inputs.hpp"
 #include "baselines/store/database.hpp"
 #include "baselines/verdict/gate/decision.hpp"
-#include "harness/runner/linked_binaries.hpp"
 #include "reports/comparison/notes.hpp"
 #include "support/console.hpp"
 #include "support/environment.hpp"
@@ -39,68 +39,78 @@ device device_to_confirm_on(const run_header& candidate, const measure_request& 
   return own == devices.end() ? devices.front() : *own;
 }
 
-// A commit alone does not say what a run with uncommitted changes measured.
-bool has_binaries_of(const project& here, const built_side& side, const run_header& measured) {
-  const database results = database::open_for_reading(here.database_path);
-  const auto built = hash_binaries(side.cases.programs);
-  for (const stored_run& run : results.runs()) {
-    if (run.header.id != measured.id) continue;
-    for (const auto& [name, hash] : results.details(run).binaries) {
-      if (built.contains(name) && built.at(name) != hash) return false;
-    }
-  }
-  return true;
-}
-
 // Measures the suspect rows of one GPU model. What it cannot do, it throws as `user_error`.
 class confirmation {
  public:
   confirmation(const project& here, const run_header& candidate, const paired_request& request)
       : here_(here),
+        candidate_(candidate),
         request_(request),
         target_(device_to_confirm_on(candidate, request.measure)),
-        builds_(here, target_.model) {
+        sides_(here, request.measure, target_) {
     database::check_before_writing(here.database_path);
+    const database results = database::open_for_reading(here.database_path);
+    for (const stored_run& run : results.runs()) {
+      if (run.header.id == candidate.id) stored_ = results.details(run);
+    }
     const source_state tree = read_source_state(here);
-    const bool is_here = tree.commit == candidate.commit && tree.dirty == candidate.dirty;
-    if (is_here) {
-      candidate_ = side_of_working_tree(here, request.measure, target_);
-    } else if (!candidate.dirty) {
-      candidate_ = side_of_commit(here, builds_, candidate.commit, request.measure, target_);
-    }
-    if (candidate.dirty && !(is_here && has_binaries_of(here, candidate_, candidate))) {
-      throw user_error("the candidate had uncommitted changes, and this tree has changed since");
-    }
+    is_in_tree_ = tree.commit == candidate.commit &&
+                  (candidate.dirty ? has_edits_of(working_tree{here}, stored_) : !tree.dirty);
+    if (candidate.dirty && !is_in_tree_) throw user_error(tree_has_changed);
   }
 
   // Returns a note on what was done.
   std::string settle(const std::string& commit, const std::vector<const case_verdict*>& rows,
-                     const gate_policy& policy) const {
+                     const gate_policy& policy) {
     std::set<std::string> names;
     pairing_goal goal{policy};
     for (const case_verdict* row : rows) {
       names.insert(row->name);
       goal.suspected.emplace(row->name, slowdown_to_rule_out(*row));
     }
-    built_side baseline = side_of_commit(here_, builds_, commit, request_.measure, target_);
-    built_side candidate = candidate_;
+    // Only its own binaries tell that a dirty run and its pairs are of the same code.
+    built_side candidate =
+        is_in_tree_ ? sides_.of_working_tree(here_.config, candidate_.dirty ? "" : commit)
+                    : sides_.of_commit(candidate_.commit, {});
+    built_side baseline = sides_.of_commit(commit, candidate.asked);
     keep_only_cases(baseline, names, policy);
     keep_only_cases(candidate, names, policy);
     if (baseline.cases.cases.empty() || candidate.cases.cases.empty()) {
       throw user_error("the benchmarks of perfcheck.toml do not have these cases on both sides");
     }
+    require_stored_workloads(candidate.cases);
 
     const paired_runs runs = measure_pairs(here_, baseline, candidate, target_, request_, goal);
     if (!runs.disturbance().empty()) throw user_error("it was disturbed: " + runs.disturbance());
+    if (!runs.were_watched())
+      throw user_error("ptrace could not watch the programs, so both may have run the same code");
+    if (candidate_.dirty && !stored_.inputs.empty() &&
+        !has_same_checkout(runs.candidate.details, stored_))
+      throw user_error(tree_has_changed);
     return notes::confirmed(names.size(), commit, target_.id);
   }
 
  private:
+  static constexpr const char* tree_has_changed =
+      "the candidate had uncommitted changes, and this tree has changed since";
+
+  void require_stored_workloads(const suite& cases) const {
+    for (const suite_case& each : cases.cases) {
+      const benchmark_program& program = cases.programs[each.program].program;
+      const auto stored = stored_.workloads.find(program.prefix + shown_name(program));
+      if (stored == stored_.workloads.end() || stored->second == program.workload) continue;
+      throw user_error(fmt::format(
+          "the run gave {} another workload; pass the same arguments after `--`", stored->first));
+    }
+  }
+
   const project& here_;
+  const run_header& candidate_;
   const paired_request& request_;
   device target_;
-  build_cache builds_;
-  built_side candidate_;
+  side_maker sides_;
+  run_details stored_;
+  bool is_in_tree_ = false;
 };
 
 // Returns the notes for this GPU model.
@@ -117,7 +127,7 @@ std::vector<std::string> confirm_platform(const run_header& candidate,
     }
   };
   note_failure([&] {
-    const confirmation pairs{here, candidate, request};
+    confirmation pairs{here, candidate, request};
     for (const auto& group : suspects) {
       note_failure([&] { told.push_back(pairs.settle(group.first, group.second, policy)); });
     }

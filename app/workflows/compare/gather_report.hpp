@@ -15,6 +15,7 @@ struct page_request {
   std::optional<std::string> branch;  // this and `last` narrow the history, never the verdicts
   std::optional<int> last;
   std::optional<std::string> commit_url;
+  std::vector<std::string> arguments;  // those that the candidate's run was given
   gate_policy policy;
 };
 

@@ -45,7 +45,8 @@ void write_records(const database& results, const std::vector<stored_run>& runs,
                    const run_selection& selection, const text_sink& write) {
   const std::vector<std::string> marks = mark_lines(results, runs, selection == run_selection{});
   write(export_line(runs.size(), marks.size()));
-  for (const stored_run& run : runs) write(run_lines(results.load(run, run_detail::samples)));
+  for (const stored_run& run : runs)
+    write(run_lines(results.load_as_stored(run, run_detail::samples)));
   for (const std::string& line : marks) write(line);
 }
 

@@ -1,5 +1,7 @@
 #include "app/workflows/data/import_files.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "app/workflows/data/import_batch.hpp"
@@ -24,6 +26,7 @@ std::optional<std::string> typed_key(const std::optional<std::string>& flag, con
 
 import_keys typed_keys(const import_request& request) {
   return {.commit = typed_key(request.commit, "--commit").value_or(unspecified_key),
+          .is_commit_given = request.commit.has_value(),
           .branch = typed_key(request.branch, "--branch").value_or(unspecified_key),
           .gpu = typed_key(request.gpu, "--gpu"),
           .driver = typed_key(request.driver, "--driver"),
@@ -34,7 +37,8 @@ import_keys typed_keys(const import_request& request) {
 
 void import_database(const std::filesystem::path& file, import_batch& batch) {
   const database other = database::open_for_reading(file);
-  for (const stored_run& run : other.runs()) batch.add(other.load(run, run_detail::samples));
+  for (const stored_run& run : other.runs())
+    batch.add(other.load_as_stored(run, run_detail::samples));
   for (const auto& [name, commit] : other.pins()) batch.add(pin{name, commit});
   for (const exclusion& excluded : other.exclusions()) batch.add(excluded);
 }
@@ -46,29 +50,51 @@ void import_records(input_file& file, import_batch& batch) {
   assembler.finish();
 }
 
+timestamp_us date_of_commit(const repository& git, const std::string& commit) {
+  return microseconds_per_second *
+         std::stoll(git.output({"log", "-1", "--no-show-signature", "--format=%ct", commit, "--"}));
+}
+
 // Returns warnings.
 std::vector<std::string> import_foreign(std::vector<foreign_file> files, const project& here,
-                                        import_keys keys, bool commit_was_given,
-                                        import_batch& batch) {
+                                        import_keys keys, import_batch& batch) {
   const auto commit =
-      here.git ? here.git->resolve(commit_was_given ? keys.commit : "HEAD") : std::nullopt;
+      here.git ? here.git->resolve(keys.is_commit_given ? keys.commit : "HEAD") : std::nullopt;
   keys.commit = commit.value_or(keys.commit);
-  const bool is_of_work_tree = commit && !commit_was_given;
-  const bool dirty = is_of_work_tree && here.git->is_dirty();
+  const bool is_of_work_tree = commit && !keys.is_commit_given;
+  const bool is_tree_dirty = is_of_work_tree && here.git->is_dirty();
+  const bool names_head = std::ranges::all_of(files, [&](const foreign_file& file) {
+    return std::ranges::count(file.rounds, keys.commit, &foreign_round::commit) > 0;
+  });
+  const bool goes_by_date = is_of_work_tree && !keys.date && !names_head;
+  const timestamp_us earliest = goes_by_date ? date_of_commit(*here.git, *commit) : 0;
   foreign_runs made = runs_of_files(std::move(files), keys, current_time());
   for (run_record& run : made.runs) {
+    run_header& header = run.header;
+    if (!is_of_work_tree || header.commit != *commit) {
+      batch.add(std::move(run));
+      continue;
+    }
     // Editing the tree, or putting it back, does not make the same files new results.
-    std::string other_id = is_of_work_tree ? hash_text(run.header.id + " dirty") : "";
-    if (dirty) std::swap(run.header.id, other_id);
-    run.header.dirty = dirty;
+    std::string other_id = hash_text(header.id + " dirty");
+    header.dirty = header.dirty || is_tree_dirty;
+    if (header.dirty) std::swap(header.id, other_id);
+    if (header.date < earliest) {
+      header.id = hash_text(header.id + " early");  // `--commit` may yet vouch for the files
+      header.disturbance = fmt::format("the files are from {}, before commit {:.10} was made",
+                                       format_timestamp(header.date), *commit);
+      made.warnings.push_back(header.disturbance +
+                              ", so they do not count as its results; if they are, or are of "
+                              "another commit, import them with --commit");
+    }
     batch.add(std::move(run), std::move(other_id));
   }
-  if (dirty) {
+  if (is_tree_dirty) {
     made.warnings.emplace_back(
         "the tree has uncommitted changes, so these results will be no baseline; if they are of "
         "HEAD as committed, import them with --commit HEAD");
   }
-  if (here.git && commit_was_given && !commit) {
+  if (here.git && keys.is_commit_given && !commit) {
     made.warnings.push_back("this repository has no commit " + keys.commit +
                             "; it is kept as typed");
   }
@@ -102,7 +128,7 @@ import_summary import_files(const project& here, const import_request& request) 
   }
   std::vector<std::string> warnings;
   if (!foreign.empty()) {
-    warnings = import_foreign(std::move(foreign), here, keys, request.commit.has_value(), batch);
+    warnings = import_foreign(std::move(foreign), here, keys, batch);
   } else if (request.commit || request.branch || keys.gpu || keys.driver || keys.card ||
              keys.date || request.prefix) {
     warnings.emplace_back(

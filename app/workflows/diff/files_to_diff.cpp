@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "app/workflows/inputs/file_kinds.hpp"
+#include "app/workflows/inputs/tree_build.hpp"
 #include "app/workflows/measure/requested_programs.hpp"
 #include "app/workflows/paired/builds/programs_of_build.hpp"
 #include "harness/runner/linked_binaries.hpp"
@@ -28,16 +30,17 @@ repository_paths named_files(const project& here, const std::vector<std::string>
   return files;
 }
 
-repository_paths configured_files(const project& here, const std::optional<cached_build>& build) {
+repository_paths configured_files(const project& here, const cached_build* build) {
   const std::vector<benchmark_program> programs =
-      build ? programs_of_build(here, *build, {}) : requested_programs({}, here.config, here.root);
+      build != nullptr ? programs_of_build(working_tree{here}, *build, build->config, {}).programs
+                       : requested_programs({}, here.config, here.root);
   repository_paths files;
   for (const benchmark_program& program : programs) {
     std::vector<std::filesystem::path> loaded = linked_libraries(program);
     loaded.push_back(subject_of(program));
     for (const std::filesystem::path& file : loaded) {
       // An old program may be led to today's library, for which its own then stands.
-      auto inner = build ? path_below(file, build->checkout) : std::nullopt;
+      auto inner = build != nullptr ? path_below(file, build->place.checkout) : std::nullopt;
       if (!inner) inner = path_below(file, here.git->root());
       if (inner && (file == program.path || is_regular_file(file))) files.insert(*inner);
     }
@@ -45,20 +48,23 @@ repository_paths configured_files(const project& here, const std::optional<cache
   return files;
 }
 
-diffed_side side_at(const project& here, const diff_sources& sources,
-                    const std::optional<std::string>& commit) {
-  diffed_side side{commit ? commit->substr(0, 12) : "the working tree"};
-  if (commit) {
-    side.build = build_cache{here, "any GPU"}.build(*commit);
-  } else {
-    build_project(here, {.skip_build = sources.skip_build, .shows_build = sources.shows_build});
-  }
-  const std::filesystem::path root = side.build ? side.build->checkout : here.git->root();
+diffed_side side_of(const project& here, const diff_sources& sources, std::string label,
+                    std::shared_ptr<const cached_build> build) {
+  diffed_side side{.label = std::move(label), .build = std::move(build)};
+  const std::filesystem::path root = side.build ? side.build->place.checkout : here.git->root();
   for (const std::filesystem::path& file : sources.files.empty()
-                                               ? configured_files(here, side.build)
+                                               ? configured_files(here, side.build.get())
                                                : named_files(here, sources.files))
     side.files.push_back(root / file);
   return side;
+}
+
+// Nothing is run, so the files that are compared are all that a side is known to use.
+side_files files_read_by(const diffed_side& side, std::string commit) {
+  used_files used;
+  for (const std::filesystem::path& file : side.files)
+    used.uses.read.insert(weakly_canonical(file));
+  return {std::move(commit), side.build, {used}};
 }
 
 void drop_absent_files(diffed_side& baseline) {
@@ -104,16 +110,26 @@ diffed_sides files_to_diff(const project& here, const diff_sources& sources) {
     throw user_error("name the built files to compare, or give perfcheck.toml `benchmarks`");
   }
   if (old_commit == candidate.commit && !candidate.dirty) {
-    print_warning(
+    throw unchecked_error(
         fmt::format("{} is the candidate's own commit; name an earlier one, such as HEAD~1",
                     *sources.baseline.ref));
   }
+  build_cache builds{here, "any GPU"};
   diffed_sides sides;
-  sides.candidate =
-      side_at(here, sources, sources.candidate ? std::optional{candidate.commit} : std::nullopt);
-  sides.baseline = side_at(here, sources, old_commit);
+  if (sources.candidate) {
+    sides.candidate =
+        side_of(here, sources, candidate.commit.substr(0, 12), builds.build(candidate.commit));
+  } else {
+    build_project(here, {.skip_build = sources.skip_build, .shows_build = sources.shows_build});
+    sides.candidate = side_of(here, sources, "the working tree",
+                              builds.build_tree_like(*builds.build(old_commit), old_commit));
+  }
+  sides.baseline = side_of(here, sources, old_commit.substr(0, 12), builds.build(old_commit));
   sides.baseline.may_be_empty = true;
   drop_absent_files(sides.baseline);
+  check_own_code(working_tree{here}, files_read_by(sides.baseline, old_commit),
+                 files_read_by(sides.candidate, sources.candidate ? candidate.commit : ""),
+                 here.config.common_libraries);
   return sides;
 }
 

@@ -20,7 +20,7 @@ struct diff_sources {
 struct diffed_side {
   std::string label;
   std::vector<std::filesystem::path> files;
-  std::optional<cached_build> build;
+  std::shared_ptr<const cached_build> build;
   bool may_be_empty = false;  // a commit from before the first kernel
 
   std::string file_names() const;

@@ -15,6 +15,12 @@ inline command_words followed_by(command_words first, const command_words& more)
   return first;
 }
 
+// Right after the command's name, as its words may have a `--`.
+inline command_words with_flags(command_words command, const command_words& flags) {
+  command.insert(command.begin() + 1, flags.begin(), flags.end());
+  return command;
+}
+
 // Empty text stands for what was not given.
 struct job_request {
   std::string program;  // the perfcheck that takes the steps

@@ -4,8 +4,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <set>
 #include <thread>
 
+#include "app/project/project.hpp"
 #include "app/workflows/jobs/comparison_digest.hpp"
 #include "app/workflows/jobs/job_checkout.hpp"
 #include "baselines/record/dates.hpp"
@@ -14,6 +16,7 @@
 #include "support/files.hpp"
 #include "support/interrupt.hpp"
 #include "support/process.hpp"
+#include "support/secrets.hpp"
 
 namespace perfcheck {
 namespace {
@@ -41,6 +44,24 @@ int exit_code_of_step(const command_words& command_line,
 
 [[noreturn]] void abandon_after_step(const std::string& command, int exit_code) {
   throw job_abandoned{{job_remark_kind::step_failed, command, exit_code}};
+}
+
+// Of the flags for `run` or `ab`, the words that say which programs are measured, and how they are
+// started.
+command_words programs_among(const command_words& flags) {
+  const std::set<std::string> switches{"--no-build", "--verbose",    "--no-footprints",
+                                       "--no-store", "--merge-base", "--strict",
+                                       "--all"};
+  const std::set<std::string> wanted{"--read", "--timeout", "--no-footprints", "--common-library"};
+  command_words kept;
+  for (auto word = flags.begin(); word != flags.end() && *word != "--"; ++word) {
+    const std::string name = word->substr(0, word->find('='));
+    const bool is_flag = word->starts_with('-');
+    const auto first = word;
+    if (is_flag && name == *word && !switches.contains(name) && word + 1 != flags.end()) ++word;
+    if (!is_flag || wanted.contains(name)) kept.insert(kept.end(), first, word + 1);
+  }
+  return kept;
 }
 
 std::filesystem::path next_profile_name(const std::filesystem::path& results) {
@@ -118,21 +139,26 @@ command_words job_steps::about_tonight(const std::string& command) const {
       std::max<timestamp_us>(current_time() - request_.started, 0) / microseconds_per_second;
   command_words words{command, "--baseline", request_.baseline, "--max-age",
                       fmt::format("{}s", age_seconds + clock_skew_seconds)};
-  return request_.gpu.empty() ? words : followed_by(words, {"--gpu", request_.gpu});
+  if (!request_.gpu.empty()) words = followed_by(words, {"--gpu", request_.gpu});
+  return followed_by(words, programs_arguments());
+}
+
+command_words job_steps::programs_arguments() const {
+  return {std::ranges::find(request_.passed_on, "--"), request_.passed_on.end()};
 }
 
 command_words job_steps::confirmation() const {
-  command_words words = followed_by(about_tonight("compare"), {"--confirm", "--no-build"});
-  return request_.budget.empty() ? words : followed_by(words, {"--budget", request_.budget});
+  command_words flags =
+      followed_by({"--confirm", "--no-build"}, programs_among(request_.passed_on));
+  if (!request_.budget.empty()) flags = followed_by(flags, {"--budget", request_.budget});
+  return with_flags(about_tonight("compare"), flags);
 }
 
 job_outcome job_steps::compare(const command_words& arguments) const {
   const std::filesystem::path json = results_.path() / "comparison.json";
   const std::filesystem::path markdown = results_.path() / "comparison.md";
-  // Before what the user passed on, which may have a `--` of its own.
-  command_words words = arguments;
-  words.insert(words.begin() + 1,
-               {"--output", "markdown=" + markdown.string(), "--output", "json=" + json.string()});
+  const command_words words = with_flags(arguments, {"--output", "markdown=" + markdown.string(),
+                                                     "--output", "json=" + json.string()});
   const job_outcome outcome = outcome_of_step(words.front(), call(words));
   if (!exists(json) || is_empty(json)) {
     throw job_abandoned{{job_remark_kind::no_comparison, words.front()}};
@@ -141,10 +167,19 @@ job_outcome job_steps::compare(const command_words& arguments) const {
 }
 
 job_outcome job_steps::judge(const command_words& arguments) const {
-  command_words words = arguments;
-  words.insert(words.begin() + 1, {"--output", "tsv=" + judged_tsv().string(), "--output",
-                                   "junit=" + (results_.path() / "cases.xml").string()});
-  return compare(words);
+  return compare(with_flags(arguments, {"--output", "tsv=" + judged_tsv().string(), "--output",
+                                        "junit=" + (results_.path() / "cases.xml").string()}));
+}
+
+bool job_steps::could_show_secrets() const {
+  command_words names = programs_arguments();
+  for (const configured_benchmark& each : open_project(std::nullopt).config.benchmarks) {
+    names = followed_by(names, each.arguments);
+    for (const auto& [name, value] : each.environment) names.push_back(name + "=" + value);
+  }
+  return std::ranges::any_of(names, [](const std::string& word) {
+    return names_a_secret(word.substr(0, word.find('='))) || holds_a_token(word);
+  });
 }
 
 void job_steps::profile_regressions(const std::filesystem::path& tsv) const {
@@ -154,9 +189,15 @@ void job_steps::profile_regressions(const std::filesystem::path& tsv) const {
     const std::string device = request_.device == "all" ? slower.card : request_.device;
     const std::filesystem::path name = next_profile_name(results_.path());
     const std::filesystem::path text = results_.path() / name;
-    if (call_into(text, {"profile", slower.name, "--baseline", slower.baseline_commit, "--device",
-                         device.empty() ? "0" : device, "--no-build", "--output-dir",
-                         text.parent_path()}) == 0) {
+    command_words words{"profile",    slower.name,
+                        "--baseline", slower.baseline_commit,
+                        "--device",   device.empty() ? "0" : device,
+                        "--no-build"};
+    // A profiler's report records the command line and the variables, and is then not published.
+    if (!could_show_secrets()) words = followed_by(words, {"--output-dir", text.parent_path()});
+    words =
+        followed_by(followed_by(words, programs_among(request_.passed_on)), programs_arguments());
+    if (call_into(text, words) == 0) {
       print_result(read_file(text));
       results_.add_note({job_remark_kind::profile_written, name});
     } else {
@@ -172,7 +213,7 @@ void job_steps::write_page() const {
                                                  : job_remark_kind::history_seeded});
   }
   const int exit_code =
-      call(followed_by(about_tonight("report"), {"--output", results_.path() / "report.html"}));
+      call(with_flags(about_tonight("report"), {"--output", results_.path() / "report.html"}));
   if (exit_code != 0) abandon_after_step("report", exit_code);
 }
 

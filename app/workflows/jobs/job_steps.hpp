@@ -48,6 +48,9 @@ class job_steps {
   void write_page() const;
 
  private:
+  command_words programs_arguments() const;  // from their `--` on
+  bool could_show_secrets() const;
+
   job_request request_;
   results_folder results_;
 };

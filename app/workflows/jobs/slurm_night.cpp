@@ -95,8 +95,10 @@ int run_slurm_night(const job_request& request) {
     wait_for_slurm_jobs(night.job_name());
   } catch (const std::exception&) {
     if (find_on_path("scancel")) cancel_slurm_jobs(night.job_name());
+    remove(night.folder / batch_script_name);
     throw;
   }
+  remove(night.folder / batch_script_name);  // it holds the programs' arguments
   if (results.outcome() == job_outcome::unfinished) {
     throw job_abandoned{{job_remark_kind::comparing_job_died}};
   }

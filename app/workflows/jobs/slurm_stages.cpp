@@ -60,7 +60,7 @@ class night_stages {
     if (!exists(built_mark())) throw job_abandoned{{job_remark_kind::build_job_failed}};
     import_shards();
     const std::filesystem::path stored = night_.folder / "stored.tsv";
-    const command_words compare = followed_by(steps_.about_tonight("compare"), {"--format", "tsv"});
+    const command_words compare = with_flags(steps_.about_tonight("compare"), {"--format", "tsv"});
     outcome_of_step("compare", steps_.call_into(stored, compare));
     const auto last = submit_confirmations(read_comparison_digest(stored).models_to_confirm);
     if (!last) return conclude();
@@ -74,8 +74,8 @@ class night_stages {
     const job_steps steps{of_model};
     const std::filesystem::path tsv = night_.folder / fmt::format("confirmed-{}.tsv", group);
     steps.require_fit_node();
-    outcome_of_step("compare", steps.call(followed_by(steps.confirmation(),
-                                                      {"--output", "tsv=" + tsv.string()})));
+    outcome_of_step("compare", steps.call(with_flags(steps.confirmation(),
+                                                     {"--output", "tsv=" + tsv.string()})));
     remove(unconfirmed_mark(group));
     steps.profile_regressions(tsv);
   }

@@ -1,15 +1,13 @@
 #include "app/workflows/measure/measure_request.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 
 #include "app/project/quantities.hpp"
-#include "support/console.hpp"
 #include "support/environment.hpp"
 #include "support/error.hpp"
-#include "support/files.hpp"
+#include "support/hash.hpp"
 
 namespace perfcheck {
 namespace {
@@ -50,28 +48,9 @@ device requested_device(const measure_request& request) {
   return requested_devices(request).front();
 }
 
-process_result run_build(const project_config& config, const std::filesystem::path& root,
-                         process_output output) {
-  if (config.build.empty()) return {};
-  // This lets find_package(perfcheck) find the library that came with this program.
-  const std::string prefix =
-      std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
-  return run_process(
-      {.arguments = {"/bin/sh", "-c", "exec 2>&1; " + config.build},
-       .directory = root,
-       .environment = {{"perfcheck_DIR", environment_variable("perfcheck_DIR").value_or(prefix)}},
-       .output = output});
-}
-
-void build_project(const project& here, const measure_request& request) {
-  if (request.skip_build || here.config.build.empty()) return;
-  print_note(request.shows_build ? "building: " + here.config.build
-                                 : "building (--verbose shows the log)");
-  const process_result built = run_build(
-      here.config, here.root, request.shows_build ? process_output::show : process_output::capture);
-  if (built.succeeded()) return;
-  write_all(STDERR_FILENO, built.out + built.err, "to standard error");
-  throw user_error(fmt::format("the build command {}, so nothing was measured", built.describe()));
+std::string digest_of_typed(const std::vector<std::string>& arguments) {
+  if (arguments.empty()) return "";
+  return hash_text(fmt::to_string(fmt::join(arguments, "\n"))).substr(0, 8);
 }
 
 }  // namespace perfcheck

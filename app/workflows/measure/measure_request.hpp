@@ -37,10 +37,7 @@ measure_settings requested_settings(const measure_request& request, const projec
 std::vector<device> requested_devices(const measure_request& request);
 device requested_device(const measure_request& request);  // refuses "all"
 
-// Runs the build command at `root`. It succeeds at once if there is none. Its log is in `out`.
-process_result run_build(const project_config& config, const std::filesystem::path& root,
-                         process_output output);
-// Builds the user's own tree, unless asked not to, and throws if that fails.
-void build_project(const project& here, const measure_request& request);
+// For `typed_arguments_setting`; empty if there are none.
+std::string digest_of_typed(const std::vector<std::string>& arguments);
 
 }  // namespace perfcheck

@@ -5,6 +5,9 @@
 #include <charconv>
 #include <cmath>
 
+#include "app/workflows/inputs/run_inputs.hpp"
+#include "app/workflows/inputs/stale_code.hpp"
+#include "app/workflows/inputs/tree_build.hpp"
 #include "app/workflows/measure/requested_programs.hpp"
 #include "app/workflows/measure/run_keeping.hpp"
 #include "baselines/store/database.hpp"
@@ -51,6 +54,7 @@ suite discover_or_refuse(const std::vector<benchmark_program>& programs, const d
 struct measured_run {
   run_record run;
   std::exception_ptr interruption;
+  std::vector<used_files> files;
 };
 
 double quickest_start_seconds(const suite& cases) {
@@ -86,6 +90,7 @@ measured_run measure_rounds(const suite& cases, const device& target, measure_se
                   fmt::format("round {}/{}  {}", round + 1, rounds, name));
   };
   measurement underway{cases, target, settings};
+  std::vector<used_files> files;
   try {
     do {
       started = 0;
@@ -94,15 +99,23 @@ measured_run measure_rounds(const suite& cases, const device& target, measure_se
                   ? cases_of_first_round(schedule.rounds(), cases, limits)
                   : schedule.worth_another_round(underway.cases());
     } while (!names.empty());
-    progress.show(1, "footprints");
-    underway.take_footprints();
+    progress.show(1, "inputs and footprints");
+    files = underway.take_untimed_pass();
   } catch (const interrupted_error&) {
     return {underway.result(false), std::current_exception()};
   }
   run_record run = underway.result(true);
   // Further rounds are no setting: two runs that differ in them were measured alike.
   run.details.settings["rounds"] = std::to_string(schedule.first_rounds());
-  return {std::move(run), nullptr};
+  return {std::move(run), nullptr, std::move(files)};
+}
+
+void add_inputs(run_record& run, const std::vector<used_files>& files, const project& here) {
+  const working_tree tree{here};
+  record_inputs(run, files, tree);
+  check_run_of_tree(run, files, tree);
+  if (run.header.disturbance.empty())
+    run.header.disturbance = why_stale(tree, files, here.config.common_libraries);
 }
 
 void warn_of_project_below(const project& here, const measure_request& request) {
@@ -143,7 +156,7 @@ void measure_runs(const project& here, const run_request& request,
   for (const device& target : targets) {
     const card_lock turn{target};
     mark_if_moved(source, here);
-    auto [run, interruption] =
+    auto [run, interruption, files] =
         measure_rounds(discover_or_refuse(programs, target, selection, settings.timeout_seconds),
                        target, settings, limits, here.config.policy);
     if (run.cases.empty() && !interruption && selection.shard.count == 1) {
@@ -152,6 +165,9 @@ void measure_runs(const project& here, const run_request& request,
           "or NVBench takes --read, or a [[command]] in perfcheck.toml");
     }
     set_source_state(run.header, source);
+    if (const std::string typed = digest_of_typed(request.measuring.arguments); !typed.empty())
+      run.details.settings[typed_arguments_setting] = typed;
+    add_inputs(run, files, here);
     if (!interruption || !run.cases.empty()) {
       runs.push_back(std::move(run));
       keep_runs(here, runs, request.output);

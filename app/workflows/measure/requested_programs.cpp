@@ -1,6 +1,9 @@
 #include "app/workflows/measure/requested_programs.hpp"
 
+#include <algorithm>
+
 #include "baselines/record/case_name.hpp"
+#include "harness/runner/workload.hpp"
 #include "support/error.hpp"
 
 namespace perfcheck {
@@ -27,6 +30,7 @@ benchmark_program configured_program(const configured_benchmark& entry,
   program.environment = entry.environment;
   program.timeout_seconds = entry.timeout_seconds;
   program.reading = entry.reading;
+  program.not_workload = entry.not_workload;
   return program;
 }
 
@@ -49,7 +53,8 @@ std::vector<benchmark_program> programs_called(const std::string& name,
 
 std::vector<benchmark_program> requested_programs(const measure_request& request,
                                                   const project_config& config,
-                                                  const std::filesystem::path& root) {
+                                                  const std::filesystem::path& root,
+                                                  const std::filesystem::path& users_root) {
   if (request.read && request.executables.empty()) {
     throw user_error(
         "--read needs a program before any `--`, as in `--read trace python3 -- x.py`");
@@ -70,8 +75,34 @@ std::vector<benchmark_program> requested_programs(const measure_request& request
       program.reading = {.name = subject_of(program).filename(),
                          .kind = enum_named<reading_kind>(*request.read).value()};
     if (request.timeout) program.timeout_seconds.reset();
+    program.workload = workload_of(program, root, users_root.empty() ? root : users_root);
   }
   return programs;
+}
+
+project_config asked_as(project_config own, const project_config& question,
+                        const std::filesystem::path& root) {
+  for (configured_benchmark& entry : own.benchmarks) {
+    const auto is_same_program = [&](const configured_benchmark& other) {
+      if (entry.reading) return other.reading && other.reading->name == entry.reading->name;
+      return !other.reading && other.path.filename() == entry.path.filename() &&
+             other.prefix == entry.prefix;
+    };
+    const auto same = std::ranges::find_if(question.benchmarks, is_same_program);
+    if (same == question.benchmarks.end()) continue;
+    const benchmark_program program = configured_program(entry, root);
+    configured_benchmark asked = *same;
+    asked.path = entry.path;
+    if (const auto script = is_interpreter(program) ? script_of(program) : std::nullopt) {
+      const std::size_t place =
+          std::ranges::find(entry.arguments, *script) - entry.arguments.begin();
+      if (place < asked.arguments.size() && !asked.arguments[place].starts_with('-') &&
+          !exists(program.directory / asked.arguments[place]))
+        asked.arguments[place] = *script;
+    }
+    entry = std::move(asked);
+  }
+  return own;
 }
 
 }  // namespace perfcheck

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/workflows/inputs/tree_build.hpp"
 #include "app/workflows/measure/requested_programs.hpp"
 #include "baselines/formats/printed_results.hpp"
 #include "baselines/record/case_name.hpp"

@@ -11,7 +11,6 @@
 #include "baselines/verdict/gate/outcome.hpp"
 #include "baselines/verdict/gate/paired_rows.hpp"
 #include "reports/comparison/environment.hpp"
-#include "reports/comparison/notes.hpp"
 
 namespace perfcheck {
 namespace {
@@ -28,6 +27,7 @@ platform_comparison platform_of_pairs(const paired_runs& runs, baseline_goal goa
          {.kind = step_kind::examine_node, .on_host = runs.candidate.header.driver == host_driver},
          runs.disturbance()});
   }
+  if (!runs.were_watched()) platform.obstacles.push_back({obstacle_kind::unwatched});
   return platform;
 }
 
@@ -43,10 +43,13 @@ void measure_ab(comparison& result, const project& here, const ab_request& reque
     policy = without_spent_acceptances(here, policy, source.commit);
   }
 
+  side_maker sides{here, request.pairs.measure, target};
+  const bool builds_commits = request.baseline.is_built();
   const built_side candidate =
-      side_of_candidate(here, request.candidate, request.pairs.measure, target);
-  const built_side baseline = side_of_baseline(here, request.baseline, old.commit, candidate,
-                                               request.pairs.measure, target, policy);
+      side_of_candidate(here, sides, request.candidate, builds_commits ? old.commit : "",
+                        request.pairs.rules.value_or(here.config));
+  const built_side baseline =
+      side_of_baseline(sides, request.baseline, old.commit, candidate, policy);
   if (candidate.cases.cases.empty() && baseline.cases.cases.empty()) {
     const std::string& filter = request.pairs.measure.filter;
     throw user_error(fmt::format("neither side has a case for {}{}", target.model,
@@ -57,10 +60,11 @@ void measure_ab(comparison& result, const project& here, const ab_request& reque
       measure_pairs(here, baseline, candidate, target, request.pairs, {policy});
   result.platforms = {platform_of_pairs(runs, old.goal)};
   auto [rows, left_out] = judge_paired(runs, policy);
-  add_causes(rows);
+  add_causes(rows, [&](const std::string& id) -> const run_details& {
+    return (id == runs.baseline.header.id ? runs.baseline : runs.candidate).details;
+  });
   result.cases = std::move(rows);
   result.platforms.front().left_out = std::move(left_out);
-  const bool builds_commits = request.baseline.executables.empty();
   const commit_chain chain = builds_commits ? chain_from(*here.git, source.commit) : commit_chain{};
   for (case_verdict& row : result.cases)
     aim_step(row, {true, true, source.commit, builds_commits ? &chain : nullptr});
@@ -68,8 +72,15 @@ void measure_ab(comparison& result, const project& here, const ab_request& reque
   if (result.platforms.front().left_out.empty()) {
     add_unmatched_gates(result, policy, database::open_for_reading(here.database_path).series());
   }
-  if (builds_commits && old.commit == source.commit && !source.dirty)
-    result.notes.emplace_back(notes::same_commit);
+  if (builds_commits && old.commit == source.commit && !runs.candidate.header.dirty)
+    result.obstacles.push_back({obstacle_kind::same_commit});
+  for (const std::filesystem::path& path : baseline.absent) {
+    result.obstacles.push_back(
+        {obstacle_kind::baseline_unbuildable,
+         {},
+         fmt::format("the build of {:.10} did not make {}, so its cases were not checked",
+                     old.commit, path.lexically_relative(baseline.build->tree).string())});
+  }
 }
 
 }  // namespace
@@ -92,6 +103,8 @@ comparison compare_in_pairs(const project& here, const ab_request& request) {
     measure_ab(result, here, request, source, target);
   } catch (const unbuildable_error& failure) {
     result.obstacles.push_back({obstacle_kind::baseline_unbuildable, {}, failure.what()});
+  } catch (const unchecked_error& doubt) {
+    result.obstacles.push_back({obstacle_kind::not_own_code, {}, doubt.what()});
   }
   decide_outcome(result, request.policy.strict);
   return result;

@@ -55,6 +55,12 @@ std::string commit_that_tree_stands_for(const project& here, const measure_reque
   return is_clean && !measure.skip_build ? here.git->resolve("HEAD").value_or("") : "";
 }
 
+measure_request for_one_case(const bisect_request& request) {
+  measure_request measure = request.pairs.measure;
+  measure.only_case = request.case_name;
+  return measure;
+}
+
 // A case that fails has only a row for its time.
 case_verdict row_for(const std::string& metric, const paired_runs& runs,
                      const gate_policy& policy) {
@@ -78,27 +84,23 @@ bisect_prober::bisect_prober(const project& here, const bisect_request& request,
     : here_(here),
       request_(request),
       target_(std::move(target)),
-      builds_(here, target_.model),
+      sides_(here, for_one_case(request), target_),
       commit_in_tree_(commit_that_tree_stands_for(here, request.pairs.measure)) {
   const measure_request& measure = request.pairs.measure;
   const std::string everything =
       fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}", search, request.case_name, request.metric,
-                  target_.driver, builds_.toolchain(), read_config_text(here.root),
+                  target_.driver, sides_.builds().conditions(), read_config_text(here.root),
                   fmt::join(measure.executables, "\n"), fmt::join(measure.arguments, "\n"));
-  journal_path_ = builds_.folder() / ("bisect-" + hash_text(everything).substr(0, 12));
+  journal_path_ = sides_.builds().folder() / ("bisect-" + hash_text(everything).substr(0, 12));
   if (exists(journal_path_)) {
     journal_ = read_file(journal_path_);
     print_note("resuming an interrupted bisection");
   }
 }
 
-built_side bisect_prober::side_at(const std::string& commit) {
-  measure_request measure = request_.pairs.measure;
-  measure.only_case = request_.case_name;
-  const bool is_here = commit == commit_in_tree_;
-  if (is_here) measure.skip_build |= std::exchange(has_built_tree_, true);
-  built_side side = is_here ? side_of_working_tree(here_, measure, target_)
-                            : side_of_commit(here_, builds_, commit, measure, target_);
+built_side bisect_prober::side_at(const std::string& commit, const std::string& peer) {
+  built_side side = commit == commit_in_tree_ ? sides_.of_working_tree(here_.config, peer)
+                                              : sides_.of_commit(commit, here_.config);
   if (side.source.dirty || side.source.commit != commit) {
     commit_in_tree_.clear();
     return side_at(commit);
@@ -125,8 +127,8 @@ bisect_probe bisect_prober::measure(const probe_question& question) {
          .higher_is_better = scale_for(request_.policy, subject).higher_is_better}};
   }
   try {
+    const built_side candidate = side_at(question.commit, question.baseline);
     const built_side baseline = side_at(question.baseline);
-    const built_side candidate = side_at(question.commit);
     if (question.suspected)
       goal.suspected[*selected_names(candidate.cases, goal.policy).begin()] = *question.suspected;
     const paired_runs runs = measure_pairs(here_, baseline, candidate, target_, pairs, goal);
@@ -135,6 +137,11 @@ bisect_probe bisect_prober::measure(const probe_question& question) {
                        "; the same command goes on from here");
     }
     const case_verdict row = row_for(request_.metric, runs, goal.policy);
+    if (!runs.were_watched() && row.verdict != verdict_kind::regressed && !has_seen_slowdown_) {
+      throw unchecked_error(
+          "nothing shows that the two commits ran their own code, as ptrace could not watch them");
+    }
+    has_seen_slowdown_ = true;
     can_be_profiled_ = methods::can_be_profiled(row.method);
     bisect_probe probe = probe_from_verdict(question, row);
     probe.reason = reason_text(row);

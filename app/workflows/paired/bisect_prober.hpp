@@ -23,17 +23,17 @@ class bisect_prober {
   void forget() const;
 
  private:
-  built_side side_at(const std::string& commit);
+  built_side side_at(const std::string& commit, const std::string& peer = "");
   bisect_probe measure(const probe_question& question);
 
   const project& here_;
   const bisect_request& request_;
   device target_;
-  build_cache builds_;
+  side_maker sides_;
   std::string commit_in_tree_;  // if the working tree may serve for it
-  bool has_built_tree_ = false;
   std::filesystem::path journal_path_;
   std::string journal_;
+  bool has_seen_slowdown_ = false;  // then the sides do differ, watched or not
   bool can_be_profiled_ = false;
 };
 

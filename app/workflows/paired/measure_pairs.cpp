@@ -69,8 +69,22 @@ class pair_of_measurements {
     }
   }
 
-  void take_footprints() {
-    for (measurement& side : runs_) side.take_footprints();
+  void take_untimed_pass(const working_tree& tree, const std::vector<std::string>& common) {
+    for (const std::size_t side : {0, 1}) files_[side] = runs_[side].take_untimed_pass();
+    check_own_code(tree, files_of(*sides_[0], files_[0]), files_of(*sides_[1], files_[1]), common);
+  }
+
+  // With their inputs, which only count if both sides' are known.
+  paired_runs whole_result(bool finished, const working_tree& tree) const {
+    paired_runs runs = result(finished);
+    for (const std::size_t side : {0, 1}) {
+      run_record& run = side == 0 ? runs.baseline : runs.candidate;
+      const built_side& own = *sides_[side];
+      const built_place* place = own.build ? &own.build->place : nullptr;
+      if (are_all_known(files_[1 - side])) record_inputs(run, files_[side], tree, place);
+      if (own.is_working_tree) check_run_of_tree(run, files_[side], tree, place);
+    }
+    return runs;
   }
 
   paired_runs result(bool finished) const {
@@ -94,18 +108,20 @@ class pair_of_measurements {
   std::array<const built_side*, 2> sides_;
   std::array<measurement, 2> runs_;
   std::array<std::map<std::string, std::string>, 2> names_;  // after the renames
+  std::array<std::vector<used_files>, 2> files_;
   std::mt19937 coin_;
   std::size_t first_ = 0;
 };
 
 void measure_until_settled(pair_of_measurements& both, const pairing_limits& limits,
-                           const pairing_goal& goal) {
+                           const pairing_goal& goal,
+                           const std::function<void()>& after_first_pair) {
   paired_schedule schedule{limits};
   std::set<std::string> names = both.all_names();
   print_note(fmt::format("measuring {} in pairs of rounds", counted(names.size(), "case")));
   while (!names.empty()) {
     schedule.count_pair(seconds_of([&] { both.measure(schedule.pairs(), names); }), names.size());
-    if (schedule.pairs() == 1) both.take_footprints();  // their counters may be gated
+    if (schedule.pairs() == 1) after_first_pair();
     names = both.running(std::move(names));
     if (!schedule.is_look()) continue;
 
@@ -127,10 +143,16 @@ void check_paired_request(const paired_request& request, const project_config& c
   requested_settings(request.measure, config);
 }
 
+std::vector<std::string> common_libraries_for(const project& here, const paired_request& request) {
+  std::vector<std::string> patterns = request.rules.value_or(here.config).common_libraries;
+  patterns.insert(patterns.end(), request.common_libraries.begin(), request.common_libraries.end());
+  return patterns;
+}
+
 paired_runs measure_pairs(const project& here, const built_side& baseline,
                           const built_side& candidate, const device& target,
                           const paired_request& request, const pairing_goal& goal) {
-  refuse_shared_library(here, baseline, candidate, request.common_libraries);
+  const working_tree tree{here};
   const card_lock turn{target};
   const interrupt_scope interrupts;
   measure_settings settings = requested_settings(request.measure, here.config);
@@ -138,12 +160,15 @@ paired_runs measure_pairs(const project& here, const built_side& baseline,
   settings.paced = !baseline.cases.has_unpaced_library() && !candidate.cases.has_unpaced_library();
   pair_of_measurements both{baseline, candidate, target, settings, goal.policy};
   const auto keep = [&](bool finished) {
-    paired_runs runs = both.result(finished);
+    paired_runs runs = both.whole_result(finished, tree);
     if (!request.skip_storing) keep_runs(here, {runs.baseline, runs.candidate});
     return runs;
   };
   try {
-    measure_until_settled(both, requested_limits(request), goal);
+    // Early, as a footprint's counters may be gated, and pairs of the same code are a waste.
+    measure_until_settled(both, requested_limits(request), goal, [&] {
+      both.take_untimed_pass(tree, common_libraries_for(here, request));
+    });
   } catch (const interrupted_error&) {
     keep(false);
     throw;

@@ -13,8 +13,8 @@
 #include "baselines/verdict/statistics/profile_changes.hpp"
 #include "harness/runner/adapters/command_adapter.hpp"
 #include "harness/runner/profiled_command.hpp"
-#include "harness/runner/suite_footprints.hpp"
 #include "harness/runner/toolkit_programs.hpp"
+#include "harness/runner/untimed_pass.hpp"
 #include "support/console.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
@@ -76,9 +76,9 @@ void case_profiler::choose_case(built_side& side, const char* role) const {
   }
 }
 
-case_profile case_profiler::profile(const built_side& side, const char* role, bool can_pace,
+case_profile case_profiler::profile(const subject& profiled, bool can_pace,
                                     std::vector<std::string>& notes) const {
-  const subject profiled{side, role, take_footprint(side, role, notes)};
+  const built_side& side = profiled.side;
   case_profile profile = program_of(side).program.reading
                              ? profile_command(profiled, notes)
                              : profile_own_case(profiled, can_pace, notes);
@@ -93,18 +93,19 @@ case_profile case_profiler::profile(const built_side& side, const char* role, bo
   return profile;
 }
 
-std::optional<case_footprint> case_profiler::take_footprint(const built_side& side,
-                                                            const char* role,
-                                                            std::vector<std::string>& notes) const {
-  if (target_.is_host || !requested_settings(request_.measure, here_.config).takes_footprints)
-    return std::nullopt;
-  print_note(fmt::format("taking the {}'s footprint", role));
-  suite_footprints found =
-      take_suite_footprints(side.cases, side.cases.cases, target_, timeout_.count());
+case_profiler::subject case_profiler::look_at(const built_side& side, const char* role,
+                                              std::vector<std::string>& notes) const {
+  const bool has_footprint =
+      !target_.is_host && requested_settings(request_.measure, here_.config).takes_footprints;
+  if (has_footprint) print_note(fmt::format("taking the {}'s footprint", role));
+  untimed_findings found = take_untimed_pass(
+      side.cases, side.cases.cases, [&](const suite_case&) { return has_footprint; }, target_,
+      timeout_.count());
   for (const std::string& why : found.notes)
     notes.push_back(fmt::format("The {}'s synchronisations are unknown; {}.", role, why));
-  auto own = found.by_case.extract(side.cases.cases.front().name);
-  return own ? std::optional{std::move(own.mapped())} : std::nullopt;
+  auto own = found.footprints.extract(side.cases.cases.front().name);
+  return {side, role, own ? std::optional{std::move(own.mapped())} : std::nullopt,
+          std::move(found.files)};
 }
 
 case_profile case_profiler::profile_command(const subject& profiled,

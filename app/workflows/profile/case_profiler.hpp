@@ -18,18 +18,20 @@ class case_profiler {
   case_profiler(const project& here, const profile_request& request, device target);
   // Leaves the side with the one case.
   void choose_case(built_side& side, const char* role) const;
-  case_profile profile(const built_side& side, const char* role, bool can_pace,
-                       std::vector<std::string>& notes) const;
 
- private:
   struct subject {
     const built_side& side;
     const char* role;
     std::optional<case_footprint> footprint;
+    std::vector<used_files> files;
   };
 
-  std::optional<case_footprint> take_footprint(const built_side& side, const char* role,
-                                               std::vector<std::string>& notes) const;
+  // Runs the case once, untimed.
+  subject look_at(const built_side& side, const char* role, std::vector<std::string>& notes) const;
+  case_profile profile(const subject& profiled, bool can_pace,
+                       std::vector<std::string>& notes) const;
+
+ private:
   case_profile profile_command(const subject& profiled, std::vector<std::string>& notes) const;
   case_profile profile_own_case(const subject& profiled, bool can_pace,
                                 std::vector<std::string>& notes) const;

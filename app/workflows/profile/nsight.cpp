@@ -6,6 +6,7 @@
 #include "harness/runner/toolkit_programs.hpp"
 #include "support/environment.hpp"
 #include "support/error.hpp"
+#include "support/secrets.hpp"
 #include "support/text.hpp"
 
 namespace perfcheck {
@@ -46,7 +47,7 @@ std::string last_words_of(const process_result& result) {
   std::erase_if(lines,
                 [](const std::string& line) { return line.find('\r') != std::string::npos; });
   if (lines.size() > 5) lines.erase(lines.begin(), lines.end() - 5);
-  return fmt::format("{:.1000}", fmt::format("{}", fmt::join(lines, " | ")));
+  return fmt::format("{:.1000}", without_secrets(fmt::to_string(fmt::join(lines, " | "))));
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "app/workflows/inputs/stale_code.hpp"
+#include "app/workflows/paired/measure_pairs.hpp"
 #include "app/workflows/profile/case_profiler.hpp"
 #include "baselines/footprint/causes.hpp"
 #include "baselines/store/database.hpp"
@@ -43,14 +45,14 @@ profile_result profile_case(const project& here, const profile_request& request)
 
   const source_state source = candidate_source(here, request.candidate);
   const requested_baseline old = resolve_baseline(here, request.baseline, source);
-  built_side candidate = side_of_candidate(here, request.candidate, request.measure, target);
+  side_maker sides{here, request.measure, target};
+  built_side candidate = side_of_candidate(
+      here, sides, request.candidate, request.baseline.is_built() ? old.commit : "", here.config);
   profiler.choose_case(candidate, "candidate");
   std::optional<built_side> baseline;
   if (request.baseline.is_given()) {
-    baseline = side_of_baseline(here, request.baseline, old.commit, candidate, request.measure,
-                                target, here.config.policy);
+    baseline = side_of_baseline(sides, request.baseline, old.commit, candidate, here.config.policy);
     profiler.choose_case(*baseline, "baseline");
-    refuse_shared_library(here, *baseline, candidate, request.common_libraries);
   }
 
   // Both sides must be timed alike.
@@ -58,9 +60,23 @@ profile_result profile_case(const project& here, const profile_request& request)
                         !(baseline && baseline->cases.has_unpaced_library());
   const card_lock turn{target};
   profile_result result{request.case_name, target.model, request.tool};
-  result.candidate = profiler.profile(candidate, "candidate", can_pace, result.notes);
+  const case_profiler::subject ours = profiler.look_at(candidate, "candidate", result.notes);
+  std::optional<case_profiler::subject> theirs;
   if (baseline) {
-    result.baseline = profiler.profile(*baseline, "baseline", can_pace, result.notes);
+    theirs.emplace(profiler.look_at(*baseline, "baseline", result.notes));
+    check_own_code(working_tree{here}, files_of(*baseline, theirs->files),
+                   files_of(candidate, ours.files),
+                   common_libraries_for(here, {.common_libraries = request.common_libraries}));
+    if (!are_all_known(ours.files) || !are_all_known(theirs->files))
+      result.notes.emplace_back(
+          "Both sides may have run the same code: ptrace could not watch them.");
+  } else if (!candidate.build) {
+    const std::string why = why_stale(working_tree{here}, ours.files, here.config.common_libraries);
+    if (!why.empty()) throw unchecked_error(why);
+  }
+  result.candidate = profiler.profile(ours, can_pace, result.notes);
+  if (theirs) {
+    result.baseline = profiler.profile(*theirs, can_pace, result.notes);
     result.changes = changed_operations(*result.baseline, result.candidate);
     result.gaps_changed = gaps_differ(*result.baseline, result.candidate);
     result.span_changed = spans_differ(*result.baseline, result.candidate);

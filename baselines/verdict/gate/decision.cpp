@@ -56,13 +56,22 @@ ruling rule_on(const case_verdict& row, const series_finding& finding) {
   const step_kind settle = row.paired ? step_kind::measure_more_pairs : step_kind::confirm;
   if (found.cause == other_cause::disturbance)
     return {inconclusive, reason_code::disturbed, step_kind::run};
-  if (result.is_slow() && finding.accepted_by) return {accepted, reason_code::accepted};
-  if (result.stands == standing::slower)
-    return {regressed, reason_for_regression(row, finding), step_kind::profile};
+  if ((result.is_slow() || finding.is_unlinked) && finding.accepted_by)
+    return {accepted, reason_code::accepted};
+  if (result.stands == standing::slower) {
+    return {regressed, reason_for_regression(row, finding),
+            finding.is_upgrades_doing ? step_kind::none : step_kind::profile};
+  }
+  if (finding.is_unlinked) {
+    const bool pairs_cannot_tell = row.paired || finding.is_upgrades_doing;
+    return {inconclusive, reason_code::other_workload,
+            pairs_cannot_tell ? step_kind::accept : settle};
+  }
   if (result.stands == standing::seems_slower) {
     const reason_code reason = reason_for_suspicion(row, found, result);
-    const bool pairs_cannot_tell =
-        reason == reason_code::driver_slowdown || reason == reason_code::method_changed;
+    const bool pairs_cannot_tell = finding.is_upgrades_doing ||
+                                   reason == reason_code::driver_slowdown ||
+                                   reason == reason_code::method_changed;
     return {inconclusive, reason, pairs_cannot_tell ? step_kind::accept : settle};
   }
   if (result.stands == standing::faster)
@@ -116,13 +125,14 @@ void decide(case_verdict& row, const series_finding& finding, const metric_scale
             const gate_policy& policy) {
   const assessment& result = finding.assessed;
   row.paired = finding.found.pairs > 0;
-  give_figures(row, finding, scale);
   const auto [verdict, code, step] = rule_on(row, finding);
+  const bool has_no_size = finding.is_unlinked && verdict != verdict_kind::regressed;
+  if (!has_no_size) give_figures(row, finding, scale);
   row.verdict = verdict;
   row.step.kind = step;
-  row.blocks_pass =
-      verdict == verdict_kind::inconclusive && result.is_slow() && code != reason_code::disturbed;
-  row.looks_slower = verdict == verdict_kind::inconclusive &&
+  row.blocks_pass = verdict == verdict_kind::inconclusive && (result.is_slow() || has_no_size) &&
+                    code != reason_code::disturbed;
+  row.looks_slower = verdict == verdict_kind::inconclusive && !has_no_size &&
                      (result.is_slow() || result.leans_slower) &&
                      code != reason_code::driver_slowdown;
   if (verdict == verdict_kind::regressed || row.blocks_pass)
@@ -131,14 +141,16 @@ void decide(case_verdict& row, const series_finding& finding, const metric_scale
   verdict_reason& reason = row.reason;
   reason.code = code;
   reason.basis = result.basis;
+  reason.is_upgrades_doing = finding.is_upgrades_doing;
   reason.must_see = scale.change_of(result.must_see);
   reason.too_small_acceptance = scale.change_of(finding.too_small_acceptance);
   if (verdict == verdict_kind::accepted)
     reason.quoted = policy.acceptances[*finding.accepted_by].reason;
+  if (has_no_size) return;
   const double besides = finding.found.total.difference - result.difference;
   if (besides > result.notice_margin) reason.unattributed = scale.change_of(besides);
   const double refuted = finding.stored_difference - finding.found.total.difference;
-  if (row.paired && refuted > result.notice_margin)
+  if (row.paired && reason.has_like_workload && refuted > result.notice_margin)
     reason.refuted = scale.change_of(finding.stored_difference);
 }
 

@@ -28,7 +28,10 @@ void decide_platform(platform_comparison& platform, const std::vector<case_verdi
       ++inconclusive.total;
     has_red = has_red || is_red(row.verdict);
     if (row.verdict == verdict_kind::inconclusive) count(inconclusive, row);
-    if (row.blocks_pass) count(row.candidate_value ? slower : unchecked, row);
+    const bool was_compared = row.candidate_value &&
+                              row.reason.code != reason_code::other_workload &&
+                              row.reason.code != reason_code::baseline_failed;
+    if (row.blocks_pass) count(was_compared ? slower : unchecked, row);
   }
 
   std::vector<obstacle>& obstacles = platform.obstacles;

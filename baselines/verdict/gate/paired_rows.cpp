@@ -5,6 +5,7 @@
 #include <set>
 
 #include "baselines/record/footprint_record.hpp"
+#include "baselines/record/inputs.hpp"
 #include "baselines/record/summaries.hpp"
 #include "baselines/verdict/gate/decision.hpp"
 #include "baselines/verdict/gate/diagnosis.hpp"
@@ -29,7 +30,8 @@ evidence evidence_of(const paired_row& row, const series_rule& rule) {
 void judge_pairs_of(case_verdict& verdict, const paired_row& row, const gate_policy& policy,
                     const series_rule& rule) {
   series_finding finding{.found = evidence_of(row, rule), .slowdown = row.found.change.difference};
-  if (!row.is_timed_alike()) {
+  finding.is_unlinked = !row.has_like_workloads();
+  if (!row.is_timed_alike() || finding.is_unlinked) {
     finding.found.code = {};
     finding.found.cause = other_cause::setup;
   }
@@ -89,6 +91,11 @@ bool paired_row::both_are(case_status status) const {
 bool paired_row::is_timed_alike() const {
   return subject.metric != time_metric ||
          (baseline->method == candidate->method && baseline->cache == candidate->cache);
+}
+
+bool paired_row::has_like_workloads() const {
+  return baseline == nullptr || candidate == nullptr ||
+         are_like_workloads(baseline->workload, candidate->workload);
 }
 
 std::vector<paired_row> pair_rows(const paired_runs& runs, const gate_policy& policy,
@@ -177,7 +184,8 @@ std::vector<undecided_case> undecided_cases(const paired_runs& runs, const gate_
   const std::size_t suite_size = suite_size_of(rows);
   std::vector<undecided_case> undecided;
   for (const paired_row& row : rows) {
-    if (row.found.pairs == 0 || (!only_metric.empty() && row.subject.metric != only_metric))
+    if (row.found.pairs == 0 || !row.has_like_workloads() ||
+        (!only_metric.empty() && row.subject.metric != only_metric))
       continue;
     const series_rule rule = rule_for(policy, row.subject, suite_size, row.candidate->method);
     const evidence found = evidence_of(row, rule);

@@ -21,6 +21,7 @@ struct paired_row {
 
   bool both_are(case_status status) const;
   bool is_timed_alike() const;
+  bool has_like_workloads() const;
 };
 
 // Lines the two runs up by their cases' current names: a row for each time, and one for each gated

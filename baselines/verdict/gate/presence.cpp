@@ -102,10 +102,10 @@ void judge_presence(case_verdict& row, side_status baseline, side_status candida
   };
   const bool baseline_failed = baseline == case_status::failed;
   if (candidate == case_status::ok) {
-    // It may lack only a file that git does not track, so this is no new case but an unchecked one.
-    return baseline_failed
-               ? rule(inconclusive, reason_code::baseline_failed, step_kind::measure_pairs)
-               : rule(added, reason_code::new_case);
+    // The baseline has the case and could not run it, so it is not new but unchecked.
+    row.blocks_pass = baseline.has_value();
+    return baseline ? rule(inconclusive, reason_code::baseline_failed, step_kind::measure_pairs)
+                    : rule(added, reason_code::new_case);
   }
   if (candidate == case_status::failed) {
     row.blocks_pass = baseline_failed;

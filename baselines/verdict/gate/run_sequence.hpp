@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -13,6 +14,12 @@ namespace perfcheck {
 struct paired_runs {
   run_record baseline;
   run_record candidate;
+
+  // Whether it is known what they ran. A side without a good case ran nothing that counts.
+  bool were_watched() const {
+    const auto is_good = [](const case_result& each) { return each.status == case_status::ok; };
+    return !candidate.details.inputs.empty() || std::ranges::none_of(candidate.cases, is_good);
+  }
 
   // Of either; empty if there was none.
   const std::string& disturbance() const {

@@ -4,8 +4,10 @@
 #include <cmath>
 
 #include "baselines/record/footprint_record.hpp"
+#include "baselines/record/inputs.hpp"
 #include "baselines/record/summaries.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
+#include "baselines/verdict/gate/workloads.hpp"
 
 namespace perfcheck {
 namespace {
@@ -35,8 +37,33 @@ series_table::series_table(const run_sequence& sequence, const gate_policy& poli
       routes_(series_, sequence, policy, renames_, std::move(pattern)) {
   id_of("");
   for (const run_header& run : sequence.headers) commits_.push_back(id_of(run.commit));
-  for (const series_key& key : sequence.keys)
+  for (const series_key& key : sequence.keys) {
     methods_.push_back(id_of(key.method + "\n" + std::string{name_of(key.cache)}));
+    workloads_.push_back(id_of(key.workload));
+  }
+}
+
+std::uint16_t series_table::setup_of(std::uint32_t driver, std::uint32_t method,
+                                     std::uint32_t workload) {
+  const auto [known, is_new] =
+      setup_numbers_.try_emplace({driver, method, workload}, setups_.size());
+  if (is_new) {
+    setups_.push_back(known->first);
+    setup_workloads_.push_back(workload);
+  }
+  return known->second;
+}
+
+// A series numbers its own workloads, as most have only one and set-ups are few.
+void series_table::follow_workloads(stored_series& series) {
+  const std::vector<std::uint32_t> workloads = drop_side_trips(series.runs, workloads_);
+  std::uint32_t number = 0;
+  for (std::size_t i = 1; i < series.runs.size(); ++i) {
+    number += workloads[i] != workloads[i - 1] ? 1 : 0;
+    if (number == 0) continue;
+    const auto [driver, method, none] = setups_[series.runs[i].setup];
+    series.runs[i].setup = setup_of(driver, method, number);
+  }
 }
 
 std::uint32_t series_table::id_of(const std::string& text) {
@@ -77,14 +104,10 @@ void series_table::add_footprint(stored_series& time, series_level level,
 }
 
 void series_table::read(const std::function<void(std::uint32_t, const routed_level&)>& visit) {
-  std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint16_t> setups;
   for (std::uint32_t run = 0; run < sequence_.headers.size(); ++run) {
     observation place{.run = run, .card = id_of(sequence_.headers[run].card)};
     const std::uint32_t driver = id_of(sequence_.headers[run].driver);
     observation footprint_place = place;
-    const auto setup_of = [&](std::uint32_t method) {
-      return setups.try_emplace({driver, method}, setups.size()).first->second;
-    };
     const std::vector<series_level> levels = sequence_.levels(run);
     routes_.enter_run(run, levels);
     std::optional<std::uint32_t> method;
@@ -93,16 +116,17 @@ void series_table::read(const std::function<void(std::uint32_t, const routed_lev
       if (series == nullptr) continue;
       if (visit) visit(run, {series, level});
       if (std::exchange(method, methods_[level.series]) != methods_[level.series]) {
-        place.setup = footprint_place.setup = setup_of(*method);
+        place.setup = footprint_place.setup = setup_of(driver, *method);
         // How a case of the library is timed makes no difference to its footprint.
         if (methods::is_event_timing(sequence_.keys[level.series].method))
-          footprint_place.setup = setup_of(0);
+          footprint_place.setup = setup_of(driver, 0);
       }
       add_level(*series, level, place);
       add_footprint(*series, level, footprint_place);
     }
     read_pairs(run);
   }
+  for (auto& [key, series] : series_) follow_workloads(series);
 }
 
 void series_table::read_pairs(std::uint32_t run) {
@@ -112,7 +136,10 @@ void series_table::read_pairs(std::uint32_t run) {
     const bool is_on_runs_card = runs.candidate.header.card == sequence_.headers[run].card;
     for (const paired_row& row : rows) {
       const auto series = series_.find({row.subject.name, row.subject.metric});
-      if (series == series_.end()) continue;
+      if (series == series_.end() || row.candidate == nullptr || !row.has_like_workloads() ||
+          !are_like_workloads(row.candidate->workload,
+                              sequence_.keys[series->second.newest.series].workload))
+        continue;
       const std::string& baseline = runs.baseline.header.commit;
       if (row.both_are(case_status::failed)) series->second.failed_pairs.emplace(run, baseline);
       if (row.found.pairs == 0 || !row.is_timed_alike()) continue;
@@ -159,15 +186,13 @@ bool series_table::is_about(const acceptance& accepted, const stored_series& ser
                      });
 }
 
-bool series_table::ran_same_executables(std::uint32_t one, std::uint32_t other) {
-  for (const std::uint32_t run : {one, other}) {
-    if (executables_.contains(run)) continue;
-    std::string hashes;
-    const run_details details = sequence_.details(run);
-    for (const auto& [name, hash] : details.binaries) hashes += hash + "\n";
-    executables_[run] = id_of(binaries_hold_all_code(details) ? hashes : "");
+const run_details& series_table::details_of(std::uint32_t run) {
+  const auto [known, is_new] = details_.try_emplace(run);
+  if (is_new) {
+    known->second = sequence_.details(run);
+    known->second.planned_cases = known->second.unselected_cases = std::vector<std::string>{};
   }
-  return executables_[one] != 0 && executables_[one] == executables_[other];
+  return known->second;
 }
 
 series_question series_table::question_for(stored_series& series,
@@ -182,9 +207,13 @@ series_question series_table::question_for(stored_series& series,
                            .pairs = series.pairs,
                            .commits = commits_,
                            .methods = methods_,
-                           .ran_same_executables = [this](auto one, auto other) {
-                             return ran_same_executables(one, other);
-                           }};
+                           .workloads = setup_workloads_};
+  question.ran_same_code = [this](auto one, auto other) {
+    return ran_same_code(details_of(one), details_of(other));
+  };
+  question.have_other_dependencies = [this, &series](auto one, auto other) {
+    return !changed_dependencies(details_of(one), details_of(other), series.subject.name).empty();
+  };
   question.rule.is_exact = series.is_exact;
   question.rule.suite_round_deviation = suite_round_deviation_;
   const std::uint32_t last_run = series.runs.back().run;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <string>
 #include <vector>
@@ -47,7 +48,9 @@ class series_table {
   void read_pairs(std::uint32_t run);
   bool is_about(const acceptance& accepted, const stored_series& series,
                 std::uint32_t arrival) const;
-  bool ran_same_executables(std::uint32_t one, std::uint32_t other);
+  std::uint16_t setup_of(std::uint32_t driver, std::uint32_t method, std::uint32_t workload = 0);
+  void follow_workloads(stored_series& series);
+  const run_details& details_of(std::uint32_t run);
 
   const run_sequence& sequence_;
   const gate_policy& policy_;
@@ -58,8 +61,12 @@ class series_table {
   std::vector<std::uint32_t> commits_;  // by run
   std::vector<run_ids> measurements_;
   std::map<std::size_t, std::pair<paired_runs, std::vector<paired_row>>> loaded_measurements_;
-  std::map<std::uint32_t, std::uint32_t> executables_;  // by run; 0 if unknown
-  std::vector<std::uint32_t> methods_;                  // by stored series
+  std::map<std::uint32_t, run_details> details_;  // of the few runs that questions needed
+  std::vector<std::uint32_t> methods_;            // by stored series
+  std::vector<std::uint32_t> workloads_;          // likewise; 0 if unknown
+  std::map<std::array<std::uint32_t, 3>, std::uint16_t> setup_numbers_;
+  std::vector<std::array<std::uint32_t, 3>> setups_;  // driver, method and workload
+  std::vector<std::uint32_t> setup_workloads_;
 
   std::size_t suite_size_ = 0;
   double suite_round_deviation_ = 0;

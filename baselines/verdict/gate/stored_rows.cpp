@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "baselines/record/inputs.hpp"
 #include "baselines/verdict/gate/absent_rows.hpp"
 #include "baselines/verdict/gate/decision.hpp"
 #include "baselines/verdict/gate/diagnosis.hpp"
@@ -86,6 +87,8 @@ class row_judge {
     const series_key& before = stored_.sequence.keys[finding.baseline->series];
     row.reason.is_timed_alike = before.method == row.method &&
                                 before.cache == stored_.sequence.keys[series.newest.series].cache;
+    row.reason.has_like_workload =
+        are_like_workloads(before.workload, stored_.sequence.keys[series.newest.series].workload);
     if (finding.pairs != nullptr) row.reason.pairs = finding.pairs->found.pairs;
     row.baseline_value =
         series.scale.measured_of(series.runs.back().score - finding.assessed.difference);

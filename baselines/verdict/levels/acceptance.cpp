@@ -60,7 +60,9 @@ bool is_meant_for(std::span<const allowance> waiting, double slowdown, double sl
 }
 
 void spend(std::span<const allowance> waiting, double open, series_finding& finding) {
-  if (covered_by(waiting, open, finding) == covered::everything) {
+  // No size can be told across two workloads, so any acceptance vouches for the new one.
+  const bool vouches = finding.is_unlinked && !finding.open && !waiting.empty();
+  if (vouches || covered_by(waiting, open, finding) == covered::everything) {
     finding.accepted_by = std::ranges::max_element(waiting, {}, &allowance::size)->entry;
   } else if (finding.assessed.is_slow()) {
     finding.too_small_acceptance = total_size(waiting);
@@ -68,7 +70,8 @@ void spend(std::span<const allowance> waiting, double open, series_finding& find
 }
 
 double size_to_accept(const series_finding& finding, const metric_scale& scale) {
-  const double slowdown = acceptable_difference(finding.slowdown);
+  const double slowdown = acceptable_difference(
+      std::max(finding.slowdown, finding.is_unlinked ? finding.found.least_change : 0));
   const double rest = slowdown - finding.too_small_acceptance;
   const double change = scale.change_of(rest > 0 ? rest : slowdown);
   // Tenths of a percent, or finer where little is left of a rate.

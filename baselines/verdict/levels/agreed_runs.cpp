@@ -45,8 +45,18 @@ void agreed_runs::prefer_pairs(series_finding& finding, const observation& run,
                                                 : result.stands == standing::on_level && !clears)
       continue;
 
-    if (baseline->setup != run.setup &&
-        stored.total.difference - std::max(code.difference, 0.0) > alone.notice_margin) {
+    // What the code does not explain is the machine's only if nothing else has changed.
+    const double rest = stored.total.difference - std::max(code.difference, 0.0);
+    const double gone = run.score - question.rule.scale.score_of(pairs->found.candidate_value);
+    if (is_suspect && rest > alone.notice_margin && (!pairs->is_on_runs_card || gone < rest / 2) &&
+        question.have_other_dependencies &&
+        question.have_other_dependencies(baseline->run, run.run)) {
+      finding.pairs = nullptr;
+      finding.is_upgrades_doing = true;
+      return;
+    }
+    if (baseline->setup != run.setup && question.have_like_workloads(*baseline, run) &&
+        rest > alone.notice_margin) {
       paired.total = stored.total;
       paired.cause = other_cause::proven_driver;
     }

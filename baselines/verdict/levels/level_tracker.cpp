@@ -254,7 +254,7 @@ bool level_tracker::take_in(bool expect_step) {
 
 // Pairs tell where the code is. What the run read beyond that comes from its card or set-up.
 bool level_tracker::take_in(const paired_observation& pairs, gaussian above_agreed,
-                            bool spans_setups) {
+                            const observation& baseline) {
   const gaussian before = model_.above_agreed();
   const bool starts_level =
       is_surprise({above_agreed.mean - before.mean, above_agreed.variance + before.variance});
@@ -269,7 +269,12 @@ bool level_tracker::take_in(const paired_observation& pairs, gaussian above_agre
       model_.card_is_new() || model_.setup_is_new() || model_.unexplained_by_card() != 0;
   // Unless the pairs read it too, it was a bad night.
   const bool lasts = pairs.is_on_runs_card ? again / rest.mean > 0.5 : is_unfamiliar;
-  if (model_.setup_is_new() || (spans_setups && (lasts || !is_surprise(rest)))) {
+  if (!question_.have_like_workloads(baseline, *run_)) {
+    // Another problem takes another time, which is no slowdown.
+    model_.refit_setup(true);
+    model_.agree_to_setup();
+  } else if (model_.setup_is_new() ||
+             (baseline.setup != run_->setup && (lasts || !is_surprise(rest)))) {
     model_.refit_setup(true);
     if (model_.unexplained_by_setup() < 0) model_.agree_to_setup();
     model_.cancel_against_setup();
@@ -295,8 +300,8 @@ void level_tracker::learn_noise(gaussian surprise, gaussian residual, bool is_st
         residual.variance > 0 ? std::sqrt(variance_.total() / residual.variance) : 1;
     const bool is_beyond_hardware =
         is_step && std::abs(residual.mean) > constants::kernel_run_deviation;
-    if (is_beyond_hardware && last_run_->card == run_->card && question_.ran_same_executables &&
-        question_.ran_same_executables(last_run_->run, run_->run)) {
+    if (is_beyond_hardware && last_run_->card == run_->card && question_.ran_same_code &&
+        question_.ran_same_code(last_run_->run, run_->run)) {
       noise_.allow_up_to(std::abs(residual.mean));
     }
     if (!noise_.has_seen_rounds()) jumps_.add(std::abs(run_->score - last_run_->score));

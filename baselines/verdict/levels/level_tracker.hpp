@@ -21,7 +21,7 @@ class level_tracker {
 
   // One of these ends the run. Each returns whether a new level began.
   bool take_in(bool expect_step = false);
-  bool take_in(const paired_observation& pairs, gaussian above_agreed, bool spans_setups);
+  bool take_in(const paired_observation& pairs, gaussian above_agreed, const observation& baseline);
 
   // Moves the agreed level to the current one, or by a difference.
   void agree(bool blame_the_code);

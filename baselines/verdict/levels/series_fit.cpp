@@ -25,7 +25,7 @@ void series_fit::pass_over() {
   const double total = model.total_excess().mean;
   const bool is_routine =
       position_ < question_.history_size && last_slowdown_ == 0 && agreed_.accepted_since == 0 &&
-      !model.setup_is_new() &&
+      !model.setup_is_new() && question_.have_like_workloads(*agreed_.runs.back(), run) &&
       std::abs(total) + std::abs(model.unexplained_by_setup() + model.unexplained_by_card()) <=
           question_.rule.threshold / 3 &&
       arrived(run).empty() &&
@@ -50,8 +50,10 @@ const observation& series_fit::turn_to_next() {
 
 series_finding series_fit::judge(const observation& run) {
   series_finding finding = weigh(run);
-  accept_part(finding, run);
+  const bool has_other_workload = !question_.have_like_workloads(*agreed_.runs.back(), run);
+  if (!has_other_workload || finding.found.pairs > 0) accept_part(finding, run);
   const bool is_paired = finding.found.pairs > 0;
+  finding.is_unlinked = has_other_workload && !is_paired;
   if (is_paired || position_ + 1 == question_.runs.size()) {
     finding.baseline = agreed_.most_like(run, question_, is_paired ? finding.pairs : nullptr);
   }
@@ -62,7 +64,7 @@ series_finding series_fit::judge(const observation& run) {
     finding.starts_level = tracker_.take_in(
         *finding.pairs,
         has_changed ? gaussian{code.difference, squared(code.standard_error)} : gaussian{},
-        finding.baseline->setup != run.setup);
+        *finding.baseline);
   } else {
     finding.starts_level = tracker_.take_in(leaves_baseline());
   }
@@ -70,8 +72,11 @@ series_finding series_fit::judge(const observation& run) {
   finding.net_level = tracker_.net_level();
 
   follow_regression(finding, run);
-  if (position_ <= question_.history_size) follow_gain(finding, run);
+  const bool is_history = position_ <= question_.history_size;
+  if (is_history && !finding.is_unlinked) follow_gain(finding, run);
   accept_all(finding, run);
+  if (is_history && has_other_workload && is_paired && !finding.assessed.is_slow())
+    agreed_.runs = {&run};
   return finding;
 }
 
@@ -207,7 +212,7 @@ void series_fit::follow_regression(series_finding& finding, const observation& r
       result.stands == standing::on_level &&
       std::abs(left) <=
           std::min(near, std::max(constants::kernel_run_deviation, found.least_change));
-  if (!is_at_level || position_ > question_.history_size) return;
+  if (!is_at_level || finding.is_unlinked || position_ > question_.history_size) return;
   const bool has_moved = found.total.difference < -result.notice_margin;
   if (std::exchange(agreed_.accepted_since, 0) != 0 || has_moved) agreed_.runs.clear();
   agreed_.runs.push_back(&run);

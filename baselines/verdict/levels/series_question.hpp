@@ -45,11 +45,18 @@ struct series_question {
   std::span<const std::uint32_t> commits;  // by `observation::run`
   // By `observation::series`. Equal numbers mean the same timing method and cache mode.
   std::span<const std::uint32_t> methods;
-  std::function<bool(std::uint32_t, std::uint32_t)> ran_same_executables;
+  std::span<const std::uint32_t> workloads;  // by `observation::setup`
+  // Both are about two runs.
+  std::function<bool(std::uint32_t, std::uint32_t)> ran_same_code;
+  std::function<bool(std::uint32_t, std::uint32_t)> have_other_dependencies;
 
+  bool have_like_workloads(const observation& one, const observation& other) const {
+    return workloads.empty() || workloads[one.setup] == workloads[other.setup];
+  }
   bool are_timed_alike(const observation& one, const observation& other) const {
-    return one.setup == other.setup || !rule.is_time || methods.empty() ||
-           methods[one.series] == methods[other.series];
+    return one.setup == other.setup ||
+           (have_like_workloads(one, other) &&
+            (!rule.is_time || methods.empty() || methods[one.series] == methods[other.series]));
   }
 };
 
@@ -75,7 +82,9 @@ struct series_finding {
   double too_small_acceptance = 0;
 
   const paired_observation* pairs = nullptr;  // they gave the evidence if `found.pairs` is set
-  double stored_difference = 0;               // what the run read by itself
+  bool is_unlinked = false;        // its workload is not the baseline's, and no pairs join the two
+  bool is_upgrades_doing = false;  // pairs cleared the code, but a dependency has changed
+  double stored_difference = 0;    // what the run read by itself
 
   double net_level = 0;  // without offsets, and against the first run
   bool starts_level = false;

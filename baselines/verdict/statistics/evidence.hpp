@@ -17,7 +17,7 @@ struct observation {
   std::uint32_t run = 0;     // position in the history
   std::uint32_t series = 0;  // as stored, so under the name that it had then
   std::uint32_t card = 0;    // equal numbers mean the same card,
-  std::uint16_t setup = 0;   // or the same driver, timing method and cache mode
+  std::uint16_t setup = 0;   // or the same driver, timing method, cache mode and workload
   std::uint16_t rounds = 1;
   std::uint16_t batch = 1;
   case_kind kind = case_kind::device;

@@ -52,7 +52,8 @@ batched_adapter::attempt batched_adapter::try_together(const program_round& roun
                                                        const std::vector<suite_case>& cases) const {
   const temporary_folder scratch;
   const auto results_file = scratch.path() / "results.json";
-  process_request request = command_for(cases, round.target, results_file);
+  process_request request = command_for(cases, round, results_file);
+  request.watch = round.watch;
   const std::chrono::duration<double> patience{
       round.timeout_seconds * static_cast<double>(writes_as_it_goes() ? 1 : cases.size())};
   auto last_growth = std::chrono::steady_clock::now();
@@ -72,6 +73,7 @@ batched_adapter::attempt batched_adapter::try_together(const program_round& roun
   if (ended.ending == process_ending::timed_out)
     return {.failure = timeout_message(round.timeout_seconds)};
   if (!ended.succeeded()) return {.failure = "the benchmark " + describe_ending(ended)};
+  if (round.watch != nullptr) return {};  // so brief a run may well have no usable time
   const char* hint = exists(results_file) ? "" : "; if it is another kind of program, see --read";
   try {
     return read_attempt(round, cases, read_results(results_file, ended));

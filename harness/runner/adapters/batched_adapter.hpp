@@ -17,7 +17,8 @@ class batched_adapter : public program_adapter {
   void run_round(const program_round& round, std::vector<suite_case> cases) const override;
 
  protected:
-  virtual process_request command_for(const std::vector<suite_case>& cases, const device& target,
+  virtual process_request command_for(const std::vector<suite_case>& cases,
+                                      const program_round& round,
                                       const std::string& results_file) const = 0;
   // Whether the file grows with each case, so that each can have its own timeout.
   virtual bool writes_as_it_goes() const = 0;

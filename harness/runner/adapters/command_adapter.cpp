@@ -38,7 +38,8 @@ bool command_adapter::has_output_file() const {
 }
 
 command_outcome command_adapter::run_once(const device& target, double timeout_seconds,
-                                          const std::function<void()>& on_tick) const {
+                                          const std::function<void()>& on_tick,
+                                          file_watch* watch) const {
   if (!is_directory(program_.directory))
     return {.failure = "its folder, " + program_.directory.string() + ", does not exist"};
   const temporary_folder scratch;
@@ -48,6 +49,7 @@ command_outcome command_adapter::run_once(const device& target, double timeout_s
     on_tick();
     return true;
   };
+  request.watch = watch;
   prepare(request, scratch.path());
   const process_result ended = run_process(request);
 
@@ -117,9 +119,12 @@ void command_adapter::run_round(const program_round& round, std::vector<suite_ca
 
 case_listing listing_of_command(const std::shared_ptr<const command_adapter>& adapter,
                                 listing_probe& probe) {
+  file_watch watch;
   case_listing listing{.adapter = adapter,
                        .traits = {.runs_whole = true},
-                       .trial = adapter->run_once(probe.target, probe.timeout_seconds, [] {})};
+                       .trial = adapter->run_once(
+                           probe.target, probe.timeout_seconds, [] {}, &watch),
+                       .trial_uses = watch.uses()};
   const command_outcome& outcome = listing.trial;
   listing.traits.start_seconds = outcome.seconds;
   for (const case_result& result : outcome.cases)

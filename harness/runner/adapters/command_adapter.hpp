@@ -15,7 +15,7 @@ class command_adapter : public program_adapter {
       : program_(std::move(program)), method_(std::move(method)) {}
 
   command_outcome run_once(const device& target, double timeout_seconds,
-                           const std::function<void()>& on_tick) const;
+                           const std::function<void()>& on_tick, file_watch* watch = nullptr) const;
   void run_round(const program_round& round, std::vector<suite_case> cases) const override;
 
  protected:
@@ -40,7 +40,7 @@ class command_adapter : public program_adapter {
   std::string method_;
 };
 
-// Runs the command once to learn its cases, which also fills its caches.
+// Runs the command once to learn its cases and its inputs, which also fills its caches.
 case_listing listing_of_command(const std::shared_ptr<const command_adapter>& adapter,
                                 listing_probe& probe);
 

@@ -54,11 +54,13 @@ class google_benchmark_adapter : public batched_adapter {
     return google_benchmark_listing(list_with_file(flagged_, target, {filter}).out);
   }
 
-  process_request command_for(const std::vector<suite_case>& cases, const device& target,
+  process_request command_for(const std::vector<suite_case>& cases, const program_round& round,
                               const std::string& results_file) const override {
     process_request request = flagged_.command(
-        target,
+        round.target,
         {filter_for(cases), out_flag + ("=" + results_file), "--benchmark_out_format=json"});
+    // Every release takes a bare number of seconds here.
+    if (round.watch != nullptr) request.environment["BENCHMARK_MIN_TIME"] = "0.000001";
     request.environment["BENCHMARK_FORMAT"] = "json";
     return request;
   }

@@ -15,8 +15,7 @@ namespace {
 // Takes the first of these cases, and as many more as their process serves. Returns how many it
 // took; 0 if one failed, or the trace is unsound and fewer must be tried.
 std::size_t take_in_one_process(footprint_pass& pass, const flagged_program& flagged,
-                                const device& target, double timeout_seconds,
-                                std::span<const suite_case> cases) {
+                                const program_round& untimed, std::span<const suite_case> cases) {
   std::vector<planned_case> pending;
   for (const suite_case& each : cases) {
     pending.push_back({each.name,
@@ -25,18 +24,11 @@ std::size_t take_in_one_process(footprint_pass& pass, const flagged_program& fla
                         .paced = false,
                         .footprint = true}});
   }
-  run_details unused;
   std::vector<case_result> results;
-  const program_round round{
-      .target = target,
-      .timeout_seconds = timeout_seconds,
-      .details = unused,
-      .on_start = [](const std::string&) {},
-      .on_tick = [] {},
-      .on_card = [](const card_report&) {},
-      .on_result = [&](case_result result) { results.push_back(std::move(result)); }};
+  program_round round = untimed;
+  round.on_result = [&](case_result result) { results.push_back(std::move(result)); };
   const temporary_folder scratch;
-  process_request request = flagged.command(target, {});
+  process_request request = flagged.command(round.target, {});
   const footprint_folders folders = inject_footprint_tracer(request, scratch.path());
   const process_end end = run_until_trouble(std::move(request), round, pending);
   if (end.phase.empty() && results.empty())
@@ -72,14 +64,14 @@ std::size_t take_in_one_process(footprint_pass& pass, const flagged_program& fla
 
 }  // namespace
 
-footprint_pass take_library_footprints(const flagged_program& flagged, const device& target,
-                                       double timeout_seconds, std::vector<suite_case> cases) {
+footprint_pass take_library_footprints(const flagged_program& flagged, const program_round& untimed,
+                                       std::vector<suite_case> cases) {
   footprint_pass pass;
   // What follows a case that keeps memory is run in vain, so the next process tries fewer.
   for (std::size_t count = cases.size(); !cases.empty();) {
     count = std::min(count, cases.size());
     const std::size_t taken =
-        take_in_one_process(pass, flagged, target, timeout_seconds, std::span{cases}.first(count));
+        take_in_one_process(pass, flagged, untimed, std::span{cases}.first(count));
     count = std::max<std::size_t>(1, taken == 0 ? count / 2 : 2 * taken);
     std::erase_if(cases, [&](const suite_case& each) {
       return pass.footprints.contains(each.name) || pass.failures.contains(each.name);

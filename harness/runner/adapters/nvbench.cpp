@@ -13,15 +13,17 @@ class nvbench_adapter : public batched_adapter {
   using batched_adapter::batched_adapter;
 
  private:
-  process_request command_for(const std::vector<suite_case>& cases, const device& target,
+  process_request command_for(const std::vector<suite_case>& cases, const program_round& round,
                               const std::string& results_file) const override {
     std::vector<std::string> flags{"--jsonbin", results_file};
+    // Every release has this flag, and before any `-b` it holds for all states.
+    if (round.watch != nullptr) flags.insert(flags.end(), {"--timeout", "0.001"});
     std::set<std::vector<std::string>> given;  // states along an open axis share their selector
     for (const suite_case& entry : cases) {
       if (given.insert(entry.selector).second)
         flags.insert(flags.end(), entry.selector.begin(), entry.selector.end());
     }
-    return flagged_.command(target, flags);
+    return flagged_.command(round.target, flags);
   }
 
   bool writes_as_it_goes() const override { return false; }

@@ -26,16 +26,20 @@ class library_adapter : public program_adapter {
       case_plan next = plan_next_round(entry, round.result_so_far(entry.name));
       next.paced = round.paced;
       next.reached_mhz = round.reached_mhz;
+      if (round.watch != nullptr) {
+        next.samples = 1;
+        next.verify = next.hold = false;
+      }
       pending.push_back({entry.name, std::move(next)});
     }
     while (!pending.empty()) run_process_of(round, pending);
   }
 
-  footprint_pass take_footprints(const device& target, double timeout_seconds,
+  footprint_pass take_footprints(const program_round& untimed,
                                  const std::vector<suite_case>& cases) const override {
     if (!has_footprints_)
       throw user_error("its perfcheck library is older than footprints, or lacks NVTX");
-    return take_library_footprints(flagged_, target, timeout_seconds, cases);
+    return take_library_footprints(flagged_, untimed, cases);
   }
 
  private:

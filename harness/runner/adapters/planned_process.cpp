@@ -87,6 +87,7 @@ process_end run_until_trouble(process_request request, const program_round& roun
   write_file(plan_file, plan);
 
   record_follower follower{round, pending, records_file, request.arguments.front()};
+  request.watch = round.watch;
   request.environment[plan_variable] = plan_file;
   request.environment[records_variable] = records_file;
   request.keep_running = [&] {

@@ -32,12 +32,15 @@ struct program_round {
   double timeout_seconds = 0;
   bool paced = true;
   double reached_mhz = 0;
-  run_details& details;  // gets what the program says of its environment
-  std::function<const case_result*(const std::string& name)> result_so_far;  // null at first
-  std::function<void(const std::string& name)> on_start;
-  std::function<void()> on_tick;  // often, while a case runs
-  std::function<void(const card_report&)> on_card;
-  std::function<void(case_result)> on_result;
+  file_watch* watch = nullptr;  // if set, no time is kept, and each case runs as briefly as it can
+  run_details& details;         // gets what the program says of its environment
+  // Null at first.
+  std::function<const case_result*(const std::string& name)> result_so_far =
+      [](const std::string&) -> const case_result* { return nullptr; };
+  std::function<void(const std::string& name)> on_start = [](const std::string&) {};
+  std::function<void()> on_tick = [] {};  // often, while a case runs
+  std::function<void(const card_report&)> on_card = [](const card_report&) {};
+  std::function<void(case_result)> on_result = [](const case_result&) {};
 
   void add_note(const std::string& note) const;  // once a run
 };
@@ -66,7 +69,7 @@ class program_adapter {
   virtual void run_round(const program_round& round, std::vector<suite_case> cases) const = 0;
 
   // Gives nothing for a kind of program that has no footprints. Throws if none can be taken.
-  virtual footprint_pass take_footprints(const device& /*target*/, double /*timeout_seconds*/,
+  virtual footprint_pass take_footprints(const program_round& /*untimed*/,
                                          const std::vector<suite_case>& /*cases*/) const {
     return {};
   }
@@ -79,6 +82,7 @@ struct case_listing {
   // Likewise, all that it would list if its arguments did not select; empty if they do not.
   std::vector<suite_case> unfiltered_cases;
   command_outcome trial;  // of a command: the run that showed its cases
+  file_uses trial_uses;
 };
 
 // Finds out what kind of program this is, and which cases its arguments select. A command is run

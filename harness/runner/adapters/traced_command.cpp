@@ -15,11 +15,11 @@ class traced_command : public command_adapter {
       : command_adapter(program, methods::traced(program.reading->trace.overlap, false)) {}
 
   // The run that listed the cases will not do: it may have had to compile and tune.
-  footprint_pass take_footprints(const device& target, double timeout_seconds,
+  footprint_pass take_footprints(const program_round& untimed,
                                  const std::vector<suite_case>& cases) const override {
     const temporary_folder scratch;
-    process_request request =
-        command_writing_to(program(), target, output_file(scratch.path()), timeout_seconds);
+    process_request request = command_writing_to(
+        program(), untimed.target, output_file(scratch.path()), untimed.timeout_seconds);
     const footprint_folders folders = inject_footprint_tracer(request, scratch.path());
     if (const process_result ended = run_process(request); !ended.succeeded())
       throw user_error("the program " + describe_ending(ended));

@@ -8,9 +8,9 @@
 #include <thread>
 
 #include "app/project/work_folder.hpp"
-#include "app/workflows/measure/measure_request.hpp"
-#include "app/workflows/paired/builds/cmake_settings.hpp"
-#include "app/workflows/paired/builds/toolchain.hpp"
+#include "app/workflows/inputs/file_kinds.hpp"
+#include "app/workflows/inputs/tree_build.hpp"
+#include "app/workflows/paired/builds/commit_build.hpp"
 #include "baselines/git/worktree.hpp"
 #include "support/console.hpp"
 #include "support/environment.hpp"
@@ -24,6 +24,7 @@ namespace {
 
 constexpr std::size_t builds_kept = 16;
 constexpr const char* last_use_file = "last-use";
+constexpr const char* ledger_file = "built";
 
 // Lock files lie beside an entry, so that they outlive it.
 descriptor open_entry_lock(const std::filesystem::path& entry, const char* purpose) {
@@ -43,37 +44,6 @@ descriptor wait_for_entry_lock(const std::filesystem::path& entry, const char* p
   return file;
 }
 
-std::string first_error_line(const std::string& log) {
-  const std::vector<std::string> lines = split(log, '\n');
-  const auto error = std::find_if(lines.begin(), lines.end(), [](const std::string& line) {
-    return line.find("error") != std::string::npos || line.find("Error") != std::string::npos;
-  });
-  if (lines.empty()) return "";
-  return fmt::format(": {:.300}", trim(error == lines.end() ? lines.back() : *error));
-}
-
-void build_entry(const repository& git, const std::string& commit,
-                 const std::filesystem::path& entry, const project_config& config) {
-  print_note(fmt::format("building {:.10} in {}", commit, entry.string()));
-  remove_worktree(git, entry / "tree");
-  try {
-    add_worktree(git, commit, entry / "tree");
-  } catch (const user_error& cause) {
-    throw unbuildable_error(fmt::format("{:.10} cannot be checked out: {}", commit, cause.what()));
-  }
-  const std::filesystem::path folder = entry / "tree" / git.project_prefix();
-  if (!is_directory(folder)) {
-    throw unbuildable_error(fmt::format("{:.10} has no folder {}", commit, git.project_prefix()));
-  }
-  const process_result result = run_build(config, folder, process_output::capture_tail);
-  write_file(entry / "build.log", result.out + result.err);
-  if (result.succeeded()) return;
-  throw unbuildable_error(
-      fmt::format("{:.10} does not build in a fresh checkout: the build command {}{} (see {})",
-                  commit, result.describe(), first_error_line(result.out + result.err),
-                  (entry / "build.log").string()));
-}
-
 std::optional<project_config> config_of_commit(const repository& git, const std::string& commit) {
   const auto text = git.file_at(commit, config_file_name);
   if (!text) return std::nullopt;
@@ -83,6 +53,35 @@ std::optional<project_config> config_of_commit(const repository& git, const std:
     print_warning(fmt::format("{}; using today's", broken.what()));
     return std::nullopt;
   }
+}
+
+// Why the working tree's build is not what a fresh one would be; empty if nothing says so.
+std::string left_over_in(const working_tree& tree, const cached_build& peer,
+                         const std::string& peer_commit) {
+  if (std::ranges::any_of(peer.pythons, &python_environment::is_behind_launcher))
+    return "its Python starts through a launcher, which the baseline's does not";
+  const built_place& place = peer.place;
+  bool keeps_outputs = false;
+  for (const auto& [path, nothing] : place.record.at(place_ledger::made)) {
+    if (!is_within(path, place.checkout)) continue;
+    const auto inner = std::filesystem::path{path}.lexically_relative(place.checkout);
+    const std::filesystem::path users = tree.root() / inner;
+    if (!is_regular_file(users) || tree.tracked().contains(users) || tree.is_cached(users) ||
+        site_folder_of(users) || exists(users.parent_path() / "../pyvenv.cfg") ||
+        build_folder_of(users) || (is_text(users) && !is_code(users) && users.has_extension()))
+      continue;
+    if (!was_built_like_today(tree, users))
+      return inner.string() + " is left from a build with other variables or settings";
+    keeps_outputs = true;
+  }
+  for (const auto& source : keeps_outputs ? tree.changed_since(peer_commit) : path_set{}) {
+    const auto inner = source.lexically_relative(tree.root());
+    if (place.record.at(place_ledger::read).contains(place.checkout / inner) &&
+        tree.builds().at(tree_ledger::sources).contains(source) &&
+        tree.builds().value(tree_ledger::sources, source) != content_digest(source))
+      return "its build has not read " + inner.string() + " since that changed";
+  }
+  return "";
 }
 
 }  // namespace
@@ -95,51 +94,75 @@ build_cache::build_cache(const project& here, const std::string& gpu_model) : he
                 ? std::filesystem::absolute(*chosen) / hash_text(here.root.string()).substr(0, 12)
                 : work_folder(here, "builds");
   create_directories(folder_);
-  toolchain_ = hash_text(describe_toolchain() + gpu_model + here.root.string());
+  folder_ = canonical(folder_);
+  // The timing library that a build finds comes with this program.
+  conditions_ = hash_text(hash_file("/proc/self/exe") + build_environment_digest() + gpu_model +
+                          here.root.string());
 }
 
-cached_build build_cache::build(const std::string& commit) const {
+std::shared_ptr<const cached_build> build_cache::build(const std::string& commit) {
+  std::shared_ptr<const cached_build>& built = built_[commit];
+  if (built) return built;
+  const working_tree tree{here_};
   const std::optional<project_config> own = config_of_commit(*here_.git, commit);
-  if (!own || own->benchmarks.empty() != here_.config.benchmarks.empty() ||
-      (own->build.empty() && !here_.config.build.empty())) {
-    return build_with(commit, here_.config);
+  if (!own || own->benchmarks.empty() != here_.config.benchmarks.empty()) {
+    return built = build_with(tree, commit, here_.config);
   }
+  project_config with_todays_build = *own;
+  with_todays_build.build = here_.config.build;
+  if (own->build.empty()) return built = build_with(tree, commit, with_todays_build);
   try {
-    return build_with(commit, *own);
+    return built = build_with(tree, commit, *own);
   } catch (const unbuildable_error& failure) {
     if (own->build == here_.config.build) throw;
     print_warning(fmt::format("{}; trying today's build command", failure.what()));
-    return build_with(commit, here_.config);
+    return built = build_with(tree, commit, here_.config);
   }
 }
 
-cached_build build_cache::build_with(const std::string& commit,
-                                     const project_config& config) const {
-  project_config complete = config;
-  const cmake_configuration configure = configuration_for(config.build, *here_.git);
-  if (!configure.command.empty()) {
-    complete.build = configure.command + " && " + config.build;
-    for (const std::string& name : overridden_defaults(configure, *here_.git, commit)) {
-      print_warning(fmt::format(
-          "{:.10} defines {} differently, but is built with the value in your CMakeCache.txt, so "
-          "that change goes unseen. To see it, start `build` with the command that configures",
-          commit, name));
-    }
+std::shared_ptr<const cached_build> build_cache::build_tree_like(const cached_build& peer,
+                                                                 const std::string& peer_commit) {
+  const working_tree tree{here_};
+  const std::string why = left_over_in(tree, peer, peer_commit);
+  if (why.empty()) return nullptr;
+  std::shared_ptr<const cached_build>& built = built_[""];
+  if (built) return built;
+  print_note("the working tree is built afresh, as " + why);
+  path_set edits = tree.changed_since("HEAD");
+  for (const std::string& name :
+       split(here_.git->output({"ls-files", "-z", "--others", "--exclude-standard"}), '\0')) {
+    if (tree.is_untracked_source(tree.root() / name)) edits.insert(tree.root() / name);
   }
-  const std::filesystem::path entry =
-      folder_ /
-      fmt::format("{:.10}-{:.10}", commit, hash_text(commit + toolchain_ + complete.build));
+  return built = build_with(tree, *here_.git->resolve("HEAD"), here_.config, edits);
+}
 
-  cached_build built{entry / "tree", (entry / "tree" / here_.git->project_prefix()).parent_path(),
-                     config, wait_for_entry_lock(entry, ".using", LOCK_SH)};
+std::shared_ptr<const cached_build> build_cache::build_with(const working_tree& tree,
+                                                            const std::string& commit,
+                                                            const project_config& config,
+                                                            const path_set& edits) {
+  const build_order order{commit, edits, config.build,
+                          configuration_for(config.build, tree, edits.empty() ? commit : "")};
+  const auto built = std::make_shared<cached_build>();
+  built->config = config;
+  built->pythons = python_environments_of(tree);
+  std::string key = commit + conditions_ + config.build;
+  for (const auto& [name, value] : order.cmake.entries) key += name + value;
+  for (const python_environment& python : built->pythons) key += describe(python);
+  for (const std::filesystem::path& edit : edits) key += edit.native() + content_digest(edit);
+  const std::filesystem::path entry =
+      folder_ / fmt::format("{:.10}-{:.10}", commit, hash_text(key));
+
+  built->in_use = wait_for_entry_lock(entry, ".using", LOCK_SH);
   const descriptor building = wait_for_entry_lock(entry, ".building", LOCK_EX);
   write_file(entry / last_use_file, "");
-  if (!exists(entry / "built") || !exists(built.tree)) {
+  built->place = {entry, entry / "tree", ledger{entry / ledger_file}};
+  built->tree = (entry / "tree" / here_.git->project_prefix()).parent_path();
+  if (!is_up_to_date(built->place, tree)) {
     drop_least_recently_used();
-    remove(entry / "built");
-    build_entry(*here_.git, commit, entry, complete);
-    write_file(entry / "built", "");
+    remove(entry / ledger_file);
+    build_in(built->place, order, tree, built->pythons);
   }
+  built->place.record.save(entry / ledger_file);
   return built;
 }
 
@@ -155,7 +178,7 @@ void build_cache::drop_least_recently_used() const {
     const std::filesystem::path& entry = entries[i].second;
     const descriptor users = open_entry_lock(entry, ".using");
     if (flock(users.get(), LOCK_EX | LOCK_NB) != 0) continue;
-    remove(entry / "built");
+    remove(entry / ledger_file);
     remove_worktree(*here_.git, entry / "tree");
     remove_all(entry);
   }

@@ -1,25 +1,29 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <memory>
 #include <string>
+#include <vector>
 
-#include "app/project/project.hpp"
+#include "app/workflows/paired/builds/relocation.hpp"
 #include "support/descriptor.hpp"
 #include "support/error.hpp"
 
 namespace perfcheck {
 
 // A commit cannot be checked out or built, or its build yields no benchmark.
-class unbuildable_error : public user_error {
+class unbuildable_error : public unchecked_error {
  public:
-  using user_error::user_error;
+  using unchecked_error::unchecked_error;
 };
 
 // A built worktree, which stays in the cache for as long as this lives.
 struct cached_build {
-  std::filesystem::path checkout;
-  std::filesystem::path tree;  // the project's folder in it
+  built_place place;
+  std::filesystem::path tree;  // the project's folder in the checkout
   project_config config;       // the one whose build command made it
+  std::vector<python_environment> pythons;
   descriptor in_use;
 };
 
@@ -32,18 +36,28 @@ class build_cache {
 
   // Builds with the commit's own perfcheck.toml, whose flags may be the very change in question,
   // and with today's if it has none or that one fails.
-  cached_build build(const std::string& commit) const;
+  std::shared_ptr<const cached_build> build(const std::string& commit);
+
+  // A fresh build of the working tree, if its own build is not like that of `peer`: if it keeps
+  // outputs from another environment, other settings or other sources. Else null.
+  std::shared_ptr<const cached_build> build_tree_like(const cached_build& peer,
+                                                      const std::string& peer_commit);
 
   const std::filesystem::path& folder() const { return folder_; }
-  const std::string& toolchain() const { return toolchain_; }
+  // Changes with perfcheck, the card's model and the variables that could steer a build.
+  const std::string& conditions() const { return conditions_; }
 
  private:
-  cached_build build_with(const std::string& commit, const project_config& config) const;
+  std::shared_ptr<const cached_build> build_with(const working_tree& tree,
+                                                 const std::string& commit,
+                                                 const project_config& config,
+                                                 const path_set& edits = {});
   void drop_least_recently_used() const;
 
   const project& here_;
   std::filesystem::path folder_;
-  std::string toolchain_;
+  std::string conditions_;
+  std::map<std::string, std::shared_ptr<const cached_build>> built_;  // by commit
 };
 
 }  // namespace perfcheck

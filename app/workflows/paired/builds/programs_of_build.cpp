@@ -2,112 +2,61 @@
 
 #include <fmt/format.h>
 
+#include "app/workflows/inputs/file_kinds.hpp"
 #include "app/workflows/measure/requested_programs.hpp"
-#include "app/workflows/paired/builds/python_folders.hpp"
-#include "support/console.hpp"
-#include "support/environment.hpp"
 
 namespace perfcheck {
 namespace {
 
-// Turns paths in the user's repository into those of a checkout.
-class checkout_paths {
- public:
-  checkout_paths(const project& here, const cached_build& build) : here_(here), build_(build) {}
-
-  void move_into_checkout(benchmark_program& program) const {
-    program.path = executable_of(program);
-    program.directory = program.reading ? counterpart(program.directory).value_or(program.directory)
-                                        : if_there(program.directory).value_or(build_.tree);
-    const auto move_word = [&](std::string& word) {
-      if (word.starts_with('/')) word = if_there(word).value_or(word);
-    };
-    for (std::string& word : program.arguments) move_word(word);
-    for (auto& [name, value] : program.environment) move_word(value);
-    if (!holds_its_own_code(program)) import_from_checkout(program);
-  }
-
- private:
-  // Else PYTHONPATH or an editable install would give every commit today's code.
-  void import_from_checkout(benchmark_program& program) const {
-    std::vector<std::string> folders;
-    for (const std::filesystem::path& folder : python_folders_of(program)) {
-      if (const auto moved = folder.is_absolute() ? if_there(folder) : std::nullopt)
-        folders.push_back(*moved);
-    }
-    if (folders.empty()) return;
-    constexpr const char* variable = "PYTHONPATH";
-    std::string& path =
-        program.environment.try_emplace(variable, environment_variable(variable).value_or(""))
-            .first->second;
-    if (!path.empty()) folders.push_back(path);
-    path = fmt::to_string(fmt::join(folders, ":"));
-  }
-
-  std::optional<std::filesystem::path> counterpart(const std::filesystem::path& path) const {
-    if (path_below(path, build_.checkout)) return path;
-    const auto inner = path_below(path, here_.git->root());
-    return inner ? std::optional{build_.checkout / *inner} : std::nullopt;
-  }
-
-  std::optional<std::filesystem::path> if_there(const std::filesystem::path& path) const {
-    const auto moved = counterpart(path);
-    std::error_code no_path;
-    return moved && exists(*moved, no_path) ? moved : std::nullopt;
-  }
-
-  std::filesystem::path executable_of(const benchmark_program& program) const {
-    // Even a virtual environment inside the repository is in no checkout.
-    if (is_interpreter(program)) return if_there(program.path).value_or(program.path);
-    if (const auto moved = counterpart(program.path)) return *moved;
-    if (program.reading && (program.was_on_path || script_of(program))) {
-      print_warning(
-          fmt::format("both sides start {}; only what it takes from their folders differs",
-                      program.path.string()));
-      return program.path;
-    }
+void move_into_checkout(benchmark_program& program, const cached_build& build,
+                        const relocation& moved) {
+  const auto inner = path_below(program.path, build.place.checkout);
+  // An interpreter that has no counterpart serves every commit.
+  if (inner && is_interpreter(program) && !exists(program.path))
+    program.path = moved.tree().root() / *inner;
+  program.path = moved(program.path.native(), !program.reading && !inner);
+  if (!program.reading && !is_interpreter(program) &&
+      !is_within(program.path, build.place.folder)) {
     throw unbuildable_error(fmt::format(
         "{} is outside the repository, so another commit's build cannot stand in for it; `ab` and "
         "`profile` take the old executable as --baseline-exe",
         program.path.string()));
   }
-
-  const project& here_;
-  const cached_build& build_;
-};
+  program.directory = moved(program.directory.native());
+  if (!program.reading &&
+      !(is_within(program.directory, build.place.folder) && is_directory(program.directory)))
+    program.directory = build.tree;
+  for (std::string& word : program.arguments) word = moved(word);
+  for (auto& [name, value] : program.environment) value = moved(value);
+  program.environment.merge(moved.environment());
+}
 
 }  // namespace
 
-std::optional<std::filesystem::path> path_below(const std::filesystem::path& path,
-                                                const std::filesystem::path& folder) {
-  std::error_code no_path;
-  for (const auto& spelling : {path.lexically_normal(), weakly_canonical(path, no_path)}) {
-    const std::filesystem::path inner = spelling.lexically_relative(folder);
-    if (!inner.empty() && *inner.begin() != "..") return inner;
-  }
-  return std::nullopt;
-}
-
-std::vector<benchmark_program> programs_of_build(const project& here, const cached_build& build,
-                                                 const measure_request& request) {
+built_programs programs_of_build(const working_tree& tree, const cached_build& build,
+                                 const project_config& config, const measure_request& request) {
   // Names on the command line are those of the user's own tree.
-  std::vector<benchmark_program> programs = requested_programs(
-      request, build.config, request.executables.empty() ? build.tree : here.root);
-  for (benchmark_program& program : programs)
-    checkout_paths{here, build}.move_into_checkout(program);
-  const auto absence_of = [&](const benchmark_program& program) {
+  const std::filesystem::path& users = tree.here().root;
+  const relocation moved{tree, build.place, build.pythons};
+  const auto absence_of = [&](const std::filesystem::path& path) {
     return unbuildable_error(
-        fmt::format("{} does not exist after the build{}", program.path.string(),
+        fmt::format("{} does not exist after the build{}", path.string(),
                     build.config.build.empty() ? "; perfcheck.toml has no `build`" : ""));
   };
-  const benchmark_program first = programs.front();
-  std::erase_if(programs, [&](const benchmark_program& each) {
-    // A command that git does not track would be new in every comparison, and never judged.
-    if (each.reading && !exists(each.path)) throw absence_of(each);
-    return !exists(each.path);
-  });
-  if (programs.empty()) throw absence_of(first);
-  return programs;
+  built_programs found;
+  for (benchmark_program& program : requested_programs(
+           request, config, request.executables.empty() ? build.tree : users, users)) {
+    move_into_checkout(program, build, moved);
+    if (exists(program.path)) {
+      found.programs.push_back(std::move(program));
+    } else if (program.reading) {
+      throw absence_of(program.path);
+    } else {
+      found.absent.push_back(program.path);
+    }
+  }
+  if (found.programs.empty()) throw absence_of(found.absent.front());
+  return found;
 }
 
 }  // namespace perfcheck

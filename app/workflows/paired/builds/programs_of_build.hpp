@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <vector>
 
 #include "app/workflows/measure/measure_request.hpp"
@@ -9,13 +8,14 @@
 
 namespace perfcheck {
 
-// The requested programs as another commit's build has them. Benchmarks that it lacks are left out.
-// Throws `unbuildable_error` if it lacks them all, or a command.
-std::vector<benchmark_program> programs_of_build(const project& here, const cached_build& build,
-                                                 const measure_request& request);
+struct built_programs {
+  std::vector<benchmark_program> programs;
+  std::vector<std::filesystem::path> absent;  // executables that the build did not make
+};
 
-// The rest of `path`, if it is in `folder`, by its spelling or through its links.
-std::optional<std::filesystem::path> path_below(const std::filesystem::path& path,
-                                                const std::filesystem::path& folder);
+// The programs that `config` and the request name, as another commit's build has them. Throws
+// `unbuildable_error` if it lacks them all, or a command.
+built_programs programs_of_build(const working_tree& tree, const cached_build& build,
+                                 const project_config& config, const measure_request& request);
 
 }  // namespace perfcheck

@@ -13,9 +13,8 @@ bool is_branch_to_build_from(const project& here, const std::string& ref) {
 }
 
 // A filter sees a renamed case under another name on each side. The candidate's name decides.
-void select_as_the_candidate_does(const project& here, built_side& baseline, const suite& candidate,
-                                  measure_request measure, const device& target,
-                                  const gate_policy& policy) {
+void select_as_the_candidate_does(const side_maker& sides, built_side& baseline,
+                                  const suite& candidate, const gate_policy& policy) {
   if (policy.renames.empty() || candidate.selection.filter.empty()) return;
   std::set<std::string> names = selected_names(baseline.cases, policy);
   const auto current = current_names(candidate, policy);
@@ -24,8 +23,7 @@ void select_as_the_candidate_does(const project& here, built_side& baseline, con
 
   std::vector<benchmark_program> programs;
   for (const suite_program& each : baseline.cases.programs) programs.push_back(each.program);
-  measure.filter.clear();
-  baseline.cases = suite_for_side(here, programs, measure, target);
+  baseline.cases = sides.discover(programs, "");
   keep_only_cases(baseline, names, policy);
 }
 
@@ -47,12 +45,12 @@ source_state candidate_source(const project& here, const std::optional<std::stri
   return ref ? source_state{.commit = commit_to_build(here, *ref)} : read_source_state(here);
 }
 
-built_side side_of_candidate(const project& here, const std::optional<std::string>& ref,
-                             const measure_request& measure, const device& target) {
-  if (!ref) return side_of_working_tree(here, measure, target);
+built_side side_of_candidate(const project& here, side_maker& sides,
+                             const std::optional<std::string>& ref, const std::string& baseline,
+                             const project_config& question) {
+  if (!ref) return sides.of_working_tree(question, baseline);
   try {
-    return side_of_commit(here, build_cache{here, target.model}, commit_to_build(here, *ref),
-                          measure, target);
+    return sides.of_commit(commit_to_build(here, *ref), question);
   } catch (const unbuildable_error& failure) {
     throw user_error(failure.what());  // an error, unlike a baseline that does not build
   }
@@ -84,17 +82,15 @@ requested_baseline resolve_baseline(const project& here, const baseline_request&
   return {*base, baseline_goal::merge_base};
 }
 
-built_side side_of_baseline(const project& here, const baseline_request& request,
+built_side side_of_baseline(side_maker& sides, const baseline_request& request,
                             const std::string& commit, const built_side& candidate,
-                            const measure_request& measure, const device& target,
                             const gate_policy& policy) {
-  built_side side =
-      request.executables.empty()
-          ? side_of_commit(here, build_cache{here, target.model}, commit, measure, target)
-          : side_of_executables(here, request.executables, candidate, measure, target);
+  built_side side = request.executables.empty()
+                        ? sides.of_commit(commit, candidate.asked)
+                        : sides.of_executables(request.executables, candidate);
   side.source.commit = commit;
   refuse_failed_commands(side, candidate.cases);
-  select_as_the_candidate_does(here, side, candidate.cases, measure, target, policy);
+  select_as_the_candidate_does(sides, side, candidate.cases, policy);
   return side;
 }
 

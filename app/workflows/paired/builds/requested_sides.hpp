@@ -15,6 +15,7 @@ struct baseline_request {
   std::vector<std::string> executables;  // already built; `ref` then only names their commit
   bool merge_base = false;
 
+  bool is_built() const { return ref && executables.empty(); }
   bool is_given() const { return ref || !executables.empty(); }
 };
 
@@ -28,8 +29,10 @@ std::string commit_to_build(const project& here, const std::string& ref);
 
 // The candidate is the commit of `ref` or, without one, the working tree.
 source_state candidate_source(const project& here, const std::optional<std::string>& ref);
-built_side side_of_candidate(const project& here, const std::optional<std::string>& ref,
-                             const measure_request& measure, const device& target);
+// `baseline` is the commit that will be built for the other side, if one will.
+built_side side_of_candidate(const project& here, side_maker& sides,
+                             const std::optional<std::string>& ref, const std::string& baseline,
+                             const project_config& question);
 
 // A branch means its merge base with the candidate, as in `compare`; any other ref means itself.
 // Throws `unbuildable_error` if there is no merge base.
@@ -37,9 +40,8 @@ requested_baseline resolve_baseline(const project& here, const baseline_request&
                                     const source_state& candidate);
 
 // The baseline's counterpart of `candidate`, renamed cases included.
-built_side side_of_baseline(const project& here, const baseline_request& request,
+built_side side_of_baseline(side_maker& sides, const baseline_request& request,
                             const std::string& commit, const built_side& candidate,
-                            const measure_request& measure, const device& target,
                             const gate_policy& policy);
 
 }  // namespace perfcheck

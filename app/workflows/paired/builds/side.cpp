@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "app/workflows/inputs/tree_build.hpp"
 #include "app/workflows/measure/requested_programs.hpp"
 #include "app/workflows/paired/builds/programs_of_build.hpp"
 #include "baselines/record/case_name.hpp"
 #include "baselines/record/shell_word.hpp"
-#include "baselines/verdict/gate/policy_rules.hpp"
 #include "baselines/verdict/gate/renames.hpp"
 #include "harness/runner/card_lock.hpp"
 
@@ -25,75 +25,95 @@ benchmark_program with_subject(benchmark_program program, const benchmark_progra
   return program;
 }
 
-std::set<std::filesystem::path> libraries_loaded_by(const built_side& side) {
-  std::set<std::filesystem::path> libraries;
-  for (const suite_program& program : side.cases.programs) {
-    for (const auto& library : program.libraries) libraries.insert(weakly_canonical(library));
-  }
-  return libraries;
-}
-
-std::set<std::filesystem::path> library_names_in(const built_side& side) {
-  std::set<std::filesystem::path> names;
-  if (!side.build) return names;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator{
-           side.build->checkout, std::filesystem::directory_options::skip_permission_denied}) {
-    const std::filesystem::path name = entry.path().filename();
-    if (name.native().find(".so") != std::string::npos) names.insert(name);
-  }
-  return names;
+bool has_failed_command(const suite& cases) {
+  return std::ranges::any_of(cases.cases, [](auto& each) { return !each.listing_failure.empty(); });
 }
 
 }  // namespace
 
-suite suite_for_side(const project& here, std::vector<benchmark_program> programs,
-                     const measure_request& request, const device& target) {
-  if (!request.only_case.empty() && here.config.policy.renames.empty()) {
+side_maker::side_maker(const project& here, measure_request request, device target)
+    : here_(here), request_(std::move(request)), target_(std::move(target)) {}
+
+build_cache& side_maker::builds() {
+  if (!builds_) builds_.emplace(here_, target_.model);
+  return *builds_;
+}
+
+suite side_maker::discover(std::vector<benchmark_program> programs,
+                           const std::string& filter) const {
+  if (!request_.only_case.empty() && here_.config.policy.renames.empty()) {
     std::erase_if(programs, [&](const benchmark_program& each) {
-      return each.reading && !is_at_or_below(request.only_case, each.reading->name);
+      return each.reading && !is_at_or_below(request_.only_case, each.reading->name);
     });
   }
   std::optional<card_lock> turn;
   if (std::ranges::any_of(programs, [](const auto& each) { return each.reading.has_value(); }))
-    turn.emplace(target);
-  return discover_suite(programs, target, {.filter = request.filter},
-                        requested_settings(request, here.config).timeout_seconds);
+    turn.emplace(target_);
+  return discover_suite(programs, target_, {.filter = filter},
+                        requested_settings(request_, here_.config).timeout_seconds);
 }
 
-built_side side_of_working_tree(const project& here, const measure_request& request,
-                                const device& target) {
-  source_state source = read_source_state(here);
-  build_project(here, request);
-  mark_if_moved(source, here);
-  return {
-      suite_for_side(here, requested_programs(request, here.config, here.root), request, target),
-      source};
+void side_maker::find_cases(built_side& side) const {
+  built_programs found;
+  if (side.build) {
+    found = programs_of_build(working_tree{here_}, *side.build, side.asked, request_);
+  } else {
+    found.programs = requested_programs(request_, side.asked, here_.root);
+  }
+  side.absent = std::move(found.absent);
+  side.cases = discover(std::move(found.programs), request_.filter);
 }
 
-built_side side_of_commit(const project& here, const build_cache& builds, const std::string& commit,
-                          const measure_request& request, const device& target) {
-  if (request.executables.empty() && here.config.benchmarks.empty()) {
-    throw unbuildable_error(
-        "to build another commit, perfcheck.toml needs `build` and `benchmarks`, or a [[command]]; "
-        "see `perfcheck "
-        "init`");
+built_side side_maker::ask(built_side side, const project_config& own,
+                           const project_config& question) const {
+  side.asked = asked_as(own, question, side.build ? side.build->tree : here_.root);
+  if (side.asked != own) {
+    try {
+      find_cases(side);
+      if (!has_failed_command(side.cases)) return side;
+    } catch (const user_error&) {
+      // An executable that refuses the arguments gets its own.
+    }
+    side.asked = own;
   }
-  // Not in the initialiser: GCC 12 destroys a nested aggregate twice if a later member throws.
-  const auto build = std::make_shared<cached_build>(builds.build(commit));
-  built_side side{.source = {.commit = commit}, .build = build};
-  try {
-    side.cases =
-        suite_for_side(here, programs_of_build(here, *side.build, request), request, target);
-  } catch (const user_error& cause) {
-    throw unbuildable_error(fmt::format("{:.10} cannot be measured: {}", commit, cause.what()));
-  }
+  find_cases(side);
   return side;
 }
 
-built_side side_of_executables(const project& here, const std::vector<std::string>& executables,
-                               const built_side& counterpart, const measure_request& request,
-                               const device& target) {
-  measure_request named = request;
+built_side side_maker::of_working_tree(const project_config& question, const std::string& peer) {
+  if (!built_tree_) {
+    built_tree_ = read_source_state(here_);
+    build_project(here_, request_);
+  }
+  mark_if_moved(*built_tree_, here_);
+  built_side side{.source = *built_tree_, .is_working_tree = true};
+  if (!peer.empty() && (!request_.executables.empty() || !here_.config.benchmarks.empty()))
+    side.build = builds().build_tree_like(*builds().build(peer), peer);
+  return ask(std::move(side), here_.config, question);
+}
+
+built_side side_maker::of_commit(const std::string& commit, const project_config& question) {
+  if (request_.executables.empty() && here_.config.benchmarks.empty()) {
+    throw unbuildable_error(
+        "to build another commit, perfcheck.toml needs `build` and `benchmarks`, or a [[command]]; "
+        "see `perfcheck init`");
+  }
+  // Not in the initialiser: GCC 12 destroys a nested aggregate twice if a later member throws.
+  const auto build = builds().build(commit);
+  try {
+    return ask({.source = {.commit = commit}, .build = build}, build->config, question);
+  } catch (const user_error& cause) {
+    throw unbuildable_error(fmt::format("{:.10} cannot be measured: {}", commit, cause.what()));
+  }
+}
+
+side_files files_of(const built_side& side, std::vector<used_files> programs) {
+  return {side.is_working_tree ? "" : side.source.commit, side.build, std::move(programs)};
+}
+
+built_side side_maker::of_executables(const std::vector<std::string>& executables,
+                                      const built_side& counterpart) const {
+  measure_request named = request_;
   named.executables = executables;
   const std::vector<benchmark_program> given =
       requested_programs(named, {}, std::filesystem::current_path());
@@ -118,7 +138,7 @@ built_side side_of_executables(const project& here, const std::vector<std::strin
         programs.push_back(with_subject(each.program, given[i]));
     }
   }
-  return {suite_for_side(here, programs, request, target)};
+  return {discover(programs, request_.filter)};
 }
 
 void refuse_failed_commands(const built_side& side, const suite& unless_failed_in) {
@@ -167,30 +187,6 @@ void keep_only_cases(built_side& side, const std::set<std::string>& names,
   std::vector<std::string> filters;
   for (const suite_case& each : cases.cases) filters.push_back(exact_filter(each.name));
   cases.selection.filter = fmt::format("{}", fmt::join(filters, "|"));
-}
-
-void refuse_shared_library(const project& here, const built_side& baseline,
-                           const built_side& candidate, std::vector<std::string> common) {
-  if (baseline.build && candidate.build && baseline.build->tree == candidate.build->tree) return;
-  common.insert(common.end(), here.config.common_libraries.begin(),
-                here.config.common_libraries.end());
-  const auto candidates = libraries_loaded_by(candidate);
-  const auto built_names = library_names_in(baseline);
-  for (const std::filesystem::path& library : libraries_loaded_by(baseline)) {
-    const std::filesystem::path name = library.filename();
-    const auto allows = [&](const std::string& pattern) { return matches_pattern(pattern, name); };
-    if (!candidates.contains(library) || std::any_of(common.begin(), common.end(), allows))
-      continue;
-    const std::filesystem::path& root = here.git ? here.git->root() : here.root;
-    const bool in_project = root != "/" && path_below(library, root);
-    if (!in_project && !built_names.contains(name)) continue;
-    throw user_error(fmt::format(
-        "both sides would load {}, so a change in it would go unseen. Link it with a run path "
-        "relative to $ORIGIN and take it off LD_LIBRARY_PATH; or, if it is not your code, list it "
-        "under "
-        "`common_libraries` in perfcheck.toml or pass --common-library {}",
-        library.string(), shell_word(name.string())));
-  }
 }
 
 }  // namespace perfcheck

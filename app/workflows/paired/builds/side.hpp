@@ -7,7 +7,7 @@
 
 #include "app/workflows/measure/measure_request.hpp"
 #include "app/workflows/measure/run_keeping.hpp"
-#include "app/workflows/paired/builds/build_cache.hpp"
+#include "app/workflows/paired/builds/own_code.hpp"
 
 namespace perfcheck {
 
@@ -16,24 +16,44 @@ struct built_side {
   suite cases;
   source_state source;
   std::shared_ptr<const cached_build> build;  // none for the user's own tree or executables
+  project_config asked;                       // whose workloads its programs were given
+  bool is_working_tree = false;               // wherever it was built
+  std::vector<std::filesystem::path> absent;  // executables that its build did not make
 };
 
-suite suite_for_side(const project& here, std::vector<benchmark_program> programs,
-                     const measure_request& request, const device& target);
+// Makes the sides of one command, and builds the working tree at most once for them.
+class side_maker {
+ public:
+  side_maker(const project& here, measure_request request, device target);
 
-built_side side_of_working_tree(const project& here, const measure_request& request,
-                                const device& target);
+  // Each gives its programs the workloads of `question`, or else their own if they fail on those.
+  // With a `peer`, the commit that it will be measured against, the tree is built as that one is.
+  built_side of_working_tree(const project_config& question, const std::string& peer = "");
+  // The request's executables stand for their namesakes in the commit's build. Throws
+  // `unbuildable_error`.
+  built_side of_commit(const std::string& commit, const project_config& question);
 
-// The request's executables stand for their namesakes in the commit's build. Those that it lacks
-// are left out. Throws `unbuildable_error`.
-built_side side_of_commit(const project& here, const build_cache& builds, const std::string& commit,
-                          const measure_request& request, const device& target);
+  // Executables that the user has built. Each takes the settings of its namesake in
+  // `counterpart` or else, if both have as many, of the one in its place.
+  built_side of_executables(const std::vector<std::string>& executables,
+                            const built_side& counterpart) const;
 
-// Executables that the user has built. Each takes the settings of its namesake in
-// `counterpart` or else, if both have as many, of the one in its place.
-built_side side_of_executables(const project& here, const std::vector<std::string>& executables,
-                               const built_side& counterpart, const measure_request& request,
-                               const device& target);
+  suite discover(std::vector<benchmark_program> programs, const std::string& filter) const;
+  build_cache& builds();
+
+ private:
+  built_side ask(built_side side, const project_config& own, const project_config& question) const;
+  void find_cases(built_side& side) const;
+
+  const project& here_;
+  measure_request request_;
+  device target_;
+  std::optional<source_state> built_tree_;
+  std::optional<build_cache> builds_;
+};
+
+// The side, with what its programs used, for `check_own_code`.
+side_files files_of(const built_side& side, std::vector<used_files> programs);
 
 // Throws `unbuildable_error` if one of its commands failed, and its cases are thus unknown.
 void refuse_failed_commands(const built_side& side, const suite& unless_failed_in = {});
@@ -47,11 +67,5 @@ void keep_only_cases(built_side& side, const std::set<std::string>& names,
                      const gate_policy& policy);
 // The same for one case, which may go by a former name.
 void keep_only_case(built_side& side, const std::string& name, const gate_policy& policy);
-
-// Throws if both sides would load one of the project's shared libraries from the same path: a
-// change in it would be compared with itself. `common` are patterns of file names that may be,
-// besides those of perfcheck.toml.
-void refuse_shared_library(const project& here, const built_side& baseline,
-                           const built_side& candidate, std::vector<std::string> common);
 
 }  // namespace perfcheck

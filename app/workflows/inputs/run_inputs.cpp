@@ -1,0 +1,237 @@
+#include "app/workflows/inputs/run_inputs.hpp"
+
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "app/workflows/inputs/file_kinds.hpp"
+#include "app/workflows/inputs/stale_code.hpp"
+#include "support/hash.hpp"
+
+namespace perfcheck {
+namespace {
+
+constexpr std::size_t most_files_named_in_a_folder = 10;
+
+// Sorts a program's inputs into the project's own files and its dependencies.
+class input_sorter {
+ public:
+  input_sorter(const working_tree& tree, const built_place* place) : tree_(tree), place_(place) {}
+
+  program_inputs sort(const path_set& files, std::map<std::string, std::string>& binaries) {
+    own_.clear();
+    found_.clear();
+    loose_.clear();
+    copies_ = copies_among(tree_, files);
+    for (const std::filesystem::path& file : files) add(file, binaries);
+    for (const auto& [folder, inner] : loose_) {
+      // A data set would fill the database with its names.
+      const bool is_set = inner.size() > most_files_named_in_a_folder;
+      for (const std::filesystem::path& file : inner)
+        add_dependency(name_of_loose(is_set ? folder : file), {}, digest_of(file));
+    }
+    for (auto& [name, each] : found_) each.digest = hash_text(each.digest).substr(0, 8);
+    return {.checkout = hash_text(fmt::to_string(fmt::join(own_, "\n"))).substr(0, 16),
+            .dependencies = found_};
+  }
+
+ private:
+  const std::string& digest_of(const std::filesystem::path& file) {
+    const auto [known, is_new] = digests_.try_emplace(file);
+    if (is_new) known->second = content_digest(file);
+    return known->second;
+  }
+
+  // The same in every checkout.
+  std::string name_of_loose(const std::filesystem::path& path) const {
+    if (place_ != nullptr && is_within(path, place_->checkout))
+      return path.lexically_relative(place_->checkout);
+    if (tree_.holds(path)) return path.lexically_relative(tree_.root());
+    return path.parent_path().filename() / path.filename();
+  }
+
+  void add_dependency(const std::string& name, const dependency& kind, const std::string& digest) {
+    found_.try_emplace(name, kind).first->second.digest += digest;
+  }
+
+  bool is_own(const std::filesystem::path& file) const {
+    if (const python_package* package = tree_.packages().owner_of(file))
+      return tree_.owns(*package) ||
+             (place_ != nullptr && is_within(package->origin, place_->checkout));
+    if (site_folder_of(file)) return false;
+    if (place_ != nullptr) return place_->holds_own(file);
+    if (tree_.tracked().contains(file) || tree_.builds().at(tree_ledger::made).contains(file))
+      return true;
+    return tree_.holds(file) && !is_common(file, tree_.here().config.common_libraries) &&
+           (!tree_.here().git || tree_.was_built(file) || tree_.is_untracked(file) ||
+            is_compiled(file));
+  }
+
+  void add(const std::filesystem::path& file, std::map<std::string, std::string>& binaries) {
+    static const RE2 metadata{
+        R"(\.(?:dist|egg)-info(?:/|$)|\.pth$|/pyvenv\.cfg$|/__editable__\w*\.py$)"};
+    static const RE2 library{R"((.*\.so)(?:\.([\d.]+))?)"};
+    const bool is_in_place = place_ != nullptr && is_within(file, place_->folder);
+    if (RE2::PartialMatch(file.native(), metadata) ||
+        (is_in_place
+             ? is_in_cache(file.lexically_relative(place_->folder))
+             : !tree_.tracked().contains(file) && (is_machinery(file) || tree_.is_cached(file))))
+      return;
+    if (is_own(file) || (!is_in_place && !tree_.holds(file) && copies_.contains(file))) {
+      const bool is_binary = is_compiled(file);
+      const std::string digest = is_binary ? hash_file(file) : digest_of(file);
+      if (is_binary) binaries.try_emplace(file.filename(), digest);
+      own_.insert(file.filename().string() + " " + digest);
+    } else if (const auto site = site_folder_of(file)) {
+      add_of_package(file, *site);
+    } else if (file.native().find("/lib/python3") != std::string::npos) {
+      return;  // the interpreter stands for its library
+    } else if (std::string name, version;
+               RE2::FullMatch(file.filename().native(), library, &name, &version)) {
+      add_dependency(name, {version}, digest_of(file));
+    } else {
+      loose_[file.parent_path()].insert(file);
+    }
+  }
+
+  void add_of_package(const std::filesystem::path& file, const std::filesystem::path& site) {
+    const python_package* package = tree_.packages().owner_of(file);
+    if (package == nullptr) {
+      const std::string name = file.lexically_relative(site).begin()->stem();
+      return add_dependency(name, {.is_package = true}, digest_of(file));
+    }
+    // A file that was patched where it lies is newer than the list of its package.
+    std::error_code gone;
+    const bool is_patched = last_write_time(file, gone) - std::chrono::seconds{1} >
+                            last_write_time(package->metadata / "RECORD", gone);
+    add_dependency(package->name, {package->version, package->digest, true},
+                   is_patched ? digest_of(file) : "");
+  }
+
+  const working_tree& tree_;
+  const built_place* place_;
+  std::map<std::filesystem::path, std::string> digests_;
+  std::map<std::filesystem::path, std::filesystem::path> copies_;
+  std::set<std::string> own_;
+  std::map<std::string, dependency> found_;
+  std::map<std::filesystem::path, path_set> loose_;  // by folder
+};
+
+std::string edit_digest(const std::filesystem::path& file) {
+  return content_digest(file).substr(0, 12);
+}
+
+std::string source_changed_after(timestamp_us start, const std::vector<used_files>& programs,
+                                 const working_tree& tree) {
+  using namespace std::chrono;
+  const auto since = file_clock::from_sys(sys_time<microseconds>{microseconds{start}});
+  for (const used_files& each : programs) {
+    for (const std::filesystem::path& file : each.uses.inputs()) {
+      std::error_code gone;
+      if (!tree.tracked().contains(file)) continue;
+      // A date to come is that of another machine's clock.
+      if (const auto time = last_write_time(file, gone); time > since && time <= file_clock::now())
+        return "a change of " + file.filename().string() + " during the run";
+    }
+  }
+  return "";
+}
+
+}  // namespace
+
+bool built_place::was_supplied(const std::filesystem::path& file) const {
+  return record.at(place_ledger::supplied).contains(file);
+}
+
+bool built_place::holds_own(const std::filesystem::path& file) const {
+  return is_within(file, folder) && !was_supplied(file);
+}
+
+bool are_all_known(const std::vector<used_files>& programs) {
+  return std::ranges::all_of(programs, [](const used_files& each) { return each.uses.is_known; });
+}
+
+void record_inputs(run_record& run, const std::vector<used_files>& programs,
+                   const working_tree& tree, const built_place* place) {
+  if (!are_all_known(programs)) {
+    run.details.notes.emplace_back(
+        "its inputs are unknown, as the programs could not be watched with ptrace");
+    return;
+  }
+  std::map<std::string, file_uses> by_command;
+  for (const used_files& each : programs) {
+    file_uses& uses = by_command[each.program.reading ? each.program.reading->name : ""];
+    uses.read.merge(each.uses.inputs());
+    uses.called_server |= each.uses.called_server;
+  }
+  input_sorter sorter{tree, place};
+  for (const auto& [command, uses] : by_command) {
+    program_inputs own = sorter.sort(uses.read, run.details.binaries);
+    // A server may have read any file of the commit for it.
+    if (uses.called_server)
+      own.checkout = hash_text(own.checkout + run.header.commit).substr(0, 16);
+    auto like = std::ranges::find_if(run.details.inputs, [&](const program_inputs& other) {
+      return !other.commands.empty() && other.checkout == own.checkout &&
+             other.dependencies == own.dependencies;
+    });
+    if (like == run.details.inputs.end()) like = run.details.inputs.insert(like, std::move(own));
+    if (!command.empty()) like->commands.push_back(command);
+  }
+}
+
+path_set untracked_sources_of(const std::vector<used_files>& programs, const working_tree& tree,
+                              const built_place* place) {
+  path_set files;
+  for (const used_files& each : programs) {
+    for (const std::filesystem::path& file : each.uses.inputs()) {
+      const bool is_copy = place != nullptr && is_within(file, place->checkout);
+      files.insert(is_copy ? tree.root() / file.lexically_relative(place->checkout) : file);
+    }
+  }
+  for (const auto& [path, nothing] : tree.builds().at(tree_ledger::untracked)) files.insert(path);
+  std::erase_if(files, [&](const auto& file) { return !tree.is_untracked_source(file); });
+  return files;
+}
+
+void check_run_of_tree(run_record& run, const std::vector<used_files>& programs,
+                       const working_tree& tree, const built_place* place) {
+  if (run.header.commit == unspecified_key) return;
+  run.details.edits = tree.edits();
+  const path_set untracked = untracked_sources_of(programs, tree, place);
+  for (const std::filesystem::path& file : untracked)
+    run.details.edits[file.lexically_relative(tree.root())] = edit_digest(file);
+  if (!untracked.empty()) {
+    run.header.dirty = true;
+    run.details.notes.push_back(
+        fmt::format("it read {}, which git does not track, so it is no baseline; commit that file, "
+                    "or have git ignore it",
+                    untracked.begin()->lexically_relative(tree.root()).string()));
+  }
+  if (run.header.disturbance.empty())
+    run.header.disturbance = source_changed_after(run.header.date, programs, tree);
+}
+
+std::string edit_since(const working_tree& tree, const run_details& run) {
+  std::map<std::string, std::string> edits = tree.edits();
+  edits.insert(run.edits.begin(), run.edits.end());
+  for (const auto& [path, any] : edits) {
+    const std::filesystem::path file = tree.root() / path;
+    if (file.filename() == config_file_name || is_documentation(file)) continue;
+    if (!run.edits.contains(path) || run.edits.at(path) != edit_digest(file)) return path;
+  }
+  return "";
+}
+
+bool has_edits_of(const working_tree& tree, const run_details& run) {
+  const bool is_dirty = tree.here().git->is_dirty();
+  if (run.edits.empty()) return is_dirty;  // nothing more is known of an imported run
+  const auto is_untracked = [&](const auto& edit) {
+    return tree.is_untracked(tree.root() / edit.first);
+  };
+  return (is_dirty || std::ranges::any_of(run.edits, is_untracked)) &&
+         edit_since(tree, run).empty();
+}
+
+}  // namespace perfcheck

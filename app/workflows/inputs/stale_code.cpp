@@ -1,0 +1,187 @@
+#include "app/workflows/inputs/stale_code.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/workflows/inputs/build_systems.hpp"
+#include "app/workflows/inputs/cmake_defaults.hpp"
+#include "app/workflows/inputs/file_kinds.hpp"
+#include "app/workflows/inputs/tree_build.hpp"
+#include "baselines/verdict/gate/policy_rules.hpp"
+#include "support/text.hpp"
+
+namespace perfcheck {
+namespace {
+
+constexpr const char* build_advice = "perfcheck.toml's `build` can do that before every run";
+
+bool is_newer(const std::filesystem::path& one, const std::filesystem::path& other) {
+  std::error_code absent;
+  const auto time = last_write_time(one, absent);
+  return !absent && time > last_write_time(other, absent);
+}
+
+// Whether git has ever stored each file's content.
+std::vector<bool> are_known_to_git(const repository& git,
+                                   const std::vector<std::filesystem::path>& files) {
+  std::string paths;
+  for (const std::filesystem::path& file : files) paths += file.native() + "\n";
+  const process_result ids = git.run({"hash-object", "--no-filters", "--stdin-paths"}, paths);
+  // A partial clone would ask its remote for each object that it lacks.
+  const process_result answers =
+      git.run({"-c", "protocol.allow=never", "cat-file", "--batch-check"}, ids.out);
+  std::vector<bool> known;
+  for (const std::string& line : split(answers.out, '\n')) known.push_back(!line.ends_with("ing"));
+  known.resize(files.size());
+  return known;
+}
+
+std::string stale_copy_among(const working_tree& tree, const path_set& files) {
+  for (const auto& [copy, original] : copies_among(tree, files)) {
+    if (!is_code(original) || content_digest(copy) == content_digest(original)) continue;
+    return fmt::format(
+        "{} is a copy of another version of {}; install the project again, or as an editable "
+        "package (`pip install -e .`); {}",
+        copy.string(), original.lexically_relative(tree.root()).string(), build_advice);
+  }
+  return "";
+}
+
+path_set sources_changed_after(const working_tree& tree, const std::filesystem::path& binary) {
+  path_set newer;
+  bool predates_checkout = true;
+  for (const std::filesystem::path& file : tree.tracked()) {
+    if (!predates_checkout && !is_compiled_source(file)) continue;
+    const bool came_later = is_newer(file, binary);
+    predates_checkout = predates_checkout && came_later;
+    if (came_later && is_compiled_source(file)) newer.insert(file);
+  }
+  // A fresh clone dates all its files after a binary that a cache brought, changed or not.
+  const std::vector<std::string> commits = predates_checkout && !newer.empty()
+                                               ? tree.checked_out_at(binary)
+                                               : std::vector<std::string>{};
+  if (commits.empty()) return newer;
+  path_set changed;
+  for (const std::string& commit : commits) changed.merge(tree.changed_since(commit));
+  std::erase_if(newer, [&](const auto& file) { return !changed.contains(file); });
+  return newer;
+}
+
+bool is_built_from_tree(const working_tree& tree, const std::filesystem::path& file,
+                        const used_files& by) {
+  if (tree.tracked().contains(file) || tree.is_cached(file) || tree.is_foreign(file) ||
+      !is_compiled(file))
+    return false;
+  if (tree.packages().owner_of(file) != nullptr || is_configured_from(file, tree.root()))
+    return true;
+  if (site_folder_of(file)) return false;
+  const bool is_subject = !is_interpreter(by.program) && file.filename() != bundled_suite_name &&
+                          file == weakly_canonical(by.program.path);
+  return (tree.holds(file) && !exists(file.parent_path() / "../pyvenv.cfg")) ||
+         (is_subject && !by.program.was_on_path);
+}
+
+std::string stale_binary_of(const working_tree& tree, const used_files& program,
+                            const std::vector<std::string>& common) {
+  std::vector<std::filesystem::path> binaries;
+  for (const std::filesystem::path& file : program.uses.inputs()) {
+    if (!is_common(file, common) && is_built_from_tree(tree, file, program))
+      binaries.push_back(file);
+  }
+  std::ranges::sort(binaries, is_newer);
+  for (const std::filesystem::path& binary : binaries) {
+    path_set sources = sources_changed_after(tree, binary);
+    if (sources.empty()) continue;
+    if (const auto own = sources_behind(binary, sources, tree)) {
+      sources = *own;
+    } else if (binary != binaries.front()) {
+      // With no build system to ask, the newest binary may be all that the change was for.
+      std::erase_if(sources, [&](const auto& source) { return !mentions(binary, source); });
+    }
+    if (sources.empty()) continue;
+    return fmt::format(
+        "{} is older than {}; build it again, or list it under `common_libraries` if "
+        "it is not your code; {}",
+        binary.string(), sources.begin()->lexically_relative(tree.root()).string(), build_advice);
+  }
+  return "";
+}
+
+// As when a Makefile leaves a header out.
+std::string source_that_build_missed(const working_tree& tree) {
+  const ledger::table& made = tree.builds().at(tree_ledger::made);
+  for (const auto& entry : tree.builds().at(tree_ledger::sources)) {
+    const std::filesystem::path source = entry.first;
+    if (!is_compiled_source(source) || made.empty()) continue;
+    const auto came_later = [&](const auto& output) { return !is_newer(source, output.first); };
+    if (std::ranges::any_of(made, came_later) || content_digest(source) == entry.second ||
+        build_folder_of(made.begin()->first))
+      continue;
+    return fmt::format(
+        "`build` made nothing anew after {} changed; have it depend on that file, or "
+        "build from scratch",
+        source.lexically_relative(tree.root()).string());
+  }
+  return "";
+}
+
+}  // namespace
+
+std::map<std::filesystem::path, std::filesystem::path> copies_among(const working_tree& tree,
+                                                                    const path_set& files) {
+  std::map<std::filesystem::path, std::filesystem::path> copies;
+  std::vector<std::filesystem::path> unlike;
+  for (const std::filesystem::path& file : files) {
+    const std::vector<std::filesystem::path> namesakes = tree.namesakes_of(file);
+    if (namesakes.empty() || tree.tracked().contains(file) || tree.is_foreign(file) ||
+        tree.is_cached(file) || is_machinery(file))
+      continue;
+    const std::string digest = content_digest(file);
+    const std::filesystem::path& nearest = namesakes.front();
+    const auto site = site_folder_of(file);
+    // An installer may rewrite a file, as to put a version in it.
+    if (tree.packages().owner_of(file) != nullptr &&
+        nearest.native().ends_with(file.native().substr(site->native().size()))) {
+      if (is_newer(nearest, file) || content_digest(nearest) == digest) copies[file] = nearest;
+    } else if (std::error_code gone; file_size(file, gone) > 1) {
+      const auto same = std::ranges::find(namesakes, digest, content_digest);
+      same != namesakes.end() ? void(copies[file] = *same) : unlike.push_back(file);
+    }
+  }
+  if (unlike.empty()) return copies;
+  const std::vector<bool> known = are_known_to_git(*tree.here().git, unlike);
+  for (std::size_t i = 0; i < unlike.size(); ++i) {
+    if (known[i]) copies[unlike[i]] = tree.namesakes_of(unlike[i]).front();
+  }
+  return copies;
+}
+
+bool is_common(const std::filesystem::path& file, const std::vector<std::string>& patterns) {
+  const std::string name = file.filename();
+  // The loader asks for libx.so.1, which is a link to libx.so.1.2.3.
+  return std::ranges::any_of(patterns, [&](const std::string& pattern) {
+    return matches_pattern(pattern, name) || matches_pattern(pattern + ".*", name);
+  });
+}
+
+std::string why_stale(const working_tree& tree, const std::vector<used_files>& programs,
+                      const std::vector<std::string>& common) {
+  if (!tree.here().git) return "";
+  path_set inputs;
+  for (const used_files& each : programs) inputs.merge(each.uses.inputs());
+  std::erase_if(inputs, [&](const auto& file) { return is_common(file, common); });
+  if (std::string why = stale_copy_among(tree, inputs); !why.empty()) return why;
+  if (is_built_as_it_is(tree)) return source_that_build_missed(tree);
+  if (const std::vector<std::string> names = left_over_settings(tree); !names.empty()) {
+    return fmt::format(
+        "the CMake folder still has a former default of {}; `perfcheck build` resets it",
+        names.front());
+  }
+  for (const used_files& each : programs) {
+    if (std::string why = stale_binary_of(tree, each, common); !why.empty()) return why;
+  }
+  return "";
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,214 @@
+#include "app/workflows/paired/builds/commit_build.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+
+#include "app/workflows/inputs/file_kinds.hpp"
+#include "app/workflows/inputs/tree_build.hpp"
+#include "app/workflows/paired/builds/build_cache.hpp"
+#include "app/workflows/paired/builds/supplied_files.hpp"
+#include "baselines/git/worktree.hpp"
+#include "support/console.hpp"
+#include "support/files.hpp"
+#include "support/secrets.hpp"
+#include "support/text.hpp"
+
+namespace perfcheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Of the user's ignored files and folders: what the build took for inputs, and for its outputs.
+constexpr const char* entries_table = "ignored";
+constexpr const char* input_mark = "input";
+constexpr const char* output_mark = "output";
+
+std::string first_error_line(const std::string& log) {
+  const std::vector<std::string> lines = split(log, '\n');
+  const auto error = std::find_if(lines.begin(), lines.end(), [](const std::string& line) {
+    return line.find("error") != std::string::npos || line.find("Error") != std::string::npos;
+  });
+  if (lines.empty()) return "";
+  return fmt::format(": {:.300}",
+                     trim(without_secrets(error == lines.end() ? lines.back() : *error)));
+}
+
+// Where the file system keeps no date of birth, the last change serves.
+std::optional<std::pair<std::int64_t, std::int64_t>> birth_of(const fs::path& path) {
+  struct statx status {};
+  if (statx(AT_FDCWD, path.c_str(), AT_SYMLINK_NOFOLLOW, STATX_BTIME | STATX_CTIME, &status) != 0)
+    return std::nullopt;
+  const statx_timestamp time =
+      (status.stx_mask & STATX_BTIME) != 0 ? status.stx_btime : status.stx_ctime;
+  return std::pair{time.tv_sec, time.tv_nsec};
+}
+
+// A build may fill caches, logs and temporary folders. It may not touch the user's tree, an
+// installed package, or any code that was there before it.
+std::function<bool(const fs::path&)> guard_for(const built_place& place, const working_tree& tree) {
+  std::timespec now{};
+  clock_gettime(CLOCK_REALTIME_COARSE, &now);
+  const std::pair<std::int64_t, std::int64_t> start{now.tv_sec, now.tv_nsec};
+  return [&place, &tree, start](const fs::path& path) {
+    if (is_within(path, place.folder) || is_machinery(path) || tree.is_cached(path)) return false;
+    const auto was_there = [&](const fs::path& each) {
+      return birth_of(each).value_or(start) < start;
+    };
+    if (const auto site = site_folder_of(path)) return was_there(*site);
+    if (tree.holds(path))
+      return !path_below(path, fs::temp_directory_path()) ||
+             !tree.holds(weakly_canonical(fs::temp_directory_path()));
+    return was_there(path) &&
+           (is_code(path) ||
+            (is_regular_file(path) && (is_compiled(path) || access(path.c_str(), X_OK) == 0)));
+  };
+}
+
+void check_out(const built_place& place, const build_order& order, const working_tree& tree) {
+  const repository& git = *tree.here().git;
+  remove_worktree(git, place.checkout);
+  for (const fs::path& each : path_set{fs::directory_iterator{place.folder}, {}}) {
+    if (is_directory(each)) remove_all(each);
+  }
+  try {
+    add_worktree(git, order.commit, place.checkout);
+  } catch (const user_error& cause) {
+    throw unbuildable_error(
+        fmt::format("{:.10} cannot be checked out: {}", order.commit, cause.what()));
+  }
+  for (const fs::path& edit : order.edits) {
+    const fs::path own = place.checkout / edit.lexically_relative(tree.root());
+    remove_all(own);
+    create_directories(own.parent_path());
+    if (exists(symlink_status(edit))) copy(edit, own, fs::copy_options::copy_symlinks);
+  }
+  if (!is_directory(place.checkout / git.project_prefix())) {
+    throw unbuildable_error(
+        fmt::format("{:.10} has no folder {}", order.commit, git.project_prefix()));
+  }
+}
+
+path_set inputs_among_ignored(const built_place& place, const working_tree& tree) {
+  path_set ignored = ignored_inputs(tree);
+  std::erase_if(ignored, [&](const fs::path& entry) {
+    return place.record.value(entries_table, entry) == output_mark;
+  });
+  return ignored;
+}
+
+// Finds the ignored entries that the build wrote over. Returns whether they may have swayed it.
+bool mark_outputs(built_place& place, const path_set& ignored, const file_uses& uses,
+                  const working_tree& tree) {
+  bool was_swayed = false;
+  for (const fs::path& entry : ignored) {
+    const fs::path copy = place.checkout / entry.lexically_relative(tree.root());
+    const auto has_supplied = [&](const path_set& files) {
+      auto file = files.lower_bound(copy);
+      while (file != files.end() && is_within(*file, copy) && !place.was_supplied(*file)) ++file;
+      return file != files.end() && is_within(*file, copy);
+    };
+    // A large file is only linked, so the build is stopped when it writes to that.
+    const bool was_stopped = is_within(uses.trespass, entry);
+    const bool is_output = was_stopped || has_supplied(uses.written);
+    place.record[entries_table][entry] = is_output ? output_mark : input_mark;
+    was_swayed |= is_output && (was_stopped || is_directory(entry) || has_supplied(uses.read));
+  }
+  return was_swayed;
+}
+
+void note_uses(built_place& place, const file_uses& uses, const working_tree& tree) {
+  for (const fs::path& file : uses.written) {
+    place.record[place_ledger::supplied].erase(file);
+    if (stamp_of(file) != "absent") place.record[place_ledger::made][file];
+  }
+  const auto is_lasting = [&](const fs::path& path) {
+    return !is_machinery(path) && !uses.wrote(path) &&
+           (is_within(path, place.folder) ? !is_in_cache(path.lexically_relative(place.folder))
+                                          : !tree.is_cached(path));
+  };
+  for (const fs::path& file : uses.read) {
+    if (is_lasting(file)) place.record[place_ledger::read][file];
+  }
+  for (const path_set* paths : {&uses.read, &uses.sought}) {
+    for (const fs::path& path : *paths) {
+      if (is_lasting(path.lexically_normal()))
+        place.record[place_ledger::stamps][path] = stamp_of(path);
+    }
+  }
+  if (uses.is_known) place.record[place_ledger::stamps]["/"] = stamp_of("/");
+}
+
+// What cannot be stopped, or is no code, is put right by the user's own build.
+void restore_users_build(const built_place& place, const file_uses& uses,
+                         const working_tree& tree) {
+  const auto is_users = [&](const fs::path& file) {
+    return !is_within(file, place.folder) && file.extension() != ".log" &&
+           tree.builds().at(tree_ledger::made).contains(file);
+  };
+  if (!uses.is_known || std::ranges::any_of(uses.written, is_users)) build_project(tree.here(), {});
+}
+
+unbuildable_error failure_of(const build_order& order, const process_result& result,
+                             const file_uses& uses, const fs::path& log) {
+  if (!uses.trespass.empty()) {
+    return unbuildable_error{fmt::format(
+        "the build of {:.10} was stopped before it could write {}, which your own code uses too; "
+        "have `build` write inside the repository, by relative paths, and have the programs run "
+        "from there",
+        order.commit, uses.trespass.string())};
+  }
+  return unbuildable_error{fmt::format(
+      "{:.10} does not build in a fresh checkout: the build command {}{} (see {})", order.commit,
+      result.describe(), first_error_line(result.out + result.err), log.string())};
+}
+
+}  // namespace
+
+void build_in(built_place& place, const build_order& order, const working_tree& tree,
+              const std::vector<python_environment>& pythons) {
+  print_note(fmt::format("building {:.10} in {}", order.commit, place.folder.string()));
+  const fs::path folder = (place.checkout / tree.here().git->project_prefix()).parent_path();
+  const relocation moved{tree, place, pythons};
+  // An ignored file that turns out to be a stale output means another try, without it.
+  for (ledger::table entries;; entries = place.record.at(entries_table)) {
+    place.record = {};
+    place.record[entries_table] = entries;
+    check_out(place, order, tree);
+    const path_set ignored = inputs_among_ignored(place, tree);
+    supply_ignored_files(place, ignored, tree);
+    for (const python_environment& python : pythons) make_counterpart(python, moved);
+    if (order.command.empty()) return note_uses(place, {.is_known = true}, tree);
+
+    file_watch watch;
+    watch.forbids_writing = guard_for(place, tree);
+    const process_result result =
+        run_build(prepare_cmake_folder(order.cmake, folder, moved) + moved(order.command), folder,
+                  moved.environment(), process_output::capture_tail, watch);
+    if (mark_outputs(place, ignored, watch.uses(), tree)) continue;
+    write_file(place.folder / "build.log", without_secrets(result.out + result.err));
+    restore_users_build(place, watch.uses(), tree);
+    if (!result.succeeded() || !watch.uses().trespass.empty())
+      throw failure_of(order, result, watch.uses(), place.folder / "build.log");
+    return note_uses(place, watch.uses(), tree);
+  }
+}
+
+bool is_up_to_date(built_place& place, const working_tree& tree) {
+  const ledger::table& stamps = place.record.at(place_ledger::stamps);
+  if (!stamps.contains("/") || !exists(place.checkout)) return false;
+  const path_set ignored = inputs_among_ignored(place, tree);
+  supply_ignored_files(place, ignored, tree);
+  // A pattern finds a file without asking for it by name.
+  const auto could_be_found = [&](const fs::path& entry) {
+    return stamps.size() > 1 && place.record.value(entries_table, entry).empty() &&
+           (is_code(entry) || is_directory(entry));
+  };
+  return std::ranges::none_of(ignored, could_be_found) &&
+         std::ranges::all_of(stamps,
+                             [](auto& each) { return stamp_of(each.first) == each.second; });
+}
+
+}  // namespace perfcheck

@@ -1,0 +1,36 @@
+#include "baselines/verdict/gate/workloads.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace perfcheck {
+
+std::vector<std::uint32_t> drop_side_trips(std::vector<observation>& runs,
+                                           std::span<const std::uint32_t> workloads) {
+  std::map<std::uint32_t, std::size_t> first_with;
+  std::uint32_t followed = 0;
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    const std::uint32_t own = workloads[runs[i].series];
+    if (own == 0 || own == followed) continue;
+    first_with.try_emplace(own, i);
+    followed = own;
+  }
+  std::vector<std::uint32_t> kept;
+  auto first_kept = runs.end();
+  std::size_t start = followed == 0 ? 0 : first_with[followed];
+  for (std::size_t i = runs.size(); i-- > 0;) {
+    const std::uint32_t own = workloads[runs[i].series];
+    if (own != 0 && own != followed) {
+      if (i > start) continue;
+      followed = own;
+      start = first_with[own];
+    }
+    *--first_kept = runs[i];
+    kept.push_back(followed);
+  }
+  runs.erase(runs.begin(), first_kept);
+  std::ranges::reverse(kept);
+  return kept;
+}
+
+}  // namespace perfcheck

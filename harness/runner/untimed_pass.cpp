@@ -1,0 +1,66 @@
+#include "harness/runner/untimed_pass.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "support/interrupt.hpp"
+
+namespace perfcheck {
+namespace {
+
+void add_footprints(untimed_findings& found, const suite_program& owner, const program_round& round,
+                    const std::vector<suite_case>& cases) {
+  if (cases.empty()) return;
+  try {
+    footprint_pass pass = owner.adapter->take_footprints(round, cases);
+    found.footprints.merge(pass.footprints);
+    if (pass.failures.empty()) return;
+    const auto& [name, why] = *pass.failures.begin();
+    const std::size_t more = pass.failures.size() - 1;
+    found.notes.push_back(fmt::format("no footprint of {}{}: {}", name,
+                                      more == 0 ? "" : fmt::format(" and {} more", more), why));
+  } catch (const interrupted_error&) {
+    throw;
+  } catch (const std::runtime_error& cause) {
+    found.notes.push_back(
+        fmt::format("no footprints of {}: {}", shown_name(owner.program), cause.what()));
+  }
+}
+
+}  // namespace
+
+untimed_findings take_untimed_pass(const suite& offered, const std::vector<suite_case>& cases,
+                                   const std::function<bool(const suite_case&)>& has_footprint,
+                                   const device& target, double timeout_seconds) {
+  std::map<std::size_t, std::vector<suite_case>> by_program;
+  for (const suite_case& each : cases) by_program[each.program].push_back(each);
+  untimed_findings found;
+  for (auto& [position, own] : by_program) {
+    const suite_program& owner = offered.programs[position];
+    // A command was watched in the run that showed its cases.
+    file_watch watch;
+    run_details unused;
+    const program_round round{.target = target,
+                              .timeout_seconds = timeout_seconds,
+                              .paced = false,
+                              .watch = owner.traits.runs_whole ? nullptr : &watch,
+                              .details = unused};
+    std::vector<suite_case> traced;
+    std::ranges::copy_if(own, std::back_inserter(traced), has_footprint);
+    add_footprints(found, owner, round, traced);
+    std::erase_if(own, [&](const auto& each) { return found.footprints.contains(each.name); });
+    if (round.watch != nullptr && !own.empty()) owner.adapter->run_round(round, own);
+
+    used_files& used = found.files.emplace_back(
+        used_files{owner.program, round.watch != nullptr ? watch.uses() : owner.trial_uses});
+    // Unwatched, these are all that is known.
+    for (const auto& file : {owner.program.path, subject_of(owner.program)}) {
+      if (is_regular_file(file)) used.uses.read.insert(canonical(file));
+    }
+    for (const auto& library : owner.libraries) used.uses.read.insert(weakly_canonical(library));
+  }
+  return found;
+}
+
+}  // namespace perfcheck

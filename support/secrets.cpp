@@ -1,0 +1,82 @@
+#include "support/secrets.hpp"
+
+#include <re2/re2.h>
+#include <unistd.h>
+
+#include <set>
+
+#include "support/text.hpp"
+
+namespace perfcheck {
+namespace {
+
+constexpr const char* secret_words =
+    "token|secret|passw|passphrase|pwd_|credential|auth|cookie|signature|(?:\\b|_|api|access)key";
+// Shorter values are everywhere in a message: `1`, `true`, `float32`.
+constexpr std::size_t shortest_named_secret = 4;
+constexpr std::size_t shortest_given_secret = 8;
+constexpr std::size_t shortest_inherited_secret = 12;
+
+// A secret may hold another, so the longer goes first.
+struct longer_first {
+  bool operator()(const std::string& one, const std::string& other) const {
+    return one.size() != other.size() ? one.size() > other.size() : one < other;
+  }
+};
+using secret_set = std::set<std::string, longer_first>;
+
+void add_secret(secret_set& secrets, std::string_view name, std::string_view value,
+                std::size_t shortest) {
+  for (const std::string& line : split(value, '\n')) {
+    const std::string text{trim(line)};
+    if (text.size() >= (names_a_secret(name) ? shortest_named_secret : shortest) &&
+        access(text.c_str(), F_OK) != 0)
+      secrets.insert(text);
+  }
+}
+
+secret_set& known_secrets() {
+  static secret_set secrets = [] {
+    secret_set inherited;
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+      const std::string_view variable = *entry;
+      const std::size_t equals = variable.find('=');
+      add_secret(inherited, variable.substr(0, equals), variable.substr(equals + 1),
+                 shortest_inherited_secret);
+    }
+    return inherited;
+  }();
+  return secrets;
+}
+
+std::string without_tokens(std::string text) {
+  static const RE2 token{R"(\b(?:hf_|gh[pousr]_|github_pat_|glpat-|sk-|xox[abp]-|nvapi-|AKIA|eyJ))"
+                         R"([\w.-]{12,})"};
+  static const RE2 after_its_name{std::string{R"((?i)(://[^/\s:@]*:|\bBearer |(?:)"} +
+                                  secret_words + R"()=['"]?)[^\s'"@&]{4,})"};
+  RE2::GlobalReplace(&text, token, "***");
+  RE2::GlobalReplace(&text, after_its_name, R"(\1***)");
+  return text;
+}
+
+}  // namespace
+
+bool holds_a_token(const std::string& text) { return without_tokens(text) != text; }
+
+bool names_a_secret(std::string_view name) {
+  static const RE2 words{std::string{"(?i)(?:"} + secret_words + ")"};
+  static const RE2 harmless{"(?i)tokens|tokenizer|author|SSH_AUTH_SOCK|keyboard"};
+  return RE2::PartialMatch(name, words) && !RE2::PartialMatch(name, harmless);
+}
+
+void treat_as_secret(std::string_view name, std::string_view value) {
+  add_secret(known_secrets(), name, value, shortest_given_secret);
+}
+
+std::string without_secrets(std::string text) {
+  if (text.empty()) return text;
+  for (const std::string& secret : known_secrets()) text = replaced(std::move(text), secret, "***");
+  return without_tokens(std::move(text));  // which may have come from a file
+}
+
+}  // namespace perfcheck
