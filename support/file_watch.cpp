@@ -33,11 +33,17 @@ std::filesystem::path source_or_self(const std::filesystem::path& file) {
 // A program opens thousands of files in a few folders.
 class link_resolver {
  public:
-  std::filesystem::path operator()(const std::filesystem::path& path) {
+  // Only the links on the way to it, and not one that it is itself.
+  std::filesystem::path name_of(const std::filesystem::path& path) {
     std::error_code unreachable;
     const auto [folder, is_new] = folders_.try_emplace(path.parent_path());
     if (is_new) folder->second = weakly_canonical(path.parent_path(), unreachable);
-    const std::filesystem::path file = folder->second / path.filename();
+    return (folder->second / path.filename()).lexically_normal();
+  }
+
+  std::filesystem::path target_of(const std::filesystem::path& path) {
+    std::error_code unreachable;
+    const std::filesystem::path file = name_of(path);
     return is_symlink(file, unreachable) ? weakly_canonical(file, unreachable) : file;
   }
 
@@ -88,14 +94,14 @@ void watched_process::collect() {
     seen.insert(event);
     if (event == watch_event::trespass) uses.trespass = path;
     if (event == watch_event::read || event == watch_event::update) {
-      std::filesystem::path file = resolved(source_or_self(path));
+      std::filesystem::path file = resolved.target_of(source_or_self(path));
       if (std::error_code absent; is_regular_file(file, absent)) uses.read.insert(std::move(file));
     }
     if (event == watch_event::read || event == watch_event::lookup) uses.sought.insert(path);
     if (event == watch_event::write ||
         (event == watch_event::update && has_changed_since(path, start_))) {
       // A link that was made is no change to the file that it leads to.
-      uses.written.insert(resolved(path.parent_path()) / path.filename());
+      uses.written.insert(resolved.name_of(path));
     }
   }
   was_hindered_ = seen.contains(watch_event::hindrance);

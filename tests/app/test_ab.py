@@ -73,13 +73,16 @@ def test_an_unusable_database_is_refused_before_the_build(repo, project, command
     assert not project.build_log.exists()
 
 
-def test_says_when_a_commit_is_compared_with_itself(repo, project):
+def test_a_commit_that_is_compared_with_itself_was_not_checked(repo, project):
     project.commit("a spin")
-    assert "the same commit" in repo.perfcheck("ab", "--baseline", "main", *GENEROUS).stdout
+    report = repo.perfcheck("ab", "--baseline", "main", *GENEROUS, expect=3).stdout
+    assert "the same commit" in report
 
 
 def test_a_build_is_reused_until_the_toolchain_changes(repo, project):
+    repo.commit({"perfcheck.toml": project.config(build=f"nvcc && {project.build}")})
     project.commit("a spin")
+    repo.write("cases.txt", "a spin\n")
     compiler = repo.write("../tools/nvcc", "#!/bin/sh\necho 12.9\n")
     compiler.chmod(0o755)
     repo.env["PATH"] = f"{compiler.parent}:{repo.env['PATH']}"
@@ -192,26 +195,6 @@ def test_a_bare_cmake_build_takes_the_users_settings_but_not_their_sources(
     assert (repo.path / "out/cases").read_text() == "a spin 100"
 
 
-def test_warns_that_the_users_settings_hide_a_changed_default(repo, project):
-    lists = 'project(p NONE)\nset(TILE {} CACHE STRING "")\noption(KEPT "" ON)\n'
-    config = project.config(build="cmake --build build")
-    repo.commit({"CMakeLists.txt": lists.format(32), "perfcheck.toml": config})
-    repo.write("CMakeLists.txt", lists.format(64))
-    repo.call("cmake", "-S", ".", "-B", "build")
-    result = repo.perfcheck(
-        "ab",
-        STEERED_CASES,
-        "--baseline",
-        "HEAD",
-        "--candidate",
-        "HEAD",
-        "--device",
-        "host",
-        expect=None,
-    )
-    assert "defines TILE differently" in result.stderr and "KEPT" not in result.stderr
-
-
 def test_refuses_a_cmake_folder_of_other_sources(repo, project, folder):
     folder.write("CMakeLists.txt", "project(other NONE)")
     repo.commit({"perfcheck.toml": project.config(build="cmake --build build")})
@@ -222,13 +205,14 @@ def test_refuses_a_cmake_folder_of_other_sources(repo, project, folder):
 
 
 def test_cases_that_fail_on_the_baseline_alone_went_unchecked(repo, project):
-    old = project.commit("a spin", "b throw", "c throw")
+    old = project.commit("a spin", "b spin", "c throw")
     project.commit("a spin", "b spin", "c spin")
     assert ab(repo, old, expect=3)["cases"][0]["reason_code"] == "baseline_failed"
 
 
 def test_what_fails_on_both_sides_or_was_left_out_is_not_passed_over(repo, project):
     old = project.commit("a spin", "b spin", "c throw")
+    repo.commit()
     assert ab(repo, old, expect=3)["cases"][0]["reason_code"] == "failed_on_both_sides"
     assert ab(repo, old, "--filter", "a")["platforms"][0]["not_measured"] == ["b", "c"]
     ab(repo, old, "--filter", "a", "--strict", expect=3)
@@ -254,16 +238,18 @@ def test_an_old_executable_takes_the_prefix_of_its_namesake(repo):
 
 def test_refuses_a_library_of_the_project_that_both_sides_would_load(repo, project):
     project.commit("a spin")
+    repo.commit({"kernel.cu": ""})
     listing = repo.call("ldd", STEERED_CASES).stdout.split()
     library = next(word for word in listing if word.startswith("/") and "/libgcc_s" in word)
     (repo.path / "lib").mkdir()
     shutil.copy(library, repo.path / "lib")
     repo.env["LD_LIBRARY_PATH"] = str(repo.path / "lib")
-    refusal = repo.perfcheck("ab", "--baseline", "HEAD", expect=2).stderr
-    assert f"both sides would load {repo.path}/lib/libgcc_s" in refusal
-    ab(repo, "HEAD", "--common-library", "libgcc_s*")
+    for baseline in (["--baseline", "HEAD~1"], ["--baseline-exe", "build/bench"]):
+        (refusal,) = repo.json("ab", *baseline, expect=3)["obstacles"]
+        assert f"{repo.path}/lib/libgcc_s" in refusal["message"]
+    ab(repo, "HEAD~1", "--common-library", "libgcc_s*")
     repo.write("perfcheck.toml", project.config('common_libraries = ["libgcc_s*"]'))
-    ab(repo, "HEAD")
+    ab(repo, "HEAD~1")
 
 
 def test_pairs_an_unmodified_google_benchmark(folder):

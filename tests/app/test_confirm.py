@@ -164,9 +164,10 @@ def test_uncommitted_changes_are_not_cleared_by_later_ones(repo, project):
     repo.write("cases.txt", "a spin 100")
     store_night(repo, "a spin 100")
     repo.write("cases.txt", "a spin 51")
+    compare(repo, "--confirm", expect=3)
+    repo.write("cases.txt", "a spin 100")
     report = repo.perfcheck("compare", "--baseline", "main", "--confirm", *GENEROUS, expect=1)
     assert "this tree has changed since" in " ".join(report.stdout.split())
-    repo.write("cases.txt", "a spin 100")
     repo.perfcheck("run", "--rounds", "3")
     assert case(compare(repo, "--confirm", expect=1), "a")["paired"]
 

@@ -230,6 +230,7 @@ def test_each_commit_imports_its_own_python_code(repo, tmp_path, way):
 
 def test_samples_that_differ_by_design_are_no_noise(repo):
     old = repo.commit({"perfcheck.toml": printing(["cat", "times"]), "times": "100\n300\n900\n"})
+    repo.commit()
     assert change_in_pairs(repo, "--baseline", old, expect=0) == [0]
     repo.write("times", "115\n345\n1035\n")
     assert change_in_pairs(repo, "--baseline", old, expect=1) == [pytest.approx(0.15)]
@@ -239,6 +240,7 @@ def test_both_sides_share_a_folder_outside_the_repository(repo, tmp_path):
     (tmp_path / "times").write_text("100")
     config = printing(["cat", "times"], f'cwd = "{tmp_path}"')
     old = repo.commit({"perfcheck.toml": config, "times": "10"})
+    repo.commit()
     assert change_in_pairs(repo, "--baseline", old, expect=0) == [0]
 
 

@@ -8,6 +8,7 @@ NO_GPU = {"CUDA_VISIBLE_DEVICES": "-1"}
 
 
 def test_a_run_is_stored_with_its_keys(repo):
+    repo.commit({".gitignore": "bench*"})
     result = repo.perfcheck("run", "--device", "host", steered(repo, ["a spin 50"]))
     [run] = stored_runs(repo)
     assert (run["commit"], run["branch"]) == (repo.git("rev-parse", "HEAD"), "main")

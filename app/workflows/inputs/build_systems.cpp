@@ -118,14 +118,8 @@ std::optional<path_set> sources_behind(const std::filesystem::path& binary, cons
                                          : exists(*folder / "build.ninja")
                                              ? prerequisites_from_ninja(*folder, binary)
                                              : prerequisites_from_cmake(*folder, binary);
+  if (!needed) return is_current_for_make(binary, tree) ? std::optional{path_set{}} : std::nullopt;
   path_set behind;
-  if (!needed) {
-    if (!is_current_for_make(binary, tree)) return std::nullopt;
-    // A Makefile that was written by hand often leaves headers out.
-    std::ranges::copy_if(sources, std::inserter(behind, behind.end()),
-                         [&](const auto& source) { return mentions(binary, source); });
-    return behind;
-  }
   for (const std::filesystem::path& file : *needed) {
     std::error_code gone;
     if (const auto source = weakly_canonical(file, gone); sources.contains(source))

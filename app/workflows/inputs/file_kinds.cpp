@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <re2/re2.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
@@ -83,6 +84,10 @@ bool is_code(const std::filesystem::path& file) {
          RE2::PartialMatch(file.native(), script);
 }
 
+bool is_script(const std::filesystem::path& file) {
+  return access(file.c_str(), X_OK) == 0 && is_text(file);
+}
+
 bool is_documentation(const std::filesystem::path& file) {
   static const RE2 name{R"((?i)(?:README|LICEN[CS]E|CHANGELOG|NOTICE|AUTHORS|\.git).*|)"
                         R"(.*\.(?:md|rst|adoc|png|jpg|svg|pdf))"};
@@ -101,15 +106,21 @@ bool is_in_cache(const std::filesystem::path& path) {
 bool is_machinery(const std::filesystem::path& file) {
   static const RE2 kind{
       R"(^/(?:etc|proc|sys|dev|var/(?:cache|lib/(?:sss|dpkg)))/|/\.git(?:/|$)|)"
-      R"(^/usr/.*/(?:locale|zoneinfo|gconv|terminfo|nvidia)/.*[^0-9o]$|)"
+      R"(^/usr/(?:share|lib\w*(?:/[\w-]+)?)/(?:locale|zoneinfo|gconv|terminfo|nvidia)/|)"
       R"(/lib(?:cuda|nvidia-[^/]*|cupti|nvperf_\w+|pcsamplingutil|perfcheck_tracer)\.so[^/]*$)"};
   return RE2::PartialMatch(file.native(), kind);
 }
 
 bool is_installed_by_system(const std::filesystem::path& file) {
   static const RE2 place{R"(^/(?:usr/(?:bin|sbin|lib\w*|share|include|local/cuda[^/]*)|bin|sbin|)"
-                         R"(lib\w*|nix|opt/nvidia)/|/lib/python3[^/]*/)"};
+                         R"(lib\w*|nix|opt/nvidia)/|/lib/python3[^/]*/|/(?:bin/|lib)python3[^/]*$|)"
+                         R"(/\.(?:pyenv|rustup)/)"};
   return RE2::PartialMatch(file.native(), place);
+}
+
+bool is_named_for_outputs(const std::filesystem::path& folder) {
+  static const RE2 name{R"(_?build(?:[-_].*)?|cmake-build-.*|_skbuild|dist|__editable__.*)"};
+  return RE2::FullMatch(folder.filename().native(), name);
 }
 
 std::optional<std::filesystem::path> build_folder_of(const std::filesystem::path& file) {
@@ -141,12 +152,21 @@ std::string stamp_of(const std::filesystem::path& path) {
   return fmt::format("{} {}.{}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
 }
 
-bool mentions(const std::filesystem::path& binary, const std::filesystem::path& source) {
-  const mapped_file mapped{binary};
-  const std::string name = source.filename().string() + '\0';
-  return std::ranges::any_of(std::string_view{"/\0", 2}, [&](char before) {
-    return mapped.bytes().find(before + name) != std::string_view::npos;
-  });
+path_set sources_named_in(const std::filesystem::path& binary, const path_set& sources) {
+  // nvcc compiles x.cu as tmpxft_0000_0-6_x.cudafe1.cpp.
+  static const RE2 from_nvcc{R"(tmpxft_\w+-\d+_(.*?)(?:\.compute_\w+)?\.cudafe1\.cpp)"};
+  const elf_file file{binary};
+  const elf_symbol_table symbols = file.symbols();
+  std::set<std::string> names;
+  for (std::size_t i = 0; i < symbols.size(); ++i) {
+    if (ELF64_ST_TYPE(symbols[i].entry.st_info) != STT_FILE) continue;
+    const std::string name = std::filesystem::path{symbols[i].name}.filename();
+    std::string stem;
+    names.insert(RE2::FullMatch(name, from_nvcc, &stem) ? stem + ".cu" : name);
+  }
+  path_set named = sources;
+  std::erase_if(named, [&](const auto& source) { return !names.contains(source.filename()); });
+  return named;
 }
 
 }  // namespace perfcheck

@@ -4,6 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "support/file_watch.hpp"
+
 // What can be told of a file from its path and its bytes.
 namespace perfcheck {
 
@@ -17,7 +19,8 @@ bool is_compiled(const std::filesystem::path& file);  // machine code or bytecod
 bool is_text(const std::filesystem::path& file);
 bool is_compiled_source(const std::filesystem::path& file);  // C, C++, CUDA and the like
 bool is_build_script(const std::filesystem::path& file);
-bool is_code(const std::filesystem::path& file);  // either of those, or a script
+bool is_code(const std::filesystem::path& file);    // either of those, or a script
+bool is_script(const std::filesystem::path& file);  // text that can be executed
 bool is_documentation(const std::filesystem::path& file);
 
 // Of a compiler or a tool.
@@ -27,6 +30,7 @@ bool is_machinery(const std::filesystem::path& file);
 // Where the operating system's packages and the CUDA toolkit install.
 bool is_installed_by_system(const std::filesystem::path& file);
 
+bool is_named_for_outputs(const std::filesystem::path& folder);  // such as `build` or `dist`
 // The nearest folder above `file` that CMake, Meson or Cargo keeps, and so keeps up to date.
 std::optional<std::filesystem::path> build_folder_of(const std::filesystem::path& file);
 
@@ -35,7 +39,7 @@ std::string content_digest(const std::filesystem::path& file);
 // Changes when the file does, and needs no reading.
 std::string stamp_of(const std::filesystem::path& path);
 
-// Whether a binary names a source file, as its symbols and debugging information do.
-bool mentions(const std::filesystem::path& binary, const std::filesystem::path& source);
+// Those of `sources` that a binary was compiled from, as far as its symbol table tells.
+path_set sources_named_in(const std::filesystem::path& binary, const path_set& sources);
 
 }  // namespace perfcheck

@@ -67,6 +67,18 @@ std::optional<std::filesystem::path> site_folder_of(const std::filesystem::path&
   return std::nullopt;
 }
 
+bool is_in_python_environment(const std::filesystem::path& file) {
+  if (site_folder_of(file)) return true;
+  for (auto folder = file.parent_path(); folder.has_relative_path();
+       folder = folder.parent_path()) {
+    std::error_code unreachable;
+    if (exists(folder / ".git", unreachable)) return false;  // a project may lie in one
+    if (exists(folder / "pyvenv.cfg", unreachable) || exists(folder / "conda-meta", unreachable))
+      return true;
+  }
+  return false;
+}
+
 const python_packages::site_index& python_packages::index_of(
     const std::filesystem::path& site) const {
   const auto [entry, is_new] = sites_.try_emplace(site);

@@ -60,7 +60,7 @@ class input_sorter {
     if (const python_package* package = tree_.packages().owner_of(file))
       return tree_.owns(*package) ||
              (place_ != nullptr && is_within(package->origin, place_->checkout));
-    if (site_folder_of(file)) return false;
+    if (is_in_python_environment(file)) return false;
     if (place_ != nullptr) return place_->holds_own(file);
     if (tree_.tracked().contains(file) || tree_.builds().at(tree_ledger::made).contains(file))
       return true;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "app/workflows/inputs/build_systems.hpp"
 #include "app/workflows/inputs/cmake_defaults.hpp"
@@ -22,24 +23,38 @@ bool is_newer(const std::filesystem::path& one, const std::filesystem::path& oth
   return !absent && time > last_write_time(other, absent);
 }
 
-// Whether git has ever stored each file's content.
-std::vector<bool> are_known_to_git(const repository& git,
-                                   const std::vector<std::filesystem::path>& files) {
+// For each file, the id under which git has stored that content; empty if it never has.
+std::vector<std::string> ids_known_to_git(const repository& git,
+                                          const std::vector<std::filesystem::path>& files) {
   std::string paths;
   for (const std::filesystem::path& file : files) paths += file.native() + "\n";
   const process_result ids = git.run({"hash-object", "--no-filters", "--stdin-paths"}, paths);
   // A partial clone would ask its remote for each object that it lacks.
   const process_result answers =
-      git.run({"-c", "protocol.allow=never", "cat-file", "--batch-check"}, ids.out);
-  std::vector<bool> known;
-  for (const std::string& line : split(answers.out, '\n')) known.push_back(!line.ends_with("ing"));
+      git.run({"-c", "protocol.allow=never", "cat-file", "--batch-check=%(objectname)"}, ids.out);
+  std::vector<std::string> known = split(answers.out, '\n');
+  for (std::string& id : known) id = id.ends_with("missing") ? "" : id;
   known.resize(files.size());
   return known;
 }
 
+// Where the history last had this content, if a file is tracked there now.
+std::optional<std::filesystem::path> tracked_place_of(const std::string& id,
+                                                      const working_tree& tree) {
+  const process_result log =
+      tree.here().git->run({"log", "-1", "--no-show-signature", "--format=", "--name-only", "-z",
+                            "--find-object=" + id});
+  for (const std::string& name : split(log.out, '\0')) {
+    if (tree.tracked().contains(tree.root() / name)) return tree.root() / name;
+  }
+  return std::nullopt;
+}
+
 std::string stale_copy_among(const working_tree& tree, const path_set& files) {
   for (const auto& [copy, original] : copies_among(tree, files)) {
-    if (!is_code(original) || content_digest(copy) == content_digest(original)) continue;
+    if ((!is_code(original) && !is_script(original)) ||
+        content_digest(copy) == content_digest(original))
+      continue;
     return fmt::format(
         "{} is a copy of another version of {}; install the project again, or as an editable "
         "package (`pip install -e .`); {}",
@@ -68,36 +83,38 @@ path_set sources_changed_after(const working_tree& tree, const std::filesystem::
   return newer;
 }
 
+// Whether its place alone says so. Elsewhere, a binary is the project's if it names a source.
 bool is_built_from_tree(const working_tree& tree, const std::filesystem::path& file,
-                        const used_files& by) {
-  if (tree.tracked().contains(file) || tree.is_cached(file) || tree.is_foreign(file) ||
-      !is_compiled(file))
-    return false;
+                        const benchmark_program& program) {
   if (tree.packages().owner_of(file) != nullptr || is_configured_from(file, tree.root()))
     return true;
-  if (site_folder_of(file)) return false;
-  const bool is_subject = !is_interpreter(by.program) && file.filename() != bundled_suite_name &&
-                          file == weakly_canonical(by.program.path);
-  return (tree.holds(file) && !exists(file.parent_path() / "../pyvenv.cfg")) ||
-         (is_subject && !by.program.was_on_path);
+  if (is_in_python_environment(file)) return false;
+  return tree.holds(file) || (!is_interpreter(program) && !program.was_on_path &&
+                              file == weakly_canonical(program.path));
 }
 
 std::string stale_binary_of(const working_tree& tree, const used_files& program,
                             const std::vector<std::string>& common) {
   std::vector<std::filesystem::path> binaries;
   for (const std::filesystem::path& file : program.uses.inputs()) {
-    if (!is_common(file, common) && is_built_from_tree(tree, file, program))
+    if (!tree.tracked().contains(file) && !tree.is_foreign(file) && !tree.is_cached(file) &&
+        !is_machinery(file) && !is_common(file, common) && is_compiled(file) &&
+        (file.filename() != bundled_suite_name || is_configured_from(file, tree.root())))
       binaries.push_back(file);
   }
   std::ranges::sort(binaries, is_newer);
+  bool has_newer = false;
   for (const std::filesystem::path& binary : binaries) {
+    const bool is_projects = is_built_from_tree(tree, binary, program.program);
+    if (!is_projects && is_in_python_environment(binary)) continue;
+    const bool is_newest = is_projects && !std::exchange(has_newer, true);
     path_set sources = sources_changed_after(tree, binary);
     if (sources.empty()) continue;
-    if (const auto own = sources_behind(binary, sources, tree)) {
+    if (const auto own = is_projects ? sources_behind(binary, sources, tree) : std::nullopt) {
       sources = *own;
-    } else if (binary != binaries.front()) {
+    } else if (!is_newest) {
       // With no build system to ask, the newest binary may be all that the change was for.
-      std::erase_if(sources, [&](const auto& source) { return !mentions(binary, source); });
+      sources = sources_named_in(binary, sources);
     }
     if (sources.empty()) continue;
     return fmt::format(
@@ -132,27 +149,30 @@ std::map<std::filesystem::path, std::filesystem::path> copies_among(const workin
                                                                     const path_set& files) {
   std::map<std::filesystem::path, std::filesystem::path> copies;
   std::vector<std::filesystem::path> unlike;
-  for (const std::filesystem::path& file : files) {
-    const std::vector<std::filesystem::path> namesakes = tree.namesakes_of(file);
-    if (namesakes.empty() || tree.tracked().contains(file) || tree.is_foreign(file) ||
-        tree.is_cached(file) || is_machinery(file))
+  for (const std::filesystem::path& file : tree.here().git ? files : path_set{}) {
+    if (tree.tracked().contains(file) || tree.is_foreign(file) || tree.is_cached(file) ||
+        is_machinery(file))
       continue;
+    const std::vector<std::filesystem::path> namesakes = tree.namesakes_of(file);
+    // A script is often installed under another name.
+    if (namesakes.empty() && !is_script(file)) continue;
     const std::string digest = content_digest(file);
-    const std::filesystem::path& nearest = namesakes.front();
-    const auto site = site_folder_of(file);
     // An installer may rewrite a file, as to put a version in it.
-    if (tree.packages().owner_of(file) != nullptr &&
-        nearest.native().ends_with(file.native().substr(site->native().size()))) {
-      if (is_newer(nearest, file) || content_digest(nearest) == digest) copies[file] = nearest;
+    if (tree.packages().owner_of(file) != nullptr && !namesakes.empty() &&
+        namesakes[0].native().ends_with(
+            file.native().substr(site_folder_of(file)->native().size()))) {
+      if (is_newer(namesakes[0], file) || content_digest(namesakes[0]) == digest)
+        copies[file] = namesakes[0];
     } else if (std::error_code gone; file_size(file, gone) > 1) {
       const auto same = std::ranges::find(namesakes, digest, content_digest);
       same != namesakes.end() ? void(copies[file] = *same) : unlike.push_back(file);
     }
   }
   if (unlike.empty()) return copies;
-  const std::vector<bool> known = are_known_to_git(*tree.here().git, unlike);
+  const std::vector<std::string> ids = ids_known_to_git(*tree.here().git, unlike);
   for (std::size_t i = 0; i < unlike.size(); ++i) {
-    if (known[i]) copies[unlike[i]] = tree.namesakes_of(unlike[i]).front();
+    if (ids[i].empty()) continue;
+    if (const auto original = tracked_place_of(ids[i], tree)) copies[unlike[i]] = *original;
   }
   return copies;
 }

@@ -75,6 +75,9 @@ bool working_tree::is_untracked(const std::filesystem::path& path) const {
 bool working_tree::was_built(const std::filesystem::path& file) const {
   if (tracked_.contains(file)) return false;
   if (builds_.at(tree_ledger::made).contains(file)) return true;
+  for (auto each = file.parent_path(); holds(each) && each != root_; each = each.parent_path()) {
+    if (is_named_for_outputs(each) && !tracks_below(each) && !site_folder_of(each)) return true;
+  }
   const auto folder = build_folder_of(file);
   return folder && !tracks_below(*folder);
 }
@@ -87,10 +90,9 @@ bool working_tree::holds_outputs(const std::filesystem::path& path) const {
 }
 
 bool working_tree::is_untracked_source(const std::filesystem::path& file) const {
-  return holds(file) && !tracked_.contains(file) && !is_cached(file) && !site_folder_of(file) &&
-         file.filename() != "pyvenv.cfg" && !exists(file.parent_path() / "../pyvenv.cfg") &&
-         file.filename() != config_file_name && is_regular_file(file) && is_text(file) &&
-         !was_built(file) && is_untracked(file);
+  return holds(file) && !tracked_.contains(file) && !is_cached(file) &&
+         !is_in_python_environment(file) && file.filename() != config_file_name &&
+         is_regular_file(file) && is_text(file) && !was_built(file) && is_untracked(file);
 }
 
 bool working_tree::is_cached(const std::filesystem::path& file) const {
@@ -108,7 +110,7 @@ bool working_tree::owns(const python_package& package) const {
 
 bool working_tree::is_foreign(const std::filesystem::path& file) const {
   if (const python_package* package = packages_.owner_of(file)) return !owns(*package);
-  return !site_folder_of(file) && is_installed_by_system(file);
+  return !site_folder_of(file) && !holds(file) && is_installed_by_system(file);
 }
 
 std::vector<std::filesystem::path> working_tree::namesakes_of(

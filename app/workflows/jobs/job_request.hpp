@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -15,9 +16,9 @@ inline command_words followed_by(command_words first, const command_words& more)
   return first;
 }
 
-// Right after the command's name, as its words may have a `--`.
+// Before any `--`, after which the words are a program's.
 inline command_words with_flags(command_words command, const command_words& flags) {
-  command.insert(command.begin() + 1, flags.begin(), flags.end());
+  command.insert(std::ranges::find(command, "--"), flags.begin(), flags.end());
   return command;
 }
 

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "app/project/work_folder.hpp"
+#include "app/workflows/inputs/cmake_defaults.hpp"
 #include "app/workflows/inputs/file_kinds.hpp"
 #include "app/workflows/inputs/tree_build.hpp"
 #include "app/workflows/paired/builds/commit_build.hpp"
@@ -60,6 +61,7 @@ std::string left_over_in(const working_tree& tree, const cached_build& peer,
                          const std::string& peer_commit) {
   if (std::ranges::any_of(peer.pythons, &python_environment::is_behind_launcher))
     return "its Python starts through a launcher, which the baseline's does not";
+  if (configured_cmake_folder(tree.here())) return "";  // its settings are the peer's too
   const built_place& place = peer.place;
   bool keeps_outputs = false;
   for (const auto& [path, nothing] : place.record.at(place_ledger::made)) {
@@ -67,8 +69,8 @@ std::string left_over_in(const working_tree& tree, const cached_build& peer,
     const auto inner = std::filesystem::path{path}.lexically_relative(place.checkout);
     const std::filesystem::path users = tree.root() / inner;
     if (!is_regular_file(users) || tree.tracked().contains(users) || tree.is_cached(users) ||
-        site_folder_of(users) || exists(users.parent_path() / "../pyvenv.cfg") ||
-        build_folder_of(users) || (is_text(users) && !is_code(users) && users.has_extension()))
+        is_in_python_environment(users) || build_folder_of(users) ||
+        (is_text(users) && !is_code(users) && users.has_extension()))
       continue;
     if (!was_built_like_today(tree, users))
       return inner.string() + " is left from a build with other variables or settings";
@@ -131,7 +133,11 @@ std::shared_ptr<const cached_build> build_cache::build_tree_like(const cached_bu
   path_set edits = tree.changed_since("HEAD");
   for (const std::string& name :
        split(here_.git->output({"ls-files", "-z", "--others", "--exclude-standard"}), '\0')) {
-    if (tree.is_untracked_source(tree.root() / name)) edits.insert(tree.root() / name);
+    const std::filesystem::path file = tree.root() / name;
+    if (is_regular_file(file) && !tree.was_built(file) && !tree.is_cached(file) &&
+        !is_in_python_environment(file) &&
+        !peer.place.record.at(place_ledger::made).contains(peer.place.checkout / name))
+      edits.insert(file);
   }
   return built = build_with(tree, *here_.git->resolve("HEAD"), here_.config, edits);
 }

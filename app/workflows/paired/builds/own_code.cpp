@@ -125,21 +125,24 @@ class borrowing_check {
     if (has_another_maker && (by_programs_.contains(file) || is_code(file) || is_compiled(file)))
       refuse(file, "made by the other side's build", own_copy_advice + unless_common(file));
     const bool is_packaged = tree_.packages().owner_of(file) != nullptr;
-    if (site_folder_of(file) && !is_packaged) return;
+    if (is_in_python_environment(file) && !is_packaged) return;
     if (is_compiled(file)) {
       const auto source = std::ranges::find_if(changed_, [](const fs::path& each) {
         return is_compiled_source(each) || is_build_script(each);
       });
-      const bool is_projects = is_in_project || is_packaged || is_cached_by_name(file, tree_);
+      const bool is_projects = is_in_project || is_packaged || is_cached_by_name(file, tree_) ||
+                               (!tree_.is_cached(file) && was_compiled_from_change(file));
       if (made_names_.contains(library_name(file)) && by_programs_.contains(file))
         refuse(file, "not the one that its own build made", own_copy_advice + unless_common(file));
-      if (source != changed_.end() && is_projects && !is_in_environment(file)) {
+      if (source != changed_.end() && is_projects) {
         refuse(file, "the same for both sides, though " + shown(*source) + " differs",
                own_copy_advice + unless_common(file));
       }
-    } else if (is_in_project) {
+    } else {
       const auto is_its_source = [&](const fs::path& each) {
-        return each.stem() == file.stem() || each.stem() == file.filename();
+        if (!is_in_project) return is_script(file) && content_digest(each) == content_digest(file);
+        return each.stem() == file.stem() || each.stem() == file.filename() ||
+               (tree_.holds(file) && tree_.was_built(file)) || (is_code(each) && is_script(file));
       };
       if (const auto source = std::ranges::find_if(unread_, is_its_source); source != unread_.end())
         refuse(file, "perhaps generated from " + shown(*source),
@@ -147,12 +150,14 @@ class borrowing_check {
     }
   }
 
-  // Such as the interpreter or the libraries of a conda environment that lies in the tree.
-  bool is_in_environment(const fs::path& file) const {
-    return !site_folder_of(file) &&
-           std::ranges::any_of(side_.build->pythons, [&](const python_environment& python) {
-             return is_within(file, python.prefix);
-           });
+  // Without `build`, a binary that was made after a source had changed is likely made of it.
+  bool was_compiled_from_change(const fs::path& binary) const {
+    const auto came_before = [&](const fs::path& source) {
+      std::error_code gone;
+      return is_compiled_source(source) && last_write_time(source, gone) <= last_write_time(binary);
+    };
+    return !sources_named_in(binary, changed_).empty() ||
+           (side_.build->config.build.empty() && std::ranges::any_of(unread_, came_before));
   }
 
   void check_program(const used_files& used) const {

@@ -16,9 +16,7 @@ constexpr std::size_t most_files_in_a_copy = 2000;
 
 bool is_no_input(const fs::path& path, const working_tree& tree) {
   static const RE2 output_file{R"(.*\.(?:o|obj|d|pyc|gcda))"};
-  static const RE2 output_folder{
-      R"(_?build(?:[-_].*)?|cmake-build-.*|_skbuild|dist|__editable__.*|)"
-      R"(\.git|\.perfcheck|perfcheck-results.*)"};
+  static const RE2 own_folder{R"(\.git|\.perfcheck|perfcheck-results.*)"};
   if (tree.is_cached(path) || tree.builds().at(tree_ledger::made).contains(path) ||
       path.native().starts_with(tree.here().database_path.native()))
     return true;
@@ -28,7 +26,8 @@ bool is_no_input(const fs::path& path, const working_tree& tree) {
   // A Python environment gets a counterpart of its own.
   if (has("pyvenv.cfg") || has("conda-meta") || has(".rustc_info.json") || has("meson-private"))
     return true;
-  if (!has("CMakeCache.txt")) return RE2::FullMatch(path.filename().native(), output_folder);
+  if (!has("CMakeCache.txt"))
+    return is_named_for_outputs(path) || RE2::FullMatch(path.filename().native(), own_folder);
   const fs::path sources =
       read_cmake_cache(path / "CMakeCache.txt")["CMAKE_HOME_DIRECTORY:INTERNAL"];
   return tree.tracks_below(weakly_canonical(sources, unreadable));
