@@ -116,8 +116,8 @@ def test_uncommitted_changes_are_judged_against_their_commit_and_are_no_baseline
     commit = gate.nights(100, 110)[-1]
     gate.measure(55, dirty=True)
     gate.row(expect=1)  # the tree is clean, so that run is of other code
-    gate.repo.write("edit", "")
-    gate.repo.git("add", "edit")
+    gate.sandbox.write("edit", "")
+    gate.sandbox.git("add", "edit")
     row = gate.row(expect=0)
     assert (row["verdict"], row["baseline_commit"], row["change"]) == (
         "improved",

@@ -61,7 +61,9 @@ def cost(options: argparse.Namespace, name: str, most: float | None, *arguments:
     (inputs,) = run["inputs"]
     names = [f"{each['name']} {each.get('version', '')}".strip() for each in inputs["dependencies"]]
     say(f"{len(names)} dependencies: {', '.join(names)}")
-    say(f"notes: {run['notes']}; the same inputs: {project.compare()['platforms'][0]['same_binaries']}")
+    say(
+        f"notes: {run['notes']}; the same inputs: {project.compare()['platforms'][0]['same_binaries']}"
+    )
     for prefix, times in seconds.items():
         say(f"{prefix.name}: {' '.join(f'{each:.2f}' for each in times)} s")
     before, after = (statistics.median(times) for times in seconds.values())
@@ -107,7 +109,9 @@ def python_project(options: argparse.Namespace) -> bool:
     say(f"{night.stdout[-4000:]}{night.stderr[-1500:]}the night took {project.seconds:.0f} s")
     rows = json.loads((project.path / "perfcheck-results/comparison.json").read_text())["cases"]
     step = next(row for row in rows if row["name"] == "train/step")
-    found = json.loads(project.perfcheck("bisect", "train/step", "--good", good, "--format", "json"))
+    found = json.loads(
+        project.perfcheck("bisect", "train/step", "--good", good, "--format", "json")
+    )
     say(f"bisect took {project.seconds:.0f} s")
     installed = (site / "layers/__init__.py").read_text()
     confirmed = (night.returncode, step["reason_code"]) == (1, "paired_slower")

@@ -43,7 +43,9 @@ def test_what_old_runs_kept_is_exported_but_not_reported_and_can_be_purged(repo)
             {"type": "end", "cases": 2},
         ]
         repo.perfcheck("import", repo.write("../run.jsonl", "\n".join(map(json.dumps, lines))))
-    outputs = [f"--output={kind}=perfcheck-results/{kind}" for kind in ("json", "junit", "markdown")]
+    outputs = [
+        f"--output={kind}=perfcheck-results/{kind}" for kind in ("json", "junit", "markdown")
+    ]
     table = repo.perfcheck("compare", "--baseline", "main", *outputs, expect=1).stdout
     assert "exited with status 1" in table and "Hush" not in table
     repo.perfcheck("report", "--output", "perfcheck-results/page.html")

@@ -67,6 +67,12 @@ std::optional<std::filesystem::path> site_folder_of(const std::filesystem::path&
   return std::nullopt;
 }
 
+bool is_package_metadata(const std::filesystem::path& file) {
+  static const RE2 name{R"(\.(?:dist|egg)-info(?:/|$)|-packages/[^/]*\.pth$|/pyvenv\.cfg$|)"
+                        R"(/__editable__\w*\.py$|-packages/_\w+_editable\.py$)"};
+  return RE2::PartialMatch(file.native(), name);
+}
+
 bool is_in_python_environment(const std::filesystem::path& file) {
   if (site_folder_of(file)) return true;
   for (auto folder = file.parent_path(); folder.has_relative_path();

@@ -24,6 +24,9 @@ std::string normal_package_name(std::string name);
 // The `site-packages` or `dist-packages` above a file.
 std::optional<std::filesystem::path> site_folder_of(const std::filesystem::path& file);
 
+// What only tells Python which packages there are, and where.
+bool is_package_metadata(const std::filesystem::path& file);
+
 // Whether it is anywhere in a virtual or a conda environment, or in a site folder.
 bool is_in_python_environment(const std::filesystem::path& file);
 

@@ -70,11 +70,9 @@ class input_sorter {
   }
 
   void add(const std::filesystem::path& file, std::map<std::string, std::string>& binaries) {
-    static const RE2 metadata{
-        R"(\.(?:dist|egg)-info(?:/|$)|\.pth$|/pyvenv\.cfg$|/__editable__\w*\.py$)"};
     static const RE2 library{R"((.*\.so)(?:\.([\d.]+))?)"};
     const bool is_in_place = place_ != nullptr && is_within(file, place_->folder);
-    if (RE2::PartialMatch(file.native(), metadata) ||
+    if (is_package_metadata(file) ||
         (is_in_place
              ? is_in_cache(file.lexically_relative(place_->folder))
              : !tree_.tracked().contains(file) && (is_machinery(file) || tree_.is_cached(file))))

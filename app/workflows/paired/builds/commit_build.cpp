@@ -1,8 +1,6 @@
 #include "app/workflows/paired/builds/commit_build.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 
@@ -36,36 +34,31 @@ std::string first_error_line(const std::string& log) {
                      trim(without_secrets(error == lines.end() ? lines.back() : *error)));
 }
 
-// Where the file system keeps no date of birth, the last change serves.
-std::optional<std::pair<std::int64_t, std::int64_t>> birth_of(const fs::path& path) {
-  struct statx status {};
-  if (statx(AT_FDCWD, path.c_str(), AT_SYMLINK_NOFOLLOW, STATX_BTIME | STATX_CTIME, &status) != 0)
-    return std::nullopt;
-  const statx_timestamp time =
-      (status.stx_mask & STATX_BTIME) != 0 ? status.stx_btime : status.stx_ctime;
-  return std::pair{time.tv_sec, time.tv_nsec};
-}
-
-// A build may fill caches, logs and temporary folders. It may not touch the user's tree, an
+// A build may fill caches, logs and folders that it makes. It may not touch the user's tree, an
 // installed package, or any code that was there before it.
-std::function<bool(const fs::path&)> guard_for(const built_place& place, const working_tree& tree) {
-  std::timespec now{};
-  clock_gettime(CLOCK_REALTIME_COARSE, &now);
-  const std::pair<std::int64_t, std::int64_t> start{now.tv_sec, now.tv_nsec};
-  return [&place, &tree, start](const fs::path& path) {
-    if (is_within(path, place.folder) || is_machinery(path) || tree.is_cached(path)) return false;
-    const auto was_there = [&](const fs::path& each) {
-      return birth_of(each).value_or(start) < start;
-    };
-    if (const auto site = site_folder_of(path)) return was_there(*site);
-    if (tree.holds(path))
-      return !path_below(path, fs::temp_directory_path()) ||
-             !tree.holds(weakly_canonical(fs::temp_directory_path()));
-    return was_there(path) &&
-           (is_code(path) ||
-            (is_regular_file(path) && (is_compiled(path) || access(path.c_str(), X_OK) == 0)));
-  };
-}
+class write_guard {
+ public:
+  write_guard(const built_place& place, const working_tree& tree)
+      : place_(place), tree_(tree), temporary_(weakly_canonical(fs::temp_directory_path())) {}
+
+  bool operator()(const fs::path& path) {
+    if (is_within(path, place_.folder) || is_machinery(path) || tree_.is_cached(path) ||
+        created_.wrote(path))
+      return false;
+    if (site_folder_of(path) ||
+        (tree_.holds(path) && !(tree_.holds(temporary_) && is_within(path, temporary_))))
+      return true;
+    std::error_code absent;
+    if (!exists(symlink_status(path, absent))) created_.written.insert(path);
+    return is_regular_file(path, absent) && (is_code(path) || is_script(path) || is_compiled(path));
+  }
+
+ private:
+  const built_place& place_;
+  const working_tree& tree_;
+  fs::path temporary_;
+  file_uses created_;
+};
 
 void check_out(const built_place& place, const build_order& order, const working_tree& tree) {
   const repository& git = *tree.here().git;
@@ -183,7 +176,7 @@ void build_in(built_place& place, const build_order& order, const working_tree& 
     if (order.command.empty()) return note_uses(place, {.is_known = true}, tree);
 
     file_watch watch;
-    watch.forbids_writing = guard_for(place, tree);
+    watch.forbids_writing = write_guard{place, tree};
     const process_result result =
         run_build(prepare_cmake_folder(order.cmake, folder, moved) + moved(order.command), folder,
                   moved.environment(), process_output::capture_tail, watch);

@@ -64,7 +64,7 @@ class borrowing_check {
   void run() const {
     path_set borrowed = all_;
     std::erase_if(borrowed, [&](const fs::path& file) {
-      return place_.holds_own(file) || is_common(file, common_) ||
+      return place_.holds_own(file) || is_common(file, common_) || is_package_metadata(file) ||
              (!tree_.tracked().contains(file) && (tree_.is_foreign(file) || is_machinery(file)));
     });
     for (const fs::path& file : borrowed) check_source(file);
@@ -118,14 +118,14 @@ class borrowing_check {
   void check_output(const fs::path& file) const {
     if (changed_.empty() || tree_.tracked().contains(file) || tree_.is_untracked_source(file))
       return;
+    const bool is_packaged = tree_.packages().owner_of(file) != nullptr;
+    if (is_in_python_environment(file) && !is_packaged) return;
     const bool is_in_project = place_.was_supplied(file) || tree_.holds(file);
     const bool has_another_maker =
         tree_.builds().at(tree_ledger::made).contains(file) ||
         (other_.build && other_.build->place.record.at(place_ledger::made).contains(file));
     if (has_another_maker && (by_programs_.contains(file) || is_code(file) || is_compiled(file)))
       refuse(file, "made by the other side's build", own_copy_advice + unless_common(file));
-    const bool is_packaged = tree_.packages().owner_of(file) != nullptr;
-    if (is_in_python_environment(file) && !is_packaged) return;
     if (is_compiled(file)) {
       const auto source = std::ranges::find_if(changed_, [](const fs::path& each) {
         return is_compiled_source(each) || is_build_script(each);
@@ -172,8 +172,7 @@ class borrowing_check {
           name, shown(*code), unless_common(subject)));
     }
     const bool reads_its_own = std::ranges::any_of(used.uses.inputs(), [&](const fs::path& file) {
-      return place_.holds_own(file) && file.filename() != "pyvenv.cfg" &&
-             file.extension() != ".pth";
+      return place_.holds_own(file) && !is_package_metadata(file);
     });
     if (!reads_its_own && (code != unread_.end() || place_.was_supplied(subject))) {
       throw unchecked_error(fmt::format(
