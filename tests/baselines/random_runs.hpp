@@ -65,7 +65,10 @@ class random_runs {
                             .temperature_c = below(90),
                             .throttle_reasons = {text()}}},
             .notes = {text()},
-            .peak_bytes_per_second = amount()};
+            .peak_bytes_per_second = amount(),
+            .workloads = {{text(), {{text(), text()}}}},
+            .inputs = {{{text()}, text(), {{"d" + text(), {text(), text(), flag()}}}}},
+            .edits = {{text(), text()}}};
   }
 
   case_result result(int position) {
@@ -79,7 +82,8 @@ class random_runs {
                      .batch = 1 + below(50),
                      .bytes = amount(),
                      .operations = amount(),
-                     .median_ns = amount()};
+                     .median_ns = amount(),
+                     .workload = text()};
     for (int i = 0, count = below(4); i < count; ++i) {
       std::vector<float> samples_ns(below(6));
       for (float& sample : samples_ns) sample = static_cast<float>(amount());

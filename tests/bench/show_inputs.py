@@ -61,9 +61,8 @@ def cost(options: argparse.Namespace, name: str, most: float | None, *arguments:
     (inputs,) = run["inputs"]
     names = [f"{each['name']} {each.get('version', '')}".strip() for each in inputs["dependencies"]]
     say(f"{len(names)} dependencies: {', '.join(names)}")
-    say(
-        f"notes: {run['notes']}; the same inputs: {project.compare()['platforms'][0]['same_binaries']}"
-    )
+    (platform,) = project.compare()["platforms"]
+    say(f"notes: {run['notes']}; the same inputs as the run before: {platform['same_binaries']}")
     for prefix, times in seconds.items():
         say(f"{prefix.name}: {' '.join(f'{each:.2f}' for each in times)} s")
     before, after = (statistics.median(times) for times in seconds.values())

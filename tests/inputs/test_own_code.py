@@ -208,3 +208,15 @@ def test_without_ptrace_a_slowdown_is_red_and_no_pair_passes_or_clears(repo):
     unwatched("compare", "--baseline", "main", expect=1)
     repo.env["PROJECT"] = "."
     unwatched("ab", "--baseline", "HEAD~1", expect=1)
+
+
+def test_a_pinned_upgrade_that_both_sides_share_was_not_checked(repo, folder):
+    folder.write("site-packages/dep.py", "T = 2000")
+    repo.env["PYTHONPATH"] = str(folder.path / "site-packages")
+    script = "import dep, os\nprint('k', dep.T + os.getpid() % 10 / 10)"
+    repo.commit({"perfcheck.toml": command(sys.executable, "-S", "bench.py"), "bench.py": script})
+    repo.commit({"requirements.txt": "dep==1.0\nunused==1.0\n"})
+    repo.commit({"requirements.txt": "dep==1.0\nunused==2.0\n"})
+    ab(repo)
+    repo.commit({"requirements.txt": "dep==2.0\nunused==2.0\n"})
+    assert "dep from 1.0 to 2.0" in obstacles(ab(repo, expect=3))["not_own_code"]

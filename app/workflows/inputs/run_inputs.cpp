@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "app/workflows/inputs/build_systems.hpp"
 #include "app/workflows/inputs/file_kinds.hpp"
 #include "app/workflows/inputs/stale_code.hpp"
 #include "support/hash.hpp"
@@ -20,11 +21,16 @@ class input_sorter {
  public:
   input_sorter(const working_tree& tree, const built_place* place) : tree_(tree), place_(place) {}
 
-  program_inputs sort(const path_set& files, std::map<std::string, std::string>& binaries) {
+  program_inputs sort(const path_set& files, const path_set& subjects,
+                      std::map<std::string, std::string>& binaries) {
     own_.clear();
     found_.clear();
     loose_.clear();
-    copies_ = copies_among(tree_, files);
+    also_own_ = subjects;
+    for (const auto& [copy, original] : copies_among(tree_, files)) {
+      if (!tree_.holds(copy) && (place_ == nullptr || !is_within(copy, place_->folder)))
+        also_own_.insert(copy);
+    }
     for (const std::filesystem::path& file : files) add(file, binaries);
     for (const auto& [folder, inner] : loose_) {
       // A data set would fill the database with its names.
@@ -64,7 +70,9 @@ class input_sorter {
     if (place_ != nullptr) return place_->holds_own(file);
     if (tree_.tracked().contains(file) || tree_.builds().at(tree_ledger::made).contains(file))
       return true;
-    return tree_.holds(file) && !is_common(file, tree_.here().config.common_libraries) &&
+    if (!tree_.holds(file))
+      return !tree_.is_foreign(file) && is_configured_from(file, tree_.root());
+    return !is_common(file, tree_.here().config.common_libraries) &&
            (!tree_.here().git || tree_.was_built(file) || tree_.is_untracked(file) ||
             is_compiled(file));
   }
@@ -72,12 +80,13 @@ class input_sorter {
   void add(const std::filesystem::path& file, std::map<std::string, std::string>& binaries) {
     static const RE2 library{R"((.*\.so)(?:\.([\d.]+))?)"};
     const bool is_in_place = place_ != nullptr && is_within(file, place_->folder);
-    if (is_package_metadata(file) ||
-        (is_in_place
-             ? is_in_cache(file.lexically_relative(place_->folder))
-             : !tree_.tracked().contains(file) && (is_machinery(file) || tree_.is_cached(file))))
+    // What is gone by now was a temporary file, such as the runner's plan.
+    if (std::error_code gone; !exists(file, gone) || is_package_metadata(file) ||
+                              (is_in_place ? is_in_cache(file.lexically_relative(place_->folder))
+                                           : !tree_.tracked().contains(file) &&
+                                                 (is_machinery(file) || tree_.is_cached(file))))
       return;
-    if (is_own(file) || (!is_in_place && !tree_.holds(file) && copies_.contains(file))) {
+    if (is_own(file) || also_own_.contains(file)) {
       const bool is_binary = is_compiled(file);
       const std::string digest = is_binary ? hash_file(file) : digest_of(file);
       if (is_binary) binaries.try_emplace(file.filename(), digest);
@@ -111,7 +120,7 @@ class input_sorter {
   const working_tree& tree_;
   const built_place* place_;
   std::map<std::filesystem::path, std::string> digests_;
-  std::map<std::filesystem::path, std::filesystem::path> copies_;
+  path_set also_own_;  // wherever they lie
   std::set<std::string> own_;
   std::map<std::string, dependency> found_;
   std::map<std::filesystem::path, path_set> loose_;  // by folder
@@ -159,14 +168,17 @@ void record_inputs(run_record& run, const std::vector<used_files>& programs,
     return;
   }
   std::map<std::string, file_uses> by_command;
+  path_set subjects;
   for (const used_files& each : programs) {
     file_uses& uses = by_command[each.program.reading ? each.program.reading->name : ""];
     uses.read.merge(each.uses.inputs());
+    const std::filesystem::path subject = weakly_canonical(subject_of(each.program));
+    if (!tree.is_foreign(subject) && !is_in_python_environment(subject)) subjects.insert(subject);
     uses.called_server |= each.uses.called_server;
   }
   input_sorter sorter{tree, place};
   for (const auto& [command, uses] : by_command) {
-    program_inputs own = sorter.sort(uses.read, run.details.binaries);
+    program_inputs own = sorter.sort(uses.read, subjects, run.details.binaries);
     // A server may have read any file of the commit for it.
     if (uses.called_server)
       own.checkout = hash_text(own.checkout + run.header.commit).substr(0, 16);

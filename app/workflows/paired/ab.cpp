@@ -4,6 +4,7 @@
 
 #include "app/project/policy_source.hpp"
 #include "app/workflows/compare/config_changes.hpp"
+#include "app/workflows/paired/pinned_packages.hpp"
 #include "baselines/footprint/causes.hpp"
 #include "baselines/history/branch_runs.hpp"
 #include "baselines/store/database.hpp"
@@ -74,6 +75,11 @@ void measure_ab(comparison& result, const project& here, const ab_request& reque
   }
   if (builds_commits && old.commit == source.commit && !runs.candidate.header.dirty)
     result.obstacles.push_back({obstacle_kind::same_commit});
+  const std::string upgrade =
+      builds_commits
+          ? unmeasured_upgrade(working_tree{here}, runs, request.candidate ? source.commit : "")
+          : "";
+  if (!upgrade.empty()) result.obstacles.push_back({obstacle_kind::not_own_code, {}, upgrade});
   for (const std::filesystem::path& path : baseline.absent) {
     result.obstacles.push_back(
         {obstacle_kind::baseline_unbuildable,

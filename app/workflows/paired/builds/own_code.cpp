@@ -198,6 +198,15 @@ class borrowing_check {
 void refuse_shared_library(const working_tree& tree, const side_files& baseline,
                            const side_files& candidate, const std::vector<std::string>& common) {
   const path_set candidates = inputs_of(candidate);
+  // Pairs that name a commit go into its history.
+  for (const used_files& each :
+       is_full_hash(baseline.commit) ? baseline.programs : std::vector<used_files>{}) {
+    const fs::path subject = weakly_canonical(subject_of(each.program));
+    if (candidates.contains(subject))
+      throw unchecked_error(
+          fmt::format("both sides would run {}; give --baseline-exe a build of {:.10}",
+                      subject.string(), baseline.commit));
+  }
   for (const fs::path& file : inputs_of(baseline)) {
     if (!candidates.contains(file) || file.filename().native().find(".so") == std::string::npos ||
         !tree.holds(file) || site_folder_of(file) || tree.is_cached(file) ||

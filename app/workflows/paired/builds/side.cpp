@@ -11,6 +11,7 @@
 #include "baselines/record/shell_word.hpp"
 #include "baselines/verdict/gate/renames.hpp"
 #include "harness/runner/card_lock.hpp"
+#include "support/secrets.hpp"
 
 namespace perfcheck {
 namespace {
@@ -147,9 +148,10 @@ void refuse_failed_commands(const built_side& side, const suite& unless_failed_i
       return other.name == each.name && !other.listing_failure.empty();
     };
     if (!each.listing_failure.empty() && std::ranges::none_of(unless_failed_in.cases, fails_too)) {
-      throw unbuildable_error(fmt::format(
-          "{} fails{}: {}", each.name,
-          side.build ? fmt::format(" at {:.10}", side.source.commit) : "", each.listing_failure));
+      throw unbuildable_error(
+          fmt::format("{} fails{}: {}", each.name,
+                      side.build ? fmt::format(" at {:.10}", side.source.commit) : "",
+                      without_secrets(each.listing_failure)));
     }
   }
 }
