@@ -1,9 +1,13 @@
 #include "support/file_watch.hpp"
 
 #include <fcntl.h>
+#include <re2/re2.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 
+#include <algorithm>
+#include <array>
+#include <fstream>
 #include <map>
 #include <tuple>
 
@@ -15,6 +19,15 @@
 namespace perfcheck {
 namespace {
 
+// PEP 552 has a kind of bytecode that Python never holds against its source.
+bool is_unchecked_and_older(const std::filesystem::path& bytecode,
+                            const std::filesystem::path& source) {
+  std::error_code absent;
+  if (last_write_time(bytecode, absent) >= last_write_time(source, absent) || absent) return false;
+  std::ifstream header{bytecode, std::ios::binary};
+  return header.seekg(4).get() == 1;
+}
+
 // Python reads `x.cpython-312.pyc` in place of `x.py`. It lies in `__pycache__` beside that, or
 // under PYTHONPYCACHEPREFIX at the source's whole path.
 std::filesystem::path source_or_self(const std::filesystem::path& file) {
@@ -22,9 +35,12 @@ std::filesystem::path source_or_self(const std::filesystem::path& file) {
   const std::string name = file.filename();
   const std::string source = name.substr(0, name.find('.')) + ".py";
   const std::string folder = file.parent_path();
-  if (folder.ends_with("/__pycache__")) return file.parent_path().parent_path() / source;
+  if (folder.ends_with("/__pycache__")) {
+    const std::filesystem::path beside = file.parent_path().parent_path() / source;
+    return is_unchecked_and_older(file, beside) ? file : beside;
+  }
   for (auto at = folder.find('/', 1); at != folder.npos; at = folder.find('/', at + 1)) {
-    const std::filesystem::path mirrored = folder.substr(at) + "/" + source;
+    std::filesystem::path mirrored = folder.substr(at) + "/" + source;
     if (std::error_code absent; exists(mirrored, absent)) return mirrored;
   }
   return file;
@@ -56,6 +72,18 @@ bool has_changed_since(const std::filesystem::path& file, const std::timespec& t
   return stat(file.c_str(), &status) != 0 ||
          std::tie(status.st_ctim.tv_sec, status.st_ctim.tv_nsec) >=
              std::tie(time.tv_sec, time.tv_nsec);
+}
+
+// A server that the program started has ended with it.
+bool still_listens(const std::filesystem::path& server, const std::timespec& start) {
+  if (!server.native().starts_with(':')) {
+    std::error_code absent;
+    return is_socket(server, absent) && !has_changed_since(server, start);
+  }
+  const RE2 listening{server.native() + " 0+:0000 0A "};
+  return std::ranges::any_of(std::array{"/proc/net/tcp", "/proc/net/tcp6"}, [&](const char* table) {
+    return std::filesystem::exists(table) && RE2::PartialMatch(read_file(table), listening);
+  });
 }
 
 }  // namespace
@@ -92,6 +120,7 @@ void watched_process::collect() {
     const auto event = static_cast<watch_event>(entry.front());
     const std::filesystem::path path = entry.substr(1);
     seen.insert(event);
+    if (event == watch_event::connect && still_listens(path, start_)) uses.called_server = true;
     if (event == watch_event::trespass) uses.trespass = path;
     if (event == watch_event::read || event == watch_event::update) {
       std::filesystem::path file = resolved.target_of(source_or_self(path));
@@ -105,7 +134,6 @@ void watched_process::collect() {
     }
   }
   was_hindered_ = seen.contains(watch_event::hindrance);
-  uses.called_server |= seen.contains(watch_event::connect) && !seen.contains(watch_event::listen);
   uses.is_known = (uses.is_known || !watch_.has_watched_) && seen.contains(watch_event::attached) &&
                   !seen.contains(watch_event::blindness);
   watch_.has_watched_ = true;

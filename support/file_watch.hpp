@@ -11,13 +11,16 @@ namespace perfcheck {
 
 using path_set = std::set<std::filesystem::path>;
 
+// Of a name with its folder resolved, and of the file that would change.
+using write_rule = std::function<bool(const std::filesystem::path&, const std::filesystem::path&)>;
+
 // What some processes did with files. Paths are absolute, with their links resolved.
 struct file_uses {
   bool is_known = false;           // they were watched throughout
   path_set read;                   // or executed. Python's bytecode stands for its source
   path_set written;                // or removed
   path_set sought;                 // asked about, whether there or not; as spelt
-  bool called_server = false;      // one on this machine that they had not started
+  bool called_server = false;      // one on this machine that outlasts them
   std::filesystem::path trespass;  // the forbidden write at which one was killed
 
   bool wrote(const std::filesystem::path& file) const;
@@ -29,7 +32,7 @@ struct file_uses {
 class file_watch {
  public:
   bool sees_lookups = false;  // `stat` and its kin too
-  std::function<bool(const std::filesystem::path&)> forbids_writing;
+  write_rule forbids_writing;
 
   const file_uses& uses() const { return uses_; }
   bool has_watched() const { return has_watched_; }

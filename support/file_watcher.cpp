@@ -6,6 +6,7 @@
 #include <linux/audit.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <re2/re2.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/socket.h>
@@ -39,7 +40,6 @@ enum class call_kind {
   make_folder,
   look_up,
   connect,
-  listen,
   trace,
 };
 
@@ -70,7 +70,6 @@ constexpr watched_call watched_calls[]{
     {SYS_faccessat, call_kind::look_up, 1, true},
     {SYS_faccessat2, call_kind::look_up, 1, true},
     {SYS_connect, call_kind::connect},
-    {SYS_listen, call_kind::listen},
     {SYS_ptrace, call_kind::trace},
 #ifdef SYS_open
     {SYS_open, call_kind::open},
@@ -138,23 +137,25 @@ Struct struct_of(pid_t process, std::uint64_t address) {
   return value;
 }
 
-// The system's own services, such as name lookup and the driver's daemons, run no project's code.
-bool is_local_server(pid_t process, std::uint64_t address) {
+// A socket's path, or a port in the hexadecimal of /proc/net; empty for another machine's. The
+// system's own services, such as name lookup and the driver's daemons, run no project's code.
+std::string local_server_at(pid_t process, std::uint64_t address) {
   const auto local = struct_of<sockaddr_un>(process, address);
   if (local.sun_family == AF_UNIX) {
+    static const RE2 service{R"(/run/|/dev/|/var/lib/|nvidia|\.X11)"};
     const std::string path{local.sun_path, strnlen(local.sun_path, sizeof local.sun_path)};
-    const auto mentions = [&](const char* word) { return path.find(word) != path.npos; };
-    return mentions("docker") || mentions("podman") ||
-           !(path.empty() || mentions("/run/") || mentions("/dev/") || mentions("/var/lib/") ||
-             mentions("nvidia") || mentions(".X11"));
+    return RE2::PartialMatch(path, "docker|podman") || !RE2::PartialMatch(path, service) ? path
+                                                                                         : "";
   }
   constexpr std::uint16_t name_service = 53;
   const auto four = struct_of<sockaddr_in>(process, address);
   const auto six = struct_of<sockaddr_in6>(process, address);
-  if (four.sin_port == 0 || ntohs(four.sin_port) == name_service) return false;
-  return four.sin_family == AF_INET
-             ? ntohl(four.sin_addr.s_addr) >> 24 == IN_LOOPBACKNET
-             : six.sin6_family == AF_INET6 && IN6_IS_ADDR_LOOPBACK(&six.sin6_addr);
+  const bool is_local = four.sin_family == AF_INET
+                            ? ntohl(four.sin_addr.s_addr) >> 24 == IN_LOOPBACKNET
+                            : six.sin6_family == AF_INET6 && IN6_IS_ADDR_LOOPBACK(&six.sin6_addr);
+  return is_local && ntohs(four.sin_port) != name_service
+             ? fmt::format(":{:04X}", ntohs(four.sin_port))
+             : "";
 }
 
 class call_watcher {
@@ -202,9 +203,8 @@ class call_watcher {
 
   void see(pid_t process, const watched_call& call, const std::uint64_t* arguments) {
     if (call.kind == call_kind::trace) return note(watch_event::hindrance);
-    if (call.kind == call_kind::listen) return note(watch_event::listen);
     if (call.kind == call_kind::connect)
-      return is_local_server(process, arguments[1]) ? note(watch_event::connect) : void();
+      return note(watch_event::connect, local_server_at(process, arguments[1]));
 
     std::string path = memory_of(process, arguments[call.path], PATH_MAX, true);
     if (path.empty()) return;
@@ -251,10 +251,10 @@ class call_watcher {
   void guard(pid_t process, const std::filesystem::path& path, bool follows_link) {
     if (!watch_.forbids_writing) return;
     std::error_code unreachable;
-    const std::filesystem::path target =
-        follows_link ? weakly_canonical(path, unreachable)
-                     : weakly_canonical(path.parent_path(), unreachable) / path.filename();
-    if (unreachable || !watch_.forbids_writing(target)) return;
+    const std::filesystem::path name =
+        weakly_canonical(path.parent_path(), unreachable) / path.filename();
+    const std::filesystem::path target = follows_link ? weakly_canonical(path, unreachable) : name;
+    if (unreachable || !watch_.forbids_writing(name, target)) return;
     note(watch_event::trespass, target);
     kill(process, SIGKILL);
     kill(-first_, SIGKILL);

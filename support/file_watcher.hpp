@@ -4,7 +4,7 @@
 
 #include "support/file_watch.hpp"
 
-// The two processes of a `watched_process`, which see its system calls.
+// The process that sees the system calls of a `watched_process`.
 namespace perfcheck {
 
 // The watcher's log has entries of one of these, a path and a zero byte.
@@ -16,7 +16,6 @@ enum class watch_event : char {
   lookup = 'l',
   trespass = 't',
   connect = 'c',
-  listen = 's',
   hindrance = 'h',
   blindness = 'b',
 };

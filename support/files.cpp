@@ -72,6 +72,16 @@ void write_file(const fs::path& path, const std::function<void(int)>& fill) {
   }
 }
 
+void remove_folder(const fs::path& folder) {
+  std::error_code ignored;  // whatever matters fails again, by name, in `remove_all`
+  for (const auto& each : fs::recursive_directory_iterator{
+           folder, fs::directory_options::skip_permission_denied, ignored}) {
+    if (each.is_directory(ignored) && !each.is_symlink(ignored))
+      fs::permissions(each, fs::perms::owner_all, fs::perm_options::add, ignored);
+  }
+  fs::remove_all(folder);
+}
+
 temporary_folder::temporary_folder() {
   std::string pattern = fs::absolute(fs::temp_directory_path() / "perfcheck-XXXXXX");
   if (mkdtemp(pattern.data()) == nullptr) throw system_failure("cannot create " + pattern);

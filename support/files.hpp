@@ -20,6 +20,9 @@ void write_file(const std::filesystem::path& path, const std::function<void(int)
 // Writes every byte to an open descriptor. `name` is for the error message.
 void write_all(int file, std::string_view content, const std::string& name);
 
+// With all that it holds, read-only folders too. It may be absent.
+void remove_folder(const std::filesystem::path& folder);
+
 // A private folder that goes, with its contents, when this does.
 class temporary_folder {
  public:

@@ -11,7 +11,8 @@ namespace perfcheck {
 namespace {
 
 constexpr const char* secret_words =
-    "token|secret|passw|passphrase|pwd_|credential|auth|cookie|signature|(?:\\b|_|api|access)key";
+    "token|secret|passw|passphrase|(?:\\b|_)pass\\b|_pass_|_pwd|pwd_|credential|auth|cookie|"
+    "signature|(?:\\b|_|api|access)key";
 // Shorter values are everywhere in a message: `1`, `true`, `float32`.
 constexpr std::size_t shortest_named_secret = 4;
 constexpr std::size_t shortest_given_secret = 8;
@@ -27,11 +28,25 @@ using secret_set = std::set<std::string, longer_first>;
 
 void add_secret(secret_set& secrets, std::string_view name, std::string_view value,
                 std::size_t shortest) {
+  const bool is_named = names_a_secret(name);
+  const auto add = [&](const std::string& text, std::size_t least) {
+    if (text.size() >= least && access(text.c_str(), F_OK) != 0) secrets.insert(text);
+  };
   for (const std::string& line : split(value, '\n')) {
     const std::string text{trim(line)};
-    if (text.size() >= (names_a_secret(name) ? shortest_named_secret : shortest) &&
-        access(text.c_str(), F_OK) != 0)
-      secrets.insert(text);
+    add(text, is_named ? shortest_named_secret : shortest);
+    if (is_named) add(replaced(text, "\\", "\\\\"), shortest_named_secret);  // as it is quoted
+  }
+  // A program may print only the secret part: of user:password, of a header, or of a document.
+  static const RE2 after_user{R"(^[\w.@-]+:([^/\s]\S*)$)"};
+  static const RE2 after_scheme{R"((?i)\b(?:Basic|Bearer|Token) (\S+))"};
+  static const RE2 field{std::string{R"re((?i)"[^"]*(?:)re"} + secret_words +
+                         R"re()[^"]*"\s*:\s*"([^"]*))re"};
+  for (const RE2* part : {&after_user, &after_scheme, &field}) {
+    re2::StringPiece rest{value};
+    for (std::string text; RE2::FindAndConsume(&rest, *part, &text);) {
+      if (text.find_first_not_of("0123456789.") != text.npos) add(text, shortest_named_secret);
+    }
   }
 }
 
@@ -54,6 +69,9 @@ std::string without_tokens(std::string text) {
                          R"([\w.-]{12,})"};
   static const RE2 after_its_name{std::string{R"((?i)(://[^/\s:@]*:|\bBearer |(?:)"} +
                                   secret_words + R"()=['"]?)[^\s'"@&]{4,})"};
+  static const RE2 after_its_label{
+      R"((\b[A-Z_]*(?:TOKEN|SECRET|PASSWORD|_KEY)['"]?: *['"]?)[^\s'"]{4,})"};
+  RE2::GlobalReplace(&text, after_its_label, R"(\1***)");
   RE2::GlobalReplace(&text, token, "***");
   RE2::GlobalReplace(&text, after_its_name, R"(\1***)");
   return text;

@@ -107,6 +107,7 @@ void add_causes(std::vector<case_verdict>& rows, const details_by_run& details_o
     if (row.is_suspect()) {
       const auto [baseline, candidate] = row.judged_runs();
       upgrades = changed_dependencies(details_of(baseline), details_of(candidate), row.name);
+      if (!row.reason.is_upgrades_doing) std::erase_if(upgrades, came_or_went);
     }
     if (!upgrades.empty()) row.causes = upgrades;
     if (!row.baseline_footprint || !row.candidate_footprint) continue;

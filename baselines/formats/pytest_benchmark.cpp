@@ -1,5 +1,7 @@
 #include "baselines/formats/pytest_benchmark.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 #include <re2/re2.h>
 
@@ -22,8 +24,13 @@ std::string text_of_parameter(const json_value& value) {
     constexpr std::size_t longest_object = 80;
     static const RE2 address{"0x[0-9a-f]+"};
     std::string words = value.text();
+    // Each commit has its own checkout, and each process its own order of a set.
+    static const RE2 folders{R"((^|['"])/(?:[^/'"]+/)+)"};
+    RE2::GlobalReplace(&words, folders, R"(\1)");
     if (!words.starts_with("UNSERIALIZABLE")) return words;
+    const bool has_set = words.find('{') != words.npos;
     RE2::GlobalReplace(&words, address, "");
+    if (has_set) std::ranges::sort(words);
     if (words.size() > longest_object) words.clear();
     return words;
   }

@@ -87,7 +87,7 @@ void add_worktree(const repository& git, const std::string& commit,
 }
 
 void remove_worktree(const repository& git, const std::filesystem::path& folder) {
-  std::filesystem::remove_all(folder);
+  remove_folder(folder);
   // Twice, for a checkout that was cut short and is still locked.
   try_git_in(git.root(), {"worktree", "remove", "--force", "--force", folder});
 }

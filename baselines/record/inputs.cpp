@@ -9,6 +9,7 @@ namespace {
 
 // Format 1 has this setting in a run without inputs whose `binaries` are not all of its code.
 constexpr const char* unhashed_code_setting = "code_not_hashed";
+constexpr const char* no_version = "none";
 
 std::string version_against(const dependency& own, const dependency& other) {
   if (own.version.empty()) return own.digest;
@@ -48,7 +49,7 @@ const program_inputs* inputs_of_case(const run_details& run, std::string_view ca
 }
 
 cause_list changed_dependencies(const program_inputs& baseline, const program_inputs& candidate) {
-  const dependency absent{.version = "none"};
+  const dependency absent{.version = no_version};
   auto all = baseline.dependencies;
   all.insert(candidate.dependencies.begin(), candidate.dependencies.end());
   cause_list changes;
@@ -72,6 +73,11 @@ cause_list changed_dependencies(const run_details& baseline, const run_details& 
   const program_inputs* before = inputs_of_case(baseline, case_name);
   const program_inputs* now = inputs_of_case(candidate, case_name);
   return before != nullptr && now != nullptr ? changed_dependencies(*before, *now) : cause_list{};
+}
+
+bool came_or_went(const footprint_cause& change) {
+  const footprint_cause::value none{no_version};
+  return change.baseline == none || change.candidate == none;
 }
 
 bool has_same_checkout(const run_details& part, const run_details& whole) {

@@ -18,6 +18,9 @@ cause_list changed_dependencies(const program_inputs& baseline, const program_in
 cause_list changed_dependencies(const run_details& baseline, const run_details& candidate,
                                 std::string_view case_name);
 
+// Whether only one side used that package.
+bool came_or_went(const footprint_cause& change);
+
 // Whether `whole` read the same files of the project as `part` did, in the programs that `part`
 // ran.
 bool has_same_checkout(const run_details& part, const run_details& whole);

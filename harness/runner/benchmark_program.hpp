@@ -22,6 +22,7 @@ struct benchmark_program {
   std::optional<command_reading> reading;  // none for a program that lists its cases
   std::vector<std::string> not_workload;   // names of arguments and variables
   workload_parts workload;                 // as asked, before any path was moved into a checkout
+  write_rule forbids_writing;              // while it is watched
   bool was_on_path = false;                // it was named without a folder, and found on PATH
 };
 

@@ -40,6 +40,7 @@ untimed_findings take_untimed_pass(const suite& offered, const std::vector<suite
     const suite_program& owner = offered.programs[position];
     // A command was watched in the run that showed its cases.
     file_watch watch;
+    watch.forbids_writing = owner.program.forbids_writing;
     run_details unused;
     const program_round round{.target = target,
                               .timeout_seconds = timeout_seconds,
@@ -54,6 +55,7 @@ untimed_findings take_untimed_pass(const suite& offered, const std::vector<suite
 
     used_files& used = found.files.emplace_back(
         used_files{owner.program, round.watch != nullptr ? watch.uses() : owner.trial_uses});
+    if (!used.uses.trespass.empty()) used.uses.is_known = false;
     // Unwatched, these are all that is known.
     for (const auto& file : {owner.program.path, subject_of(owner.program)}) {
       if (is_regular_file(file)) used.uses.read.insert(canonical(file));

@@ -121,6 +121,8 @@ std::string main_reason(const case_verdict& row) {
       return fmt::format("too noisy to tell from {} pairs of rounds", reason.pairs);
     case method_changed: return "the two sides differ in timing method or cache mode";
     case other_workload:
+      if (reason.is_upgrades_doing)
+        return "its workload is not the baseline's, so no time can show what an upgrade did";
       return std::string{
                  row.paired
                      ? "the two commits cannot be given the same workload or parameters"

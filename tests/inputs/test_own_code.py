@@ -6,12 +6,13 @@ import sys
 
 import pytest
 
-from printing_project import ab, c_program, change, command, obstacles, printing
+from printing_project import ab, c_program, change, command, night, obstacles, printing
 from sandbox import PERFCHECK
 from steered_project import GENEROUS, STEERED_CASES
 
 GENERATE = 'echo "echo k $(($(cat work) * ${FACTOR:-1})).\\$((RANDOM % 10))" >prog\n'
 LIBRARY = "int cost(void) {{ return {}; }}\n"
+START = 'set(name T)\nset(${{name}} {} CACHE STRING "")'
 
 
 def test_a_path_in_a_script_is_named_and_one_in_a_variable_is_moved(repo):
@@ -131,8 +132,9 @@ def test_what_make_keeps_from_other_variables_or_sources_decides_nothing(repo):
     repo.perfcheck("run")
     repo.commit({"cost.h": "#define COST 2000"})
     assert change(ab(repo, expect=1)) == 1
-    repo.perfcheck("run")
-    assert "cost.h" in obstacles(repo.json("compare", "--baseline", "main", expect=3))["disturbed"]
+    assert change(night(repo, expect=1)) == 1
+    repo.commit({"Makefile": makefile.replace(":-1", ":-2")})
+    assert change(night(repo, "--confirm", expect=1)) == 3
 
 
 def cmake_lists(default):
@@ -220,3 +222,35 @@ def test_a_pinned_upgrade_that_both_sides_share_was_not_checked(repo, folder):
     ab(repo)
     repo.commit({"requirements.txt": "dep==2.0\nunused==2.0\n"})
     assert "dep from 1.0 to 2.0" in obstacles(ab(repo, expect=3))["not_own_code"]
+
+
+@pytest.mark.parametrize("is_built", [False, True], ids=["fresh", "kept folder"])
+def test_flags_that_cmake_caches_follow_the_commit(repo, is_built):
+    lists = "cmake_minimum_required(VERSION 3.16)\nproject(p NONE)\nconfigure_file(in prog @ONLY)"
+    repo.commit({".gitignore": "out", "in": printing("@T@"), "CMakeLists.txt": lists})
+    repo.commit({"perfcheck.toml": command("bash", "out/prog", build="sh make.sh")})
+    repo.commit({"make.sh": "cmake -C start.cmake -B out", "start.cmake": START.format(1000)})
+    if is_built:
+        repo.perfcheck("build")
+    repo.commit({"start.cmake": START.format(2000)})
+    assert change(ab(repo, expect=1)) == 1
+    repo.call("cmake", "out", "-DT=3000")
+    assert change(ab(repo)) == 0
+
+
+def test_a_program_does_not_write_through_to_the_users_large_file(repo):
+    script = "cat work >plan.bin; truncate -s 5M plan.bin\n" + printing("$(cat work)")
+    repo.commit({".gitignore": "*.bin", "perfcheck.toml": command("bash", "b"), "b": script})
+    repo.commit({"work": "1000"})
+    repo.commit({"work": "2000"})
+    for seed in (1, 2):
+        ab(repo, "--seed", seed, expect=1)
+        assert (repo.path / "plan.bin").read_bytes().startswith(b"2000")
+
+
+def test_code_that_was_generated_by_hand_cannot_show_a_change(repo):
+    repo.commit({".gitignore": "made.sh", "perfcheck.toml": command("bash", "b")})
+    repo.commit({"b": "source made.sh", "generate.py": "1000"})
+    repo.commit({"generate.py": "2000"})
+    repo.write("made.sh", printing(2000))
+    assert "made.sh" in obstacles(ab(repo, expect=3))["not_own_code"]

@@ -19,10 +19,13 @@ def test_no_argument_or_variable_is_kept(repo):
 
 
 def test_nor_is_one_that_a_failing_program_echoes(repo):
-    repo.env |= {"HF_TOKEN": "Hush1", "WHATEVER": "Hush" * 100}
-    script = """echo "$@" $T $HF_TOKEN https://me:Hush2@example.invalid hf_HushHushHushHush
+    repo.env |= {"HF_TOKEN": "Hush1", "WHATEVER": "Hush" * 100, "DB_PASS": "Hush4"}
+    script = """echo "$@" $T $HF_TOKEN $DB_PASS Hush5 MY_TOKEN: Hush6 \\
+        https://me:Hush2@example.invalid hf_HushHushHushHush
         echo out of memory: $WHATEVER >&2; exit 1"""
-    config = command("bash", "bench.sh", "--api-key", "Hush3", more="env = { T = 'HushHush' }")
+    config = command(
+        "bash", "bench.sh", "--api-key", "Hush3", "--user=me:Hush5", more="env = { T = 'HushHush' }"
+    )
     repo.write("perfcheck.toml", config)
     repo.commit({"bench.sh": script})
     repo.perfcheck("job", "nightly", expect=1)

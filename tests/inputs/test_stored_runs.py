@@ -229,3 +229,11 @@ def test_every_kind_of_executable_records_its_inputs(repo, program):
     repo.perfcheck("run", "./b", "--rounds", "1")
     ((inputs,),) = [run["inputs"] for run in stored_runs(repo)]
     assert "libc.so" in {each["name"] for each in inputs["dependencies"]}
+
+
+def test_a_smaller_workload_does_not_hide_a_slower_dependency(repo, folder):
+    script = printing(f"$(($1 * $(cat {folder.path}/speed)))")
+    for size, speed, outcome in [(1000, 1, 3), (1000, 2, 1), (400, 2, 3), (400, 2, 3)]:
+        folder.write("speed", str(speed))
+        repo.commit({"perfcheck.toml": command("bash", "bench.sh", size), "bench.sh": script})
+        night(repo, "--confirm", expect=outcome)

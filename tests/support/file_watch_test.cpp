@@ -39,7 +39,7 @@ TEST_F(watched_script, reads_through_links_and_children_less_what_it_wrote) {
 
 TEST_F(watched_script, is_stopped_before_a_forbidden_write) {
   write_file(folder / "precious", "text");
-  watch.forbids_writing = [](const std::filesystem::path& file) {
+  watch.forbids_writing = [](const std::filesystem::path&, const std::filesystem::path& file) {
     return file.filename() == "precious";
   };
   for (const char* script : {"echo >precious", "rm precious", "echo >other; mv other precious",

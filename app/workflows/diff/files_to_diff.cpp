@@ -122,7 +122,7 @@ diffed_sides files_to_diff(const project& here, const diff_sources& sources) {
   } else {
     build_project(here, {.skip_build = sources.skip_build, .shows_build = sources.shows_build});
     sides.candidate = side_of(here, sources, "the working tree",
-                              builds.build_tree_like(*builds.build(old_commit), old_commit));
+                              builds.build_tree_like(*builds.build(old_commit)));
   }
   sides.baseline = side_of(here, sources, old_commit.substr(0, 12), builds.build(old_commit));
   sides.baseline.may_be_empty = true;

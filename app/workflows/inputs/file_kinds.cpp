@@ -73,8 +73,10 @@ bool is_compiled_source(const std::filesystem::path& file) {
 }
 
 bool is_build_script(const std::filesystem::path& file) {
-  static const RE2 name{R"(CMakeLists\.txt|CMakePresets\.json|(?:GNUm|[Mm])akefile|meson\.build|)"
-                        R"(Cargo\.(?:toml|lock)|setup\.py|BUILD|.*\.(?:cmake|mk|bazel|bzl))"};
+  static const RE2 name{
+      R"(CMakeLists\.txt|CMakePresets\.json|(?:GNUm|[Mm])akefile|meson\.build|)"
+      R"(Cargo\.(?:toml|lock)|setup\.py|BUILD|pyproject\.toml|[Jj]ustfile|configure|)"
+      R"(.*\.(?:cmake|mk|bazel|bzl|ninja|ac|am|sh))"};
   return RE2::FullMatch(file.filename().native(), name);
 }
 
@@ -91,7 +93,7 @@ bool is_script(const std::filesystem::path& file) {
 bool is_documentation(const std::filesystem::path& file) {
   static const RE2 name{R"((?i)(?:README|LICEN[CS]E|CHANGELOG|NOTICE|AUTHORS|\.git).*|)"
                         R"(.*\.(?:md|rst|adoc|png|jpg|svg|pdf))"};
-  return RE2::FullMatch(file.filename().native(), name);
+  return RE2::FullMatch(file.filename().native(), name) && !is_code(file);
 }
 
 bool is_in_cache(const std::filesystem::path& path) {
@@ -164,8 +166,10 @@ path_set sources_named_in(const std::filesystem::path& binary, const path_set& s
     std::string stem;
     names.insert(RE2::FullMatch(name, from_nvcc, &stem) ? stem + ".cu" : name);
   }
-  path_set named = sources;
-  std::erase_if(named, [&](const auto& source) { return !names.contains(source.filename()); });
+  path_set named;
+  for (auto source = sources.begin(); !names.empty() && source != sources.end(); ++source) {
+    if (names.contains(source->filename())) named.insert(*source);
+  }
   return named;
 }
 

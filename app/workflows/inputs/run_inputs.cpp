@@ -93,8 +93,9 @@ class input_sorter {
       own_.insert(file.filename().string() + " " + digest);
     } else if (const auto site = site_folder_of(file)) {
       add_of_package(file, *site);
-    } else if (file.native().find("/lib/python3") != std::string::npos) {
-      return;  // the interpreter stands for its library
+    } else if (file.native().find("/lib/python3") != std::string::npos ||
+               (is_script(file) && is_in_python_environment(file))) {
+      return;  // the interpreter stands for its library, and a package for its scripts
     } else if (std::string name, version;
                RE2::FullMatch(file.filename().native(), library, &name, &version)) {
       add_dependency(name, {version}, digest_of(file));

@@ -22,6 +22,7 @@ struct built_place {
 // The tables of a `built_place`'s ledger, each by path.
 namespace place_ledger {
 constexpr const char* supplied = "supplied";  // the stamp of the user's file
+constexpr const char* linked = "linked";      // those of them that were too large to copy
 constexpr const char* read = "read";
 constexpr const char* made = "made";
 constexpr const char* stamps = "stamps";  // of what it looked at; without `/`, it was not watched

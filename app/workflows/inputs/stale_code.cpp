@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/workflows/inputs/build_ledger.hpp"
 #include "app/workflows/inputs/build_systems.hpp"
 #include "app/workflows/inputs/cmake_defaults.hpp"
 #include "app/workflows/inputs/file_kinds.hpp"
-#include "app/workflows/inputs/tree_build.hpp"
+#include "app/workflows/measure/measure_request.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 #include "support/text.hpp"
 
@@ -125,22 +126,16 @@ std::string stale_binary_of(const working_tree& tree, const used_files& program,
   return "";
 }
 
-// As when a Makefile leaves a header out.
+// A build that knew the source would have been made to read it again.
 std::string source_that_build_missed(const working_tree& tree) {
-  const ledger::table& made = tree.builds().at(tree_ledger::made);
-  for (const auto& entry : tree.builds().at(tree_ledger::sources)) {
-    const std::filesystem::path source = entry.first;
-    if (!is_compiled_source(source) || made.empty()) continue;
-    const auto came_later = [&](const auto& output) { return !is_newer(source, output.first); };
-    if (std::ranges::any_of(made, came_later) || content_digest(source) == entry.second ||
-        build_folder_of(made.begin()->first))
-      continue;
-    return fmt::format(
-        "`build` made nothing anew after {} changed; have it depend on that file, or "
-        "build from scratch",
-        source.lexically_relative(tree.root()).string());
-  }
-  return "";
+  const std::filesystem::path source = missed_source(tree);
+  const path_set outputs = source.empty() ? path_set{} : dated_outputs(tree);
+  const auto is_older = [&](const auto& output) { return is_newer(source, output); };
+  if (outputs.empty() || !std::ranges::all_of(outputs, is_older)) return "";
+  return fmt::format(
+      "`build` made nothing anew after {} changed; have it depend on that file, or "
+      "build from scratch",
+      source.lexically_relative(tree.root()).string());
 }
 
 }  // namespace
@@ -153,19 +148,17 @@ std::map<std::filesystem::path, std::filesystem::path> copies_among(const workin
     if (tree.tracked().contains(file) || tree.is_foreign(file) || tree.is_cached(file) ||
         is_machinery(file))
       continue;
-    const std::vector<std::filesystem::path> namesakes = tree.namesakes_of(file);
+    const std::filesystem::path nearest = tree.nearest_namesake(file);
     // A script is often installed under another name.
-    if (namesakes.empty() && !is_script(file)) continue;
+    if (nearest.empty() && !is_script(file)) continue;
     const std::string digest = content_digest(file);
     // An installer may rewrite a file, as to put a version in it.
-    if (tree.packages().owner_of(file) != nullptr && !namesakes.empty() &&
-        namesakes[0].native().ends_with(
-            file.native().substr(site_folder_of(file)->native().size()))) {
-      if (is_newer(namesakes[0], file) || content_digest(namesakes[0]) == digest)
-        copies[file] = namesakes[0];
+    if (tree.packages().owner_of(file) != nullptr &&
+        nearest.native().ends_with(file.native().substr(site_folder_of(file)->native().size()))) {
+      if (is_newer(nearest, file) || content_digest(nearest) == digest) copies[file] = nearest;
     } else if (std::error_code gone; file_size(file, gone) > 1) {
-      const auto same = std::ranges::find(namesakes, digest, content_digest);
-      same != namesakes.end() ? void(copies[file] = *same) : unlike.push_back(file);
+      const std::filesystem::path same = tree.twin_of(file);
+      !same.empty() ? void(copies[file] = same) : unlike.push_back(file);
     }
   }
   if (unlike.empty()) return copies;
@@ -192,6 +185,12 @@ std::string why_stale(const working_tree& tree, const std::vector<used_files>& p
   for (const used_files& each : programs) inputs.merge(each.uses.inputs());
   std::erase_if(inputs, [&](const auto& file) { return is_common(file, common); });
   if (std::string why = stale_copy_among(tree, inputs); !why.empty()) return why;
+  for (const std::filesystem::path& file : inputs) {
+    if (file.extension() == ".pyc" && file.parent_path().filename() == "__pycache__" &&
+        tree.holds(file))
+      return fmt::format("{} is older than its source, and Python does not check it; delete it",
+                         file.string());
+  }
   if (is_built_as_it_is(tree)) return source_that_build_missed(tree);
   if (const std::vector<std::string> names = left_over_settings(tree); !names.empty()) {
     return fmt::format(

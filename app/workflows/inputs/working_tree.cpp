@@ -27,9 +27,7 @@ std::set<std::string> package_names_in(const path_set& folders) {
   return names;
 }
 
-std::ptrdiff_t shared_ending(const std::string& one, const std::string& other) {
-  return std::mismatch(one.rbegin(), one.rend(), other.rbegin(), other.rend()).first - one.rbegin();
-}
+std::string reversed(const std::string& text) { return {text.rbegin(), text.rend()}; }
 
 }  // namespace
 
@@ -42,10 +40,9 @@ working_tree::working_tree(const project& here)
       root_(canonical(here.git ? here.git->root() : here.root)),
       builds_(tree_ledger_file(here)),
       tracked_(listed({"ls-files", "-z", "--recurse-submodules"})),
-      untracked_(listed({"ls-files", "-z", "--others", "--exclude-standard", "--directory",
-                         "--no-empty-directory"})),
+      untracked_(others("--no-empty-directory")),
       package_names_(package_names_in({root_, here.root, here.root / "python"})) {
-  for (const std::filesystem::path& file : tracked_) by_name_.emplace(file.filename(), &file);
+  for (const std::filesystem::path& file : tracked_) backwards_.insert(reversed(file));
 }
 
 path_set working_tree::listed(std::vector<std::string> arguments) const {
@@ -54,6 +51,22 @@ path_set working_tree::listed(std::vector<std::string> arguments) const {
   for (const std::string& name : split(here_.git->output(std::move(arguments)), '\0'))
     files.insert(root_ / (name.ends_with('/') ? name.substr(0, name.size() - 1) : name));
   return files;
+}
+
+path_set working_tree::others(const std::string& flag) const {
+  const std::string list = "ls-files -z --others --exclude-standard --directory " + flag;
+  path_set found = listed(split(list, ' '));
+  if (!here_.git || !exists(root_ / ".gitmodules")) return found;
+  // Each submodule's names follow its own, which has a slash before it.
+  const process_result inner = here_.git->run({"submodule", "--quiet", "foreach", "--recursive",
+                                               R"(printf '/%s\0' "$displaypath"; git )" + list});
+  std::filesystem::path folder;
+  for (const std::string& name : split(inner.out, '\0')) {
+    name.starts_with('/')
+        ? void(folder = root_ / name.substr(1))
+        : void(found.insert(folder / name.substr(0, name.find_last_not_of('/') + 1)));
+  }
+  return found;
 }
 
 bool working_tree::holds(const std::filesystem::path& file) const {
@@ -69,7 +82,17 @@ bool working_tree::tracks_below(const std::filesystem::path& folder) const {
 bool working_tree::is_untracked(const std::filesystem::path& path) const {
   const auto next = untracked_.upper_bound(path);
   if (next == untracked_.begin() || !is_within(path, *std::prev(next))) return false;
-  return path == *std::prev(next) || !here_.git->run({"check-ignore", "--quiet", path}).succeeded();
+  const std::filesystem::path& folder = *std::prev(next);
+  if (path == folder) return true;
+  // The folder may hold ignored files too.
+  const auto [inner, is_new] = untracked_below_.try_emplace(folder);
+  if (is_new) {
+    const process_result files =
+        here_.git->run({"-C", folder, "ls-files", "-z", "--others", "--exclude-standard"});
+    for (const std::string& name : split(files.out, '\0')) inner->second.insert(folder / name);
+  }
+  const auto first = inner->second.lower_bound(path);
+  return first != inner->second.end() && is_within(*first, path);
 }
 
 bool working_tree::was_built(const std::filesystem::path& file) const {
@@ -113,15 +136,26 @@ bool working_tree::is_foreign(const std::filesystem::path& file) const {
   return !site_folder_of(file) && !holds(file) && is_installed_by_system(file);
 }
 
-std::vector<std::filesystem::path> working_tree::namesakes_of(
-    const std::filesystem::path& file) const {
-  std::vector<std::filesystem::path> found;
-  for (auto [each, end] = by_name_.equal_range(file.filename()); each != end; ++each)
-    found.push_back(*each->second);
-  std::ranges::sort(found, {}, [&](const std::filesystem::path& each) {
-    return std::tuple{-shared_ending(each, file), each.native().size(), each.native()};
-  });
-  return found;
+std::filesystem::path working_tree::nearest_namesake(const std::filesystem::path& file) const {
+  const std::string wanted = reversed(file);
+  std::string nearest;
+  for (std::size_t end = 0; (end = wanted.find('/', end)) != wanted.npos;) {
+    const std::string ending = wanted.substr(0, ++end);
+    const auto found = backwards_.lower_bound(ending);
+    if (found == backwards_.end() || !found->starts_with(ending)) break;
+    nearest = *found;
+  }
+  return reversed(nearest);
+}
+
+std::filesystem::path working_tree::twin_of(const std::filesystem::path& file) const {
+  const std::string ending = reversed("/" + file.filename().native());
+  const auto [known, is_new] = twins_.try_emplace(ending);
+  for (auto each = backwards_.lower_bound(ending);
+       is_new && each != backwards_.end() && each->starts_with(ending); ++each)
+    known->second.emplace(content_digest(reversed(*each)), reversed(*each));
+  const auto twin = known->second.find(content_digest(file));
+  return twin == known->second.end() ? "" : twin->second;
 }
 
 path_set working_tree::changed_since(const std::string& commit, const std::string& until) const {

@@ -4,7 +4,6 @@
 #include <map>
 #include <set>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "app/project/project.hpp"
@@ -13,11 +12,12 @@
 
 namespace perfcheck {
 
-// The tables of the ledger that the working tree's builds keep; see tree_build.hpp.
+// The tables of the ledger that the working tree's builds keep; see build_ledger.hpp.
 namespace tree_ledger {
 constexpr const char* made = "made";          // each output, with the conditions that made it
 constexpr const char* sources = "sources";    // each source that was read, with its digest then
 constexpr const char* settings = "settings";  // likewise, for ignored files
+constexpr const char* kept = "kept";          // CMake caches, and outputs that were made by hand
 constexpr const char* untracked = "untracked";
 constexpr const char* last = "last";
 }  // namespace tree_ledger
@@ -36,6 +36,10 @@ class working_tree {
   const python_packages& packages() const { return packages_; }
   const path_set& tracked() const { return tracked_; }
 
+  // What git does not track, in submodules too, as `git ls-files` with this flag chooses it. A
+  // folder stands for all that it holds.
+  path_set others(const std::string& flag) const;
+
   // Whether it is in the tree, and not among perfcheck's own files there.
   bool holds(const std::filesystem::path& file) const;
   bool tracks_below(const std::filesystem::path& folder) const;
@@ -51,8 +55,10 @@ class working_tree {
   bool owns(const python_package& package) const;
   // Whether a file belongs to the system, or to a Python package of somebody else.
   bool is_foreign(const std::filesystem::path& file) const;
-  // The tracked files of the same name, the one that shares most of its path first.
-  std::vector<std::filesystem::path> namesakes_of(const std::filesystem::path& file) const;
+  // Of the tracked files of the same name, the one that shares most of its path, and one with the
+  // same content. Empty if there is none.
+  std::filesystem::path nearest_namesake(const std::filesystem::path& file) const;
+  std::filesystem::path twin_of(const std::filesystem::path& file) const;
 
   // The tracked files that differ from a commit, or between two.
   path_set changed_since(const std::string& commit, const std::string& until = "") const;
@@ -69,8 +75,10 @@ class working_tree {
   ledger builds_;
   python_packages packages_;
   path_set tracked_;
-  path_set untracked_;  // a folder stands for all that it holds
-  std::unordered_multimap<std::string, const std::filesystem::path*> by_name_;
+  path_set untracked_;               // a folder stands for all that it holds
+  std::set<std::string> backwards_;  // the tracked paths, spelt from their ends
+  mutable std::map<std::filesystem::path, path_set> untracked_below_;
+  mutable std::map<std::string, std::map<std::string, std::string>> twins_;  // by name, then digest
   std::set<std::string> package_names_;
 };
 

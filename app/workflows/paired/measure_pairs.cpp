@@ -8,6 +8,7 @@
 #include "baselines/verdict/gate/paired_rows.hpp"
 #include "baselines/verdict/statistics/paired_schedule.hpp"
 #include "harness/runner/card_lock.hpp"
+#include "harness/runner/untimed_pass.hpp"
 #include "reports/text/units.hpp"
 #include "support/console.hpp"
 #include "support/hash.hpp"
@@ -155,7 +156,17 @@ paired_runs measure_pairs(const project& here, const built_side& baseline,
   const working_tree tree{here};
   const card_lock turn{target};
   const interrupt_scope interrupts;
+  // A watched program gets a copy of a linked file before it can write to the user's.
+  const auto has_links = [](const built_side& side) {
+    return side.build && !side.build->place.record.at(place_ledger::linked).empty();
+  };
   measure_settings settings = requested_settings(request.measure, here.config);
+  for (const built_side* side : {&baseline, &candidate}) {
+    if (has_links(*side))
+      take_untimed_pass(
+          side->cases, side->cases.cases, [](auto&) { return false; }, target,
+          settings.timeout_seconds);
+  }
   // Both sides must be timed alike.
   settings.paced = !baseline.cases.has_unpaced_library() && !candidate.cases.has_unpaced_library();
   pair_of_measurements both{baseline, candidate, target, settings, goal.policy};

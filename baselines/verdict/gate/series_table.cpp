@@ -211,8 +211,8 @@ series_question series_table::question_for(stored_series& series,
   question.ran_same_code = [this](auto one, auto other) {
     return ran_same_code(details_of(one), details_of(other));
   };
-  question.have_other_dependencies = [this, &series](auto one, auto other) {
-    return !changed_dependencies(details_of(one), details_of(other), series.subject.name).empty();
+  question.changed_dependencies = [this, &series](auto one, auto other) {
+    return changed_dependencies(details_of(one), details_of(other), series.subject.name);
   };
   question.rule.is_exact = series.is_exact;
   question.rule.suite_round_deviation = suite_round_deviation_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "baselines/record/inputs.hpp"
+
 namespace perfcheck {
 
 const observation* agreed_runs::most_like(const observation& run, const series_question& question,
@@ -48,15 +50,21 @@ void agreed_runs::prefer_pairs(series_finding& finding, const observation& run,
     // What the code does not explain is the machine's only if nothing else has changed.
     const double rest = stored.total.difference - std::max(code.difference, 0.0);
     const double gone = run.score - question.rule.scale.score_of(pairs->found.candidate_value);
-    if (is_suspect && rest > alone.notice_margin && (!pairs->is_on_runs_card || gone < rest / 2) &&
-        question.have_other_dependencies &&
-        question.have_other_dependencies(baseline->run, run.run)) {
+    const bool is_still_slow =
+        is_suspect && rest > alone.notice_margin && (!pairs->is_on_runs_card || gone < rest / 2);
+    const bool are_alike = question.have_like_workloads(*baseline, run);
+    // Across two workloads no time shows what an upgrade did, and other packages may well be used.
+    const auto counts = [&](const footprint_cause& each) {
+      return are_alike || !came_or_went(each);
+    };
+    if ((are_alike ? is_still_slow : result.stands != standing::slower) &&
+        question.changed_dependencies &&
+        std::ranges::any_of(question.changed_dependencies(baseline->run, run.run), counts)) {
       finding.pairs = nullptr;
       finding.is_upgrades_doing = true;
       return;
     }
-    if (baseline->setup != run.setup && question.have_like_workloads(*baseline, run) &&
-        rest > alone.notice_margin) {
+    if (baseline->setup != run.setup && are_alike && rest > alone.notice_margin) {
       paired.total = stored.total;
       paired.cause = other_cause::proven_driver;
     }

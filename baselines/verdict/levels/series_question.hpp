@@ -48,7 +48,7 @@ struct series_question {
   std::span<const std::uint32_t> workloads;  // by `observation::setup`
   // Both are about two runs.
   std::function<bool(std::uint32_t, std::uint32_t)> ran_same_code;
-  std::function<bool(std::uint32_t, std::uint32_t)> have_other_dependencies;
+  std::function<cause_list(std::uint32_t, std::uint32_t)> changed_dependencies;
 
   bool have_like_workloads(const observation& one, const observation& other) const {
     return workloads.empty() || workloads[one.setup] == workloads[other.setup];

@@ -55,6 +55,11 @@ command_outcome command_adapter::run_once(const device& target, double timeout_s
 
   command_outcome outcome;
   try {
+    if (watch != nullptr && !watch->uses().trespass.empty()) {
+      throw user_error("it was stopped before it could write " + watch->uses().trespass.string() +
+                       ", which your own code uses too; have it write inside the repository, by a "
+                       "relative path");
+    }
     if (ended.ending == process_ending::timed_out)
       throw user_error(timeout_message(program_.timeout_seconds.value_or(timeout_seconds)));
     if (!ended.succeeded()) throw user_error("the program " + ended.describe());
@@ -120,6 +125,7 @@ void command_adapter::run_round(const program_round& round, std::vector<suite_ca
 case_listing listing_of_command(const std::shared_ptr<const command_adapter>& adapter,
                                 listing_probe& probe) {
   file_watch watch;
+  watch.forbids_writing = probe.flagged.program.forbids_writing;
   case_listing listing{.adapter = adapter,
                        .traits = {.runs_whole = true},
                        .trial = adapter->run_once(

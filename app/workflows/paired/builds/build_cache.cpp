@@ -2,15 +2,16 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <re2/re2.h>
 #include <sys/file.h>
 
 #include <algorithm>
 #include <thread>
 
 #include "app/project/work_folder.hpp"
+#include "app/workflows/inputs/build_ledger.hpp"
 #include "app/workflows/inputs/cmake_defaults.hpp"
 #include "app/workflows/inputs/file_kinds.hpp"
-#include "app/workflows/inputs/tree_build.hpp"
 #include "app/workflows/paired/builds/commit_build.hpp"
 #include "baselines/git/worktree.hpp"
 #include "support/console.hpp"
@@ -57,13 +58,11 @@ std::optional<project_config> config_of_commit(const repository& git, const std:
 }
 
 // Why the working tree's build is not what a fresh one would be; empty if nothing says so.
-std::string left_over_in(const working_tree& tree, const cached_build& peer,
-                         const std::string& peer_commit) {
+std::string left_over_in(const working_tree& tree, const cached_build& peer) {
   if (std::ranges::any_of(peer.pythons, &python_environment::is_behind_launcher))
     return "its Python starts through a launcher, which the baseline's does not";
   if (configured_cmake_folder(tree.here())) return "";  // its settings are the peer's too
   const built_place& place = peer.place;
-  bool keeps_outputs = false;
   for (const auto& [path, nothing] : place.record.at(place_ledger::made)) {
     if (!is_within(path, place.checkout)) continue;
     const auto inner = std::filesystem::path{path}.lexically_relative(place.checkout);
@@ -74,14 +73,6 @@ std::string left_over_in(const working_tree& tree, const cached_build& peer,
       continue;
     if (!was_built_like_today(tree, users))
       return inner.string() + " is left from a build with other variables or settings";
-    keeps_outputs = true;
-  }
-  for (const auto& source : keeps_outputs ? tree.changed_since(peer_commit) : path_set{}) {
-    const auto inner = source.lexically_relative(tree.root());
-    if (place.record.at(place_ledger::read).contains(place.checkout / inner) &&
-        tree.builds().at(tree_ledger::sources).contains(source) &&
-        tree.builds().value(tree_ledger::sources, source) != content_digest(source))
-      return "its build has not read " + inner.string() + " since that changed";
   }
   return "";
 }
@@ -100,6 +91,31 @@ build_cache::build_cache(const project& here, const std::string& gpu_model) : he
   // The timing library that a build finds comes with this program.
   conditions_ = hash_text(hash_file("/proc/self/exe") + build_environment_digest() + gpu_model +
                           here.root.string());
+}
+
+// pytest and Cargo look for their settings in the folders above, and there would find today's.
+std::filesystem::path build_cache::folder_for(const working_tree& tree,
+                                              const std::string& commit) const {
+  static const RE2 sought_above{
+      R"(pyproject\.toml|setup\.cfg|(?:tox|\.?pytest)\.ini|conftest\.py|uv\.toml)"};
+  const auto would_be_found = [&](const std::filesystem::path& file) {
+    return file.parent_path().filename() == ".cargo" ||
+           (is_within(folder_, file.parent_path()) &&
+            RE2::FullMatch(file.filename().native(), sought_above) &&
+            !here_.git
+                 ->run({"cat-file", "-e",
+                        commit + ":" + file.lexically_relative(tree.root()).native()})
+                 .succeeded());
+  };
+  const auto home = environment_variable("HOME");
+  if (!home || !is_within(folder_, tree.root()) ||
+      std::ranges::none_of(tree.changed_since(commit), would_be_found))
+    return folder_;
+  const std::filesystem::path outside =
+      environment_variable("XDG_CACHE_HOME").value_or(*home + "/.cache") + "/perfcheck/" +
+      hash_text(here_.root.string()).substr(0, 12);
+  create_directories(outside);
+  return canonical(outside);
 }
 
 std::shared_ptr<const cached_build> build_cache::build(const std::string& commit) {
@@ -122,10 +138,9 @@ std::shared_ptr<const cached_build> build_cache::build(const std::string& commit
   }
 }
 
-std::shared_ptr<const cached_build> build_cache::build_tree_like(const cached_build& peer,
-                                                                 const std::string& peer_commit) {
+std::shared_ptr<const cached_build> build_cache::build_tree_like(const cached_build& peer) {
   const working_tree tree{here_};
-  const std::string why = left_over_in(tree, peer, peer_commit);
+  const std::string why = left_over_in(tree, peer);
   if (why.empty()) return nullptr;
   std::shared_ptr<const cached_build>& built = built_[""];
   if (built) return built;
@@ -156,7 +171,7 @@ std::shared_ptr<const cached_build> build_cache::build_with(const working_tree& 
   for (const python_environment& python : built->pythons) key += describe(python);
   for (const std::filesystem::path& edit : edits) key += edit.native() + content_digest(edit);
   const std::filesystem::path entry =
-      folder_ / fmt::format("{:.10}-{:.10}", commit, hash_text(key));
+      folder_for(tree, commit) / fmt::format("{:.10}-{:.10}", commit, hash_text(key));
 
   built->in_use = wait_for_entry_lock(entry, ".using", LOCK_SH);
   const descriptor building = wait_for_entry_lock(entry, ".building", LOCK_EX);
@@ -164,7 +179,7 @@ std::shared_ptr<const cached_build> build_cache::build_with(const working_tree& 
   built->place = {entry, entry / "tree", ledger{entry / ledger_file}};
   built->tree = (entry / "tree" / here_.git->project_prefix()).parent_path();
   if (!is_up_to_date(built->place, tree)) {
-    drop_least_recently_used();
+    drop_least_recently_used(entry.parent_path());
     remove(entry / ledger_file);
     build_in(built->place, order, tree, built->pythons);
   }
@@ -172,9 +187,9 @@ std::shared_ptr<const cached_build> build_cache::build_with(const working_tree& 
   return built;
 }
 
-void build_cache::drop_least_recently_used() const {
+void build_cache::drop_least_recently_used(const std::filesystem::path& folder) const {
   std::vector<std::pair<std::filesystem::file_time_type, std::filesystem::path>> entries;
-  for (const auto& entry : std::filesystem::directory_iterator{folder_}) {
+  for (const auto& entry : std::filesystem::directory_iterator{folder}) {
     std::error_code no_entry;
     const auto used = last_write_time(entry.path() / last_use_file, no_entry);
     if (!no_entry) entries.emplace_back(used, entry.path());
@@ -186,7 +201,7 @@ void build_cache::drop_least_recently_used() const {
     if (flock(users.get(), LOCK_EX | LOCK_NB) != 0) continue;
     remove(entry / ledger_file);
     remove_worktree(*here_.git, entry / "tree");
-    remove_all(entry);
+    remove_folder(entry);
   }
 }
 

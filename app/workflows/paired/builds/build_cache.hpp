@@ -39,9 +39,8 @@ class build_cache {
   std::shared_ptr<const cached_build> build(const std::string& commit);
 
   // A fresh build of the working tree, if its own build is not like that of `peer`: if it keeps
-  // outputs from another environment, other settings or other sources. Else null.
-  std::shared_ptr<const cached_build> build_tree_like(const cached_build& peer,
-                                                      const std::string& peer_commit);
+  // outputs from another environment or other settings. Else null.
+  std::shared_ptr<const cached_build> build_tree_like(const cached_build& peer);
 
   const std::filesystem::path& folder() const { return folder_; }
   // Changes with perfcheck, the card's model and the variables that could steer a build.
@@ -52,7 +51,8 @@ class build_cache {
                                                  const std::string& commit,
                                                  const project_config& config,
                                                  const path_set& edits = {});
-  void drop_least_recently_used() const;
+  std::filesystem::path folder_for(const working_tree& tree, const std::string& commit) const;
+  void drop_least_recently_used(const std::filesystem::path& folder) const;
 
   const project& here_;
   std::filesystem::path folder_;

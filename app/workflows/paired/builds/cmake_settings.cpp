@@ -33,6 +33,10 @@ cmake_configuration configuration_for(const std::string& build_command, const wo
   cmake_configuration found{cmake_folder_named_by(build_command),
                             cache["CMAKE_CACHEFILE_DIR:INTERNAL"], configures ? "" : sources};
   if (found.folder.empty()) found.folder = users_folder->lexically_relative(tree.here().root);
+  if (const auto choices = configures ? choices_in(*users_folder) : std::nullopt) {
+    found.entries = *choices;
+    return found;
+  }
   const cmake_settings today = cmake_defaults(tree);
   const cmake_settings then = cmake_defaults(tree, commit);
   for (const auto& [key, value] : cache) {

@@ -8,6 +8,7 @@
 #include "app/workflows/inputs/tree_build.hpp"
 #include "app/workflows/paired/builds/build_cache.hpp"
 #include "app/workflows/paired/builds/supplied_files.hpp"
+#include "app/workflows/paired/builds/write_guard.hpp"
 #include "baselines/git/worktree.hpp"
 #include "support/console.hpp"
 #include "support/files.hpp"
@@ -34,37 +35,11 @@ std::string first_error_line(const std::string& log) {
                      trim(without_secrets(error == lines.end() ? lines.back() : *error)));
 }
 
-// A build may fill caches, logs and folders that it makes. It may not touch the user's tree, an
-// installed package, or any code that was there before it.
-class write_guard {
- public:
-  write_guard(const built_place& place, const working_tree& tree)
-      : place_(place), tree_(tree), temporary_(weakly_canonical(fs::temp_directory_path())) {}
-
-  bool operator()(const fs::path& path) {
-    if (is_within(path, place_.folder) || is_machinery(path) || tree_.is_cached(path) ||
-        created_.wrote(path))
-      return false;
-    if (site_folder_of(path) ||
-        (tree_.holds(path) && !(tree_.holds(temporary_) && is_within(path, temporary_))))
-      return true;
-    std::error_code absent;
-    if (!exists(symlink_status(path, absent))) created_.written.insert(path);
-    return is_regular_file(path, absent) && (is_code(path) || is_script(path) || is_compiled(path));
-  }
-
- private:
-  const built_place& place_;
-  const working_tree& tree_;
-  fs::path temporary_;
-  file_uses created_;
-};
-
 void check_out(const built_place& place, const build_order& order, const working_tree& tree) {
   const repository& git = *tree.here().git;
   remove_worktree(git, place.checkout);
   for (const fs::path& each : path_set{fs::directory_iterator{place.folder}, {}}) {
-    if (is_directory(each)) remove_all(each);
+    if (is_directory(each)) remove_folder(each);
   }
   try {
     add_worktree(git, order.commit, place.checkout);
@@ -103,7 +78,7 @@ bool mark_outputs(built_place& place, const path_set& ignored, const file_uses& 
       while (file != files.end() && is_within(*file, copy) && !place.was_supplied(*file)) ++file;
       return file != files.end() && is_within(*file, copy);
     };
-    // A large file is only linked, so the build is stopped when it writes to that.
+    // A large folder is only linked, so the build is stopped when it writes there.
     const bool was_stopped = is_within(uses.trespass, entry);
     const bool is_output = was_stopped || has_supplied(uses.written);
     place.record[entries_table][entry] = is_output ? output_mark : input_mark;
@@ -176,7 +151,7 @@ void build_in(built_place& place, const build_order& order, const working_tree& 
     if (order.command.empty()) return note_uses(place, {.is_known = true}, tree);
 
     file_watch watch;
-    watch.forbids_writing = write_guard{place, tree};
+    watch.forbids_writing = write_guard{place, tree, write_guard::for_build};
     const process_result result =
         run_build(prepare_cmake_folder(order.cmake, folder, moved) + moved(order.command), folder,
                   moved.environment(), process_output::capture_tail, watch);

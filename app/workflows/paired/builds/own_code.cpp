@@ -8,6 +8,7 @@
 #include "app/workflows/inputs/file_kinds.hpp"
 #include "app/workflows/inputs/stale_code.hpp"
 #include "baselines/record/shell_word.hpp"
+#include "harness/binary/elf_file.hpp"
 
 namespace perfcheck {
 namespace {
@@ -127,8 +128,11 @@ class borrowing_check {
     if (has_another_maker && (by_programs_.contains(file) || is_code(file) || is_compiled(file)))
       refuse(file, "made by the other side's build", own_copy_advice + unless_common(file));
     if (is_compiled(file)) {
-      const auto source = std::ranges::find_if(changed_, [](const fs::path& each) {
-        return is_compiled_source(each) || is_build_script(each);
+      const auto source = std::ranges::find_if(changed_, [&](const fs::path& each) {
+        // A script that the programs run is no part of a build.
+        return is_compiled_source(each) ||
+               (is_build_script(each) &&
+                !(each.extension() == ".sh" && by_programs_.contains(own(each))));
       });
       const bool is_projects = is_in_project || is_packaged || is_cached_by_name(file, tree_) ||
                                (!tree_.is_cached(file) && was_compiled_from_change(file));
@@ -141,13 +145,27 @@ class borrowing_check {
     } else {
       const auto is_its_source = [&](const fs::path& each) {
         if (!is_in_project) return is_script(file) && content_digest(each) == content_digest(file);
-        return each.stem() == file.stem() || each.stem() == file.filename() ||
-               (tree_.holds(file) && tree_.was_built(file)) || (is_code(each) && is_script(file));
+        if (tree_.holds(file) && tree_.was_built(file)) return true;
+        if (each.stem() == file.filename()) return true;  // as of x.py.in
+        if (!is_code(file) && !is_script(file)) return false;
+        return each.stem() == file.stem() ||
+               (is_code(each) && (is_script(file) || seems_generated(file, each)));
       };
       if (const auto source = std::ranges::find_if(unread_, is_its_source); source != unread_.end())
         refuse(file, "perhaps generated from " + shown(*source),
                own_copy_advice + unless_common(file));
     }
+  }
+
+  // Ignored code is a local setting, or else it says that it is generated or came after the change.
+  bool seems_generated(const fs::path& code, const fs::path& changed) const {
+    static const RE2 notice{"(?i)generated|do not edit"};
+    std::error_code gone;
+    const mapped_file file{code};
+    return code.filename().native().find("version") == std::string::npos &&
+           (!is_build_script(code) || code.extension() == ".sh") &&
+           (RE2::PartialMatch(file.bytes().substr(0, 500), notice) ||
+            last_write_time(code, gone) >= last_write_time(changed, gone));
   }
 
   // Without `build`, a binary that was made after a source had changed is likely made of it.

@@ -4,6 +4,7 @@
 
 #include "app/workflows/inputs/file_kinds.hpp"
 #include "app/workflows/measure/requested_programs.hpp"
+#include "app/workflows/paired/builds/write_guard.hpp"
 
 namespace perfcheck {
 namespace {
@@ -29,6 +30,7 @@ void move_into_checkout(benchmark_program& program, const cached_build& build,
   for (std::string& word : program.arguments) word = moved(word);
   for (auto& [name, value] : program.environment) value = moved(value);
   program.environment.merge(moved.environment());
+  program.forbids_writing = write_guard{build.place, moved.tree(), write_guard::for_program};
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "app/workflows/paired/builds/python_environments.hpp"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <fstream>
@@ -59,7 +60,8 @@ std::vector<fs::path> likely_pythons(const working_tree& tree) {
   const project& here = tree.here();
   std::vector<fs::path> found{
       find_on_path("python3").value_or(find_on_path("python").value_or("")),
-      environment_variable("VIRTUAL_ENV").value_or("/nonexistent") + "/bin/python"};
+      environment_variable("VIRTUAL_ENV").value_or("/nonexistent") + "/bin/python",
+      environment_variable("UV_PROJECT_ENVIRONMENT").value_or("/nonexistent") + "/bin/python"};
   for (const fs::path& folder : {tree.root(), here.root}) {
     for (const fs::path& entry : entries_of(folder)) found.push_back(entry / "bin/python");
   }
@@ -178,7 +180,7 @@ class counterpart_maker {
       const bool is_path_file = hook.extension() == ".pth";
       for (const std::string& line : split(is_path_file ? text : "", '\n')) add_link_tree(line);
       if (const std::string own = moved_(text); own != text) {
-        write_file(site_ / hook.filename(), own);
+        write_file(site_ / hook.filename(), without_absent_modules(own));
       } else if (is_path_file && text.find("__editable__") != text.npos) {
         write_file(site_ / hook.filename(), text);
       } else if (is_path_file) {
@@ -187,6 +189,17 @@ class counterpart_maker {
       }
     }
     write_file(site_ / "!perfcheck.pth", lines);  // they are read in the order of their names
+  }
+
+  // A finder lists today's modules. Those that the commit has elsewhere are found the usual way.
+  static std::string without_absent_modules(std::string finder) {
+    static const RE2 entry{R"re(('[\w.]+': '(/[^']*\.py)'(?:, )?))re"};
+    const std::string text = finder;
+    re2::StringPiece rest{text};
+    for (std::string whole, file; RE2::FindAndConsume(&rest, entry, &whole, &file);) {
+      if (!fs::exists(file)) finder = replaced(std::move(finder), whole, "");
+    }
+    return finder;
   }
 
   // A strict editable install imports from a folder of links into the tree.
@@ -216,12 +229,10 @@ class counterpart_maker {
   std::optional<fs::path> source_of(const fs::path& installed, const std::string& name) const {
     const fs::path target = weakly_canonical(installed);
     if (tree_.tracked().contains(target)) return target;
-    for (const fs::path& each : tree_.namesakes_of(installed)) {
-      if (each.native().ends_with("/" + name)) return each;
-    }
-    for (const fs::path& each : tree_.namesakes_of(installed)) {
-      if (!fs::is_empty(each) && content_digest(each) == content_digest(installed)) return each;
-    }
+    const fs::path nearest = tree_.nearest_namesake(installed);
+    if (nearest.native().ends_with("/" + name)) return nearest;
+    if (const fs::path twin = tree_.twin_of(installed); !twin.empty() && !fs::is_empty(twin))
+      return twin;
     return std::nullopt;
   }
 

@@ -97,10 +97,13 @@ std::map<std::string, std::string> relocation::environment() const {
     if (std::string moved = (*this)(value); moved != value) changed[name] = std::move(moved);
   }
   for (const python_environment& python : pythons_) {
-    if (std::error_code unset;
-        equivalent(environment_variable("VIRTUAL_ENV").value_or(""), python.prefix, unset))
-      changed["VIRTUAL_ENV"] = place_of(python);
+    for (const char* name : {"VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"}) {
+      if (std::error_code unset;
+          equivalent(environment_variable(name).value_or(""), python.prefix, unset))
+        changed[name] = place_of(python);
+    }
     if (!python.is_on_path) continue;
+    changed.try_emplace("VIRTUAL_ENV", place_of(python));  // uv would go by CONDA_PREFIX
     std::string& path =
         changed.try_emplace("PATH", environment_variable("PATH").value_or("")).first->second;
     path = fmt::format("{}/bin:{}", place_of(python).string(), path);

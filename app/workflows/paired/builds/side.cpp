@@ -89,7 +89,7 @@ built_side side_maker::of_working_tree(const project_config& question, const std
   mark_if_moved(*built_tree_, here_);
   built_side side{.source = *built_tree_, .is_working_tree = true};
   if (!peer.empty() && (!request_.executables.empty() || !here_.config.benchmarks.empty()))
-    side.build = builds().build_tree_like(*builds().build(peer), peer);
+    side.build = builds().build_tree_like(*builds().build(peer));
   return ask(std::move(side), here_.config, question);
 }
 
@@ -151,7 +151,10 @@ void refuse_failed_commands(const built_side& side, const suite& unless_failed_i
       throw unbuildable_error(
           fmt::format("{} fails{}: {}", each.name,
                       side.build ? fmt::format(" at {:.10}", side.source.commit) : "",
-                      without_secrets(each.listing_failure)));
+                      without_secrets(each.listing_failure)) +
+          (side.build && !side.build->pythons.empty() && side.build->config.build.empty()
+               ? "; if the package needs building, have `build` in perfcheck.toml install it"
+               : ""));
     }
   }
 }

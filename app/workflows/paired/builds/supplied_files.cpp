@@ -4,7 +4,6 @@
 
 #include "app/project/cmake_cache.hpp"
 #include "app/workflows/inputs/file_kinds.hpp"
-#include "support/text.hpp"
 
 namespace perfcheck {
 namespace {
@@ -74,11 +73,7 @@ void supply_one(const fs::path& from, const fs::path& to, const built_place& pla
 path_set ignored_inputs(const working_tree& tree) {
   path_set entries;
   fs::path last;
-  for (const std::string& name :
-       split(tree.here().git->output(
-                 {"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"}),
-             '\0')) {
-    const fs::path path = tree.root() / name.substr(0, name.find_last_not_of('/') + 1);
+  for (const fs::path& path : tree.others("--ignored")) {
     // git also lists the files of a folder that holds nothing else.
     if (is_within(path, last)) continue;
     last = path;
@@ -106,6 +101,8 @@ void supply_ignored_files(built_place& place, const path_set& ignored, const wor
     if (std::error_code absent; exists(symlink_status(copy, absent))) continue;
     supply_one(original, copy, place, tree);
     supplied[copy] = stamp_of(original);
+    if (is_symlink(copy) && !is_symlink(original) && is_regular_file(original))
+      place.record[place_ledger::linked][copy];
   }
 }
 
