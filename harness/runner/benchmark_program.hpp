@@ -24,6 +24,7 @@ struct benchmark_program {
   workload_parts workload;                 // as asked, before any path was moved into a checkout
   write_rule forbids_writing;              // while it is watched
   bool was_on_path = false;                // it was named without a folder, and found on PATH
+  bool has_absolute_cwd = false;           // as perfcheck.toml gives it
 };
 
 // A name without a slash is a file in `folder` if there is one, and else is looked up on PATH.

@@ -54,8 +54,10 @@ workload_parts workload_of(const benchmark_program& program, const std::filesyst
   add("not_workload", program.not_workload);
   if (!program.reading) return parts;
   const command_reading& reading = *program.reading;
-  if (const auto folder = program.directory.lexically_relative(root); folder != ".")
-    add("cwd", {folder});
+  // A relative folder moves with the checkout, and an absolute one is spelt alike in each.
+  const std::filesystem::path folder =
+      program.has_absolute_cwd ? program.directory : program.directory.lexically_relative(root);
+  if (folder != ".") add("cwd", {folder});
   add("read", {std::string{name_of(reading.kind)}});
   add("pattern", {reading.pattern});
   add("unit", {reading.unit});

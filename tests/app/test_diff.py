@@ -279,6 +279,6 @@ def test_a_baseline_is_built_and_compared_with_its_libraries(repo):
     assert statuses(diff) == expected and first.startswith(diff["baseline"])
     named = repo.json("diff", "--baseline", "main", "--no-build", "out/libkernels.so")
     assert statuses(named) == expected
-    same = repo.perfcheck("diff", "--baseline", first, "--candidate", first, "--fail-on", "code")
+    same = repo.perfcheck("diff", "--baseline", first, "--candidate", first, expect=3)
     assert "own commit" in same.stderr and "own commit" not in edited.stderr
     assert not (repo.path / ".perfcheck/results.db").exists()

@@ -244,6 +244,13 @@ def test_both_sides_share_a_folder_outside_the_repository(repo, tmp_path):
     assert change_in_pairs(repo, "--baseline", old, expect=0) == [0]
 
 
+def test_an_absolute_folder_in_the_repository_is_each_commits_own(repo):
+    config = printing(["cat", "times"], f'cwd = "{repo.path}/bench"')
+    old = repo.commit({"perfcheck.toml": config, "bench/times": "100"})
+    repo.commit({"bench/times": "200"})
+    assert change_in_pairs(repo, "--baseline", old, expect=1) == [pytest.approx(1)]
+
+
 def test_a_command_that_the_baseline_lacks_is_never_just_new(repo):
     repo.write("untracked", "#!/bin/sh\necho 100").chmod(0o755)
     other = '[[command]]\nname = "other"\nrun = ["true"]'

@@ -25,6 +25,7 @@ benchmark_program configured_program(const configured_benchmark& entry,
   benchmark_program program = program_named(entry.path, directory);
   if (!exists(program.path)) program = program_named(entry.path, root);
   program.directory = directory;
+  program.has_absolute_cwd = std::filesystem::path{entry.directory}.is_absolute();
   program.prefix = entry.prefix;
   program.arguments = entry.arguments;
   program.environment = entry.environment;
