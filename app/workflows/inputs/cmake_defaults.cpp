@@ -25,16 +25,6 @@ std::filesystem::path defaults_file(const std::filesystem::path& folder) {
   return folder / "CMakeFiles/perfcheck-defaults";
 }
 
-std::string name_in(const std::string& key) { return key.substr(0, key.rfind(':')); }
-
-cmake_settings settings_in(const std::filesystem::path& folder) {
-  cmake_settings entries = read_cmake_cache(folder / "CMakeCache.txt");
-  std::erase_if(entries, [](const auto& each) {
-    return each.first.ends_with(":INTERNAL") || each.first.ends_with(":STATIC");
-  });
-  return entries;
-}
-
 // A package's build back end configures a folder in its own way.
 bool is_packaged(const project& here) {
   static const RE2 packager{R"(\b(?:pip3?|uv|setup\.py|cargo)\b)"};
@@ -103,6 +93,16 @@ std::vector<cmake_settings> former_defaults(const working_tree& tree,
 }
 
 }  // namespace
+
+cmake_settings settings_in(const std::filesystem::path& folder) {
+  cmake_settings entries = read_cmake_cache(folder / "CMakeCache.txt");
+  std::erase_if(entries, [](const auto& each) {
+    return each.first.ends_with(":INTERNAL") || each.first.ends_with(":STATIC");
+  });
+  return entries;
+}
+
+std::string name_in(const std::string& key) { return key.substr(0, key.rfind(':')); }
 
 std::filesystem::path cmake_folder_named_by(const std::string& build_command) {
   static const RE2 flag{
@@ -244,7 +244,11 @@ bool reset_cmake_folders(const working_tree& tree, bool is_new_recipe) {
         if (std::ranges::count(names, name_in(key)) == 0) lines += key + "=" + value + "\n";
       }
     }
-    lines.empty() ? void(remove(cache)) : write_file(cache, lines);
+    if (lines.empty()) {
+      remove(cache);
+    } else {
+      write_file(cache, lines);
+    }
     has_reset = true;
   }
   return has_reset;
@@ -260,14 +264,16 @@ bool was_first_configured(const std::filesystem::path& folder, const file_uses& 
 }
 
 void remember_cmake_folders(const project& here, const path_set& before, const file_uses& uses) {
-  const working_tree tree{here};
-  for (const std::filesystem::path& folder : cmake_folders_of(here)) {
+  const path_set folders = cmake_folders_of(here);
+  if (folders.empty()) return;
+  const cmake_settings defaults = cmake_defaults(working_tree{here});
+  for (const std::filesystem::path& folder : folders) {
     if (access(folder.c_str(), W_OK) != 0) continue;
     ledger kept{defaults_file(folder)};
     const bool is_new = !before.contains(folder) && was_first_configured(folder, uses);
     // Until its settings have been looked at, a folder's former defaults are still to be found.
     if (!is_new && !before.contains(folder) && kept.at(values_table).empty()) continue;
-    kept[defaults_table] = cmake_defaults(tree);
+    kept[defaults_table] = defaults;
     if (!always_configures(here)) {
       kept[values_table].clear();
     } else if (is_new || !kept.at(values_table).empty()) {

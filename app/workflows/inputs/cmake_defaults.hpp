@@ -15,6 +15,10 @@ namespace perfcheck {
 
 using cmake_settings = std::map<std::string, std::string>;  // by name
 
+// A folder's cache without CMake's own entries, by NAME:TYPE.
+cmake_settings settings_in(const std::filesystem::path& folder);
+std::string name_in(const std::string& key);
+
 // The folder that a build command names, relative to the project; empty if it names none.
 std::filesystem::path cmake_folder_named_by(const std::string& build_command);
 // Those that the project's builds are known to use.

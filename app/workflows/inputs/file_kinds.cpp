@@ -147,6 +147,10 @@ std::string content_digest(const std::filesystem::path& file) {
                                hash_text(bytes.substr(bytes.size() - piece))));
 }
 
+std::string edit_digest(const std::filesystem::path& file) {
+  return content_digest(file).substr(0, 12);
+}
+
 std::string stamp_of(const std::filesystem::path& path) {
   struct stat status {};
   if (stat(path.c_str(), &status) != 0) return "absent";

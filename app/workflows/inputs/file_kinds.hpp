@@ -36,6 +36,7 @@ std::optional<std::filesystem::path> build_folder_of(const std::filesystem::path
 
 // Empty for what is no file.
 std::string content_digest(const std::filesystem::path& file);
+std::string edit_digest(const std::filesystem::path& file);  // as a run's `edits` hold it
 // Changes when the file does, and needs no reading.
 std::string stamp_of(const std::filesystem::path& path);
 

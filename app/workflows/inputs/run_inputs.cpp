@@ -127,10 +127,6 @@ class input_sorter {
   std::map<std::filesystem::path, path_set> loose_;  // by folder
 };
 
-std::string edit_digest(const std::filesystem::path& file) {
-  return content_digest(file).substr(0, 12);
-}
-
 std::string source_changed_after(timestamp_us start, const std::vector<used_files>& programs,
                                  const working_tree& tree) {
   using namespace std::chrono;

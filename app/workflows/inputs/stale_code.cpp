@@ -151,14 +151,18 @@ std::map<std::filesystem::path, std::filesystem::path> copies_among(const workin
     const std::filesystem::path nearest = tree.nearest_namesake(file);
     // A script is often installed under another name.
     if (nearest.empty() && !is_script(file)) continue;
-    const std::string digest = content_digest(file);
     // An installer may rewrite a file, as to put a version in it.
     if (tree.packages().owner_of(file) != nullptr &&
         nearest.native().ends_with(file.native().substr(site_folder_of(file)->native().size()))) {
-      if (is_newer(nearest, file) || content_digest(nearest) == digest) copies[file] = nearest;
+      if (is_newer(nearest, file) || content_digest(nearest) == content_digest(file))
+        copies[file] = nearest;
     } else if (std::error_code gone; file_size(file, gone) > 1) {
       const std::filesystem::path same = tree.twin_of(file);
-      !same.empty() ? void(copies[file] = same) : unlike.push_back(file);
+      if (same.empty()) {
+        unlike.push_back(file);
+      } else {
+        copies[file] = same;
+      }
     }
   }
   if (unlike.empty()) return copies;

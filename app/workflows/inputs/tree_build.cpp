@@ -43,8 +43,11 @@ bool build_once(const project& here, const measure_request& request, const file_
   bool has_remade = false;
   for (const auto& [file, date] : built.succeeded() ? backdated : file_dates{}) {
     std::error_code gone;
-    const bool is_as_it_was = last_write_time(file, gone) < date;
-    is_as_it_was ? last_write_time(file, date, gone) : void(has_remade = true);
+    if (last_write_time(file, gone) < date) {
+      last_write_time(file, date, gone);
+    } else {
+      has_remade = true;
+    }
   }
   const bool has_strangers =
       here.git && note_build(here, watch.uses(), built.succeeded(), has_remade);

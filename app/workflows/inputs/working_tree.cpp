@@ -62,9 +62,11 @@ path_set working_tree::others(const std::string& flag) const {
                                                R"(printf '/%s\0' "$displaypath"; git )" + list});
   std::filesystem::path folder;
   for (const std::string& name : split(inner.out, '\0')) {
-    name.starts_with('/')
-        ? void(folder = root_ / name.substr(1))
-        : void(found.insert(folder / name.substr(0, name.find_last_not_of('/') + 1)));
+    if (name.starts_with('/')) {
+      folder = root_ / name.substr(1);
+    } else {
+      found.insert(folder / name.substr(0, name.find_last_not_of('/') + 1));
+    }
   }
   return found;
 }
@@ -177,7 +179,7 @@ std::map<std::string, std::string> working_tree::edits() const {
   std::map<std::string, std::string> digests;
   if (!here_.git || !here_.git->resolve("HEAD")) return digests;
   for (const std::filesystem::path& file : changed_since("HEAD"))
-    digests[file.lexically_relative(root_)] = content_digest(file).substr(0, 12);
+    digests[file.lexically_relative(root_)] = edit_digest(file);
   return digests;
 }
 

@@ -39,9 +39,8 @@ cmake_configuration configuration_for(const std::string& build_command, const wo
   }
   const cmake_settings today = cmake_defaults(tree);
   const cmake_settings then = cmake_defaults(tree, commit);
-  for (const auto& [key, value] : cache) {
-    const std::string name = key.substr(0, key.rfind(':'));
-    if (key.ends_with(":INTERNAL") || key.ends_with(":STATIC")) continue;
+  for (const auto& [key, value] : settings_in(*users_folder)) {
+    const std::string name = name_in(key);
     const bool is_default = today.contains(name) && (!is_literal_cmake_value(today.at(name)) ||
                                                      is_same_cmake_value(today.at(name), value));
     if (is_default && (then.contains(name) ? then.at(name) != today.at(name) : configures))
