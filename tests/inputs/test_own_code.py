@@ -254,3 +254,12 @@ def test_code_that_was_generated_by_hand_cannot_show_a_change(repo):
     repo.commit({"generate.py": "2000"})
     repo.write("made.sh", printing(2000))
     assert "made.sh" in obstacles(ab(repo, expect=3))["not_own_code"]
+
+
+def test_a_large_file_that_differs_only_in_its_middle_is_another_version(repo):
+    padding = "-" * (9 << 20)
+    script = printing(f"$(tr -d - <{repo.path}/plan)")
+    repo.commit({"perfcheck.toml": command("bash", "b"), "b": script})
+    repo.commit({"plan": f"{padding}1000{padding}"})
+    repo.commit({"plan": f"{padding}2000{padding}"})
+    assert "plan" in obstacles(ab(repo, expect=3))["not_own_code"]

@@ -136,6 +136,11 @@ std::optional<std::filesystem::path> build_folder_of(const std::filesystem::path
 }
 
 std::string content_digest(const std::filesystem::path& file) {
+  if (std::error_code absent; !is_regular_file(file, absent)) return "";
+  return hash_text(mapped_file{file}.bytes());
+}
+
+std::string sampled_digest(const std::filesystem::path& file) {
   constexpr std::size_t most_read = std::size_t{16} << 20;
   constexpr std::size_t piece = std::size_t{1} << 20;
   if (std::error_code absent; !is_regular_file(file, absent)) return "";

@@ -36,6 +36,8 @@ std::optional<std::filesystem::path> build_folder_of(const std::filesystem::path
 
 // Empty for what is no file.
 std::string content_digest(const std::filesystem::path& file);
+// Of a large file, only its size and its ends. It is for dependencies, never for the project's own.
+std::string sampled_digest(const std::filesystem::path& file);
 std::string edit_digest(const std::filesystem::path& file);  // as a run's `edits` hold it
 // Changes when the file does, and needs no reading.
 std::string stamp_of(const std::filesystem::path& path);

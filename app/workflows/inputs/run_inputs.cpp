@@ -44,9 +44,9 @@ class input_sorter {
   }
 
  private:
-  const std::string& digest_of(const std::filesystem::path& file) {
-    const auto [known, is_new] = digests_.try_emplace(file);
-    if (is_new) known->second = content_digest(file);
+  const std::string& digest_of(const std::filesystem::path& file, bool is_whole = false) {
+    const auto [known, is_new] = digests_.try_emplace({file, is_whole});
+    if (is_new) known->second = is_whole ? content_digest(file) : sampled_digest(file);
     return known->second;
   }
 
@@ -88,7 +88,7 @@ class input_sorter {
       return;
     if (is_own(file) || also_own_.contains(file)) {
       const bool is_binary = is_compiled(file);
-      const std::string digest = is_binary ? hash_file(file) : digest_of(file);
+      const std::string digest = is_binary ? hash_file(file) : digest_of(file, true);
       if (is_binary) binaries.try_emplace(file.filename(), digest);
       own_.insert(file.filename().string() + " " + digest);
     } else if (const auto site = site_folder_of(file)) {
@@ -120,7 +120,7 @@ class input_sorter {
 
   const working_tree& tree_;
   const built_place* place_;
-  std::map<std::filesystem::path, std::string> digests_;
+  std::map<std::pair<std::filesystem::path, bool>, std::string> digests_;
   path_set also_own_;  // wherever they lie
   std::set<std::string> own_;
   std::map<std::string, dependency> found_;
