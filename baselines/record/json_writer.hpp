@@ -12,7 +12,7 @@
 namespace perfcheck {
 
 // Writes compact, strict JSON: what is absent or not finite becomes null, bytes that are not UTF-8
-// become U+FFFD, and numbers take the fewest digits that read back the same.
+// become escapes, and numbers take the fewest digits that read back the same.
 class json_writer {
  public:
   json_writer();

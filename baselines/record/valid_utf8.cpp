@@ -14,7 +14,10 @@ std::string valid_utf8(std::string_view text) {
     if (rapidjson::UTF8<>::Decode(rest, &code_point)) {
       at += rest.Tell();
     } else {
-      valid.append(text.substr(copied, at - copied)).append("\xef\xbf\xbd");
+      constexpr std::string_view digits = "0123456789abcdef";
+      const auto byte = static_cast<unsigned char>(text[at]);
+      valid.append(text.substr(copied, at - copied));
+      valid.append({'\\', 'x', digits[byte / 16], digits[byte % 16]});
       copied = ++at;
     }
   }
