@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
-#include "baselines/formats/printed_figures.hpp"
+#include "baselines/formats/printed_rows.hpp"
 #include "baselines/formats/printed_unit.hpp"
+#include "baselines/record/printed_values.hpp"
 #include "support/text.hpp"
 
 namespace perfcheck {
@@ -17,15 +19,53 @@ constexpr std::size_t most_commands = 1000;
 void refuse_unused_keys(const config_table& entry, reading_kind kind) {
   using enum reading_kind;
   const std::vector<std::pair<const char*, std::vector<reading_kind>>> users{
-      {"pattern", {text}},   {"unit", {text, csv, json}},
-      {"case", {csv, json}}, {"value", {csv, json}},
-      {"rows", {json}},      {"ranges", {trace}},
-      {"kernels", {trace}},  {"overlap", {trace}}};
+      {"pattern", {text}},
+      {"heading", {text}},
+      {"unit", {text, csv, json}},
+      {"case", {csv, json}},
+      {"value", {csv, json, text}},
+      {"where", {csv, json, text}},
+      {"require", {csv, json, text}},
+      {"counters", {csv, json, text}},
+      {"rows", {json}},
+      {"ranges", {trace}},
+      {"kernels", {trace}},
+      {"overlap", {trace}}};
   for (const auto& [key, kinds] : users) {
     if (!entry.has(key) || std::ranges::count(kinds, kind) > 0) continue;
     throw entry.wrong(key, fmt::format(R"(left out with read = "{}"; it goes with read = "{}")",
                                        name_of(kind), name_of(kinds.front())));
   }
+}
+
+std::vector<std::string> field_names(const config_table& entry, const char* key) {
+  std::vector<std::string> names = entry.texts(key);
+  const std::set<std::string> distinct{names.begin(), names.end()};
+  if (distinct.size() < names.size() || distinct.contains(""))
+    throw entry.wrong(key, "made of names that differ, and are not empty");
+  return names;
+}
+
+field_conditions read_conditions(const config_table& entry, const char* key) {
+  field_conditions conditions;
+  for (auto& [field, allowed] : entry.words_by_key(key)) {
+    if (allowed.empty()) throw entry.wrong(key, "given with at least one value for " + field);
+    conditions[field] = std::move(allowed);
+  }
+  return conditions;
+}
+
+void check_fields(const config_table& entry, command_reading& reading) {
+  if (reading.kind == reading_kind::text && !entry.has("value")) reading.value_fields = {"value"};
+  if (reading.value_fields.empty())
+    throw entry.wrong("value", "given in this entry, and not be empty");
+  for (const std::string& counter : reading.counters) {
+    if (counter == time_metric || counter == "/time" || describes_printed_values(counter))
+      throw entry.wrong("counters", "without " + counter + ", a name that perfcheck uses itself");
+  }
+  if (reading.kind != reading_kind::text) return;
+  if (const auto [key, expected] = pattern_fault(reading); !key.empty())
+    throw entry.wrong(key, expected);
 }
 
 command_reading read_reading(const config_table& entry) {
@@ -39,18 +79,20 @@ command_reading read_reading(const config_table& entry) {
       .name = entry.required_text("name"),
       .kind = *kind,
       .pattern = kind == reading_kind::text ? entry.required_text("pattern") : "",
+      .heading = entry.text("heading").value_or(""),
       .unit = has_rows || entry.has("unit") ? entry.required_text("unit") : "",
       .case_fields = entry.texts("case"),
-      .value_field = has_rows ? entry.required_text("value") : "",
+      .value_fields = field_names(entry, "value"),
+      .names_its_values = entry.is_list("value"),
+      .where = read_conditions(entry, "where"),
+      .require = read_conditions(entry, "require"),
+      .counters = field_names(entry, "counters"),
       .rows = entry.text("rows").value_or(""),
       .trace = {entry.texts("ranges"), entry.texts("kernels"),
                 entry.flag("overlap").value_or(false)}};
   if (!reading.unit.empty() && !printed_unit::named(reading.unit))
-    throw entry.wrong("unit", "ns, us, ms, s, or a rate that ends in /s, such as GB/s");
-  if (kind == reading_kind::text) {
-    const std::string fault = pattern_fault(reading.pattern, !reading.unit.empty());
-    if (!fault.empty()) throw entry.wrong("pattern", fault);
-  }
+    throw entry.wrong("unit", "ps, ns, us, ms, s, or a rate that ends in /s, such as GB/s");
+  if (has_rows || kind == reading_kind::text) check_fields(entry, reading);
   return reading;
 }
 
@@ -116,9 +158,11 @@ std::vector<configured_benchmark> expand_matrix(const config_table& entry) {
 
 std::vector<configured_benchmark> read_commands(const config_table& top) {
   std::vector<configured_benchmark> commands;
-  for (const config_table& entry : top.tables(
-           "command", {"name", "run", "matrix", "cwd", "env", "timeout", "read", "pattern", "unit",
-                       "case", "value", "rows", "ranges", "kernels", "overlap", "not_workload"})) {
+  for (const config_table& entry :
+       top.tables("command",
+                  {"name",     "run",  "matrix",  "cwd",     "env",     "timeout",     "read",
+                   "pattern",  "unit", "heading", "case",    "value",   "where",       "require",
+                   "counters", "rows", "ranges",  "kernels", "overlap", "not_workload"})) {
     for (configured_benchmark& command : expand_matrix(entry)) {
       const std::string& name = command.reading->name;
       if (std::ranges::any_of(commands, [&](auto& other) { return other.reading->name == name; }))

@@ -130,10 +130,15 @@ std::vector<std::pair<std::string, std::vector<std::string>>> config_table::word
   for (const auto& [position, name] : names) {
     std::vector<std::string>& words = entries.emplace_back(name, 0).second;
     for (const toml::node* item : table.items(name)) {
-      if (!item->is_string() && !item->is_integer())
-        throw table.wrong(name, "text in quotes or a whole number");
-      words.push_back(item->is_string() ? item->as_string()->get()
-                                        : std::to_string(item->as_integer()->get()));
+      if (item->is_string()) {
+        words.push_back(item->as_string()->get());
+      } else if (item->is_integer()) {
+        words.push_back(std::to_string(item->as_integer()->get()));
+      } else if (item->is_boolean()) {
+        words.push_back(fmt::to_string(item->as_boolean()->get()));
+      } else {
+        throw table.wrong(name, "text in quotes, a whole number, true or false");
+      }
     }
   }
   return entries;

@@ -38,7 +38,7 @@ class config_table {
   std::vector<const toml::node*> items(std::string_view key) const;
   std::vector<config_table> tables(std::string_view key, key_list known) const;
 
-  // A table of texts, whole numbers or lists of them, in the file's order.
+  // A table of texts, whole numbers, flags or lists of them, in the file's order.
   std::vector<std::pair<std::string, std::vector<std::string>>> words_by_key(
       std::string_view key) const;
 

@@ -14,8 +14,10 @@ std::string_view json_value::key() const {
   return document_->string_at(document_->nodes_[index_].key);
 }
 
+std::size_t json_value::offset() const { return document_->nodes_[index_].offset; }
+
 user_error json_value::error(std::string_view cause) const {
-  return document_->error_at(document_->nodes_[index_].offset, cause);
+  return document_->error_at(offset(), cause);
 }
 
 void json_value::require(type wanted) const {
@@ -36,6 +38,12 @@ bool json_value::flag() const {
 double json_value::number() const {
   require(type::number);
   return document_->nodes_[index_].number;
+}
+
+std::string_view json_value::digits() const {
+  require(type::number);
+  const std::string_view to_its_end = document_->text_.substr(0, offset());
+  return to_its_end.substr(to_its_end.find_last_of(",:[ \t\r\n") + 1);
 }
 
 int json_value::count() const {

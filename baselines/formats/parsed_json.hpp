@@ -24,8 +24,9 @@ class json_value {
   std::string_view key() const;  // its name in the object that holds it
 
   bool flag() const;
-  double number() const;  // may be NaN or infinite
-  int count() const;      // a whole number from 0
+  double number() const;            // may be NaN or infinite
+  std::string_view digits() const;  // the number as it is written
+  int count() const;                // a whole number from 0
   std::string text() const;
   std::vector<json_value> items() const;
   std::vector<json_value> members() const;
@@ -38,6 +39,7 @@ class json_value {
   std::vector<json_value> items_of(std::string_view name) const;  // none if absent
   std::vector<json_value> members_of(std::string_view name) const;
 
+  std::size_t offset() const;  // of a place in the text that is on its first line
   user_error error(std::string_view cause) const;
 
  private:

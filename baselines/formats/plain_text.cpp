@@ -22,8 +22,9 @@ std::string place_of(std::string_view source, std::size_t line) {
 }
 
 std::optional<double> nanoseconds_per(std::string_view unit) {
+  if (unit == "ps") return 1e-3;
   if (unit == "ns") return 1;
-  if (unit == "us" || unit == "\u00b5s" || unit == "\u03bcs") return 1e3;
+  if (unit == "us" || unit == "\u00b5s" || unit == "\u03bcs" || unit == R"(\xb5s)") return 1e3;
   if (unit == "ms") return 1e6;
   if (unit == "s") return 1e9;
   return std::nullopt;

@@ -2,11 +2,13 @@
 
 #include <string_view>
 
-#include "baselines/formats/printed_figures.hpp"
+#include "baselines/model/command_outcome.hpp"
+#include "baselines/model/command_reading.hpp"
 
 namespace perfcheck {
 
-constexpr std::size_t printed_limit_bytes = std::size_t{64} << 20;
+// The most output that is read in this way.
+std::size_t output_limit_bytes(const command_reading& reading);
 
 // Reads a command's output as `reading` says.
 command_outcome read_printed_results(std::string_view output, const command_reading& reading);

@@ -1,60 +1,199 @@
 #include <fmt/format.h>
 #include <re2/re2.h>
 
-#include "baselines/formats/printed_figures.hpp"
+#include <algorithm>
+
+#include "baselines/formats/printed_cases.hpp"
 #include "baselines/formats/program_output.hpp"
-#include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace perfcheck {
 namespace {
 
-printed_figure figure_of_match(const RE2& pattern, const std::vector<re2::StringPiece>& groups) {
-  printed_figure figure;
-  for (const auto& [number, name] : pattern.CapturingGroupNames()) {
-    const std::string text{trim({groups[number].data(), groups[number].size()})};
-    if (name == "value") {
-      figure.value += text;
-    } else if (name == "unit") {
-      figure.unit += text;
-    } else if (!text.empty()) {
-      figure.case_name += (figure.case_name.empty() ? "" : "/") + text;
+constexpr const char* unit_group = "unit";
+
+// The matches of one pattern in one line.
+class line_matches {
+ public:
+  explicit line_matches(const std::string& pattern)
+      : pattern_(pattern, RE2::Quiet), groups_(pattern_.NumberOfCapturingGroups() + 1) {}
+
+  // Tables pad their last column, which nobody sees when writing `$`.
+  void start(std::string_view line) {
+    line_ = line.substr(0, line.find_last_not_of(" \t") + 1);
+    next_ = 0;
+  }
+
+  bool find_next() {
+    if (next_ >= line_.size() ||
+        !pattern_.Match({line_.data(), line_.size()}, next_, line_.size(), RE2::UNANCHORED,
+                        groups_.data(), static_cast<int>(groups_.size())))
+      return false;
+    next_ = std::max<std::size_t>(next_ + 1, group(0).end() - line_.begin());
+    return true;
+  }
+
+  const std::map<int, std::string>& names() const { return pattern_.CapturingGroupNames(); }
+  bool took_part(int number) const { return groups_[number].data() != nullptr; }
+  std::string_view group(int number) const {
+    return {groups_[number].data(), groups_[number].size()};
+  }
+  std::string_view line() const { return line_; }
+
+  // As `[\d.]+` does with 1,234.5 or 1.5e-3. Where the pattern goes on, it knows better.
+  bool cuts_a_number(int number) const {
+    static const RE2 starts_before{R"(\d[,.]?$|\d[eE][-+]?$|(^|\s)-$)"};
+    static const RE2 goes_on{R"(^(\d|[eE][-+]?\d))"};
+    static const RE2 whole_goes_on{R"(^(\.\d|,\d{3}\b))"};
+    constexpr std::size_t reach = 5;
+    const std::string_view value = group(number);
+    const std::size_t start = value.begin() - line_.begin();
+    const std::string before{line_.substr(0, start).substr(start - std::min(start, reach))};
+    const std::string after{line_.substr(start + value.size(), reach)};
+    return (value.begin() == group(0).begin() && RE2::PartialMatch(before, starts_before)) ||
+           (value.end() == group(0).end() &&
+            (RE2::PartialMatch(after, goes_on) ||
+             (value.find('.') == value.npos && RE2::PartialMatch(after, whole_goes_on))));
+  }
+
+ private:
+  RE2 pattern_;
+  std::vector<re2::StringPiece> groups_;
+  std::string_view line_;
+  std::size_t next_ = 0;
+};
+
+class text_reader {
+ public:
+  text_reader(const command_reading& reading, printed_cases& cases)
+      : reading_(reading), cases_(cases), rows_(reading.pattern), headings_(reading.heading) {}
+
+  void read(std::string_view line) {
+    ++number_;
+    if (!reading_.heading.empty()) read_heading(line);
+    std::vector<printed_row> rows = rows_in(line);
+    // A tool that pads its names to one width gives a longer name a line of its own.
+    if (rows.size() == 1 && lacks_own_name_ && !is_below_row_ && line.starts_with(' ')) {
+      std::vector<printed_row> joined = rows_in(fmt::format("{}{}", previous_, line));
+      if (joined.size() == 1 && !lacks_own_name_) rows = std::move(joined);
+    }
+    for (const printed_row& row : rows) cases_.add(row);
+    if (rows.empty()) pass_line(lines_above_, line);
+    is_below_row_ = !rows.empty();
+    previous_ = line;
+  }
+
+ private:
+  bool is_value(const std::string& group) const {
+    return std::ranges::count(reading_.value_fields, group) > 0;
+  }
+
+  // `where` only narrows, so its groups stay in the names.
+  bool is_of_name(const std::string& group) const {
+    return group != unit_group && !is_value(group) && !reading_.require.contains(group) &&
+           std::ranges::count(reading_.counters, group) == 0;
+  }
+
+  // Groups that take no part keep their text if they come first, so headings can be nested.
+  void read_heading(std::string_view line) {
+    headings_.start(line);
+    if (!headings_.find_next()) return;
+    bool is_outer = true;
+    for (const auto& [number, name] : headings_.names()) {
+      is_outer = is_outer && !headings_.took_part(number);
+      if (!is_outer) heading_.erase(number);
+      if (!headings_.took_part(number)) continue;
+      heading_[number] = {name, std::string{trim(headings_.group(number))}};
+      cases_.remark(number_, {line_remark::use::heading, "", name, heading_[number].text});
     }
   }
-  return figure;
-}
+
+  void add_field(printed_row& row, printed_field field) const {
+    if (field.name == unit_group) return row.units.push_back(std::move(field.text));
+    if (is_of_name(field.name) && !field.text.empty()) row.name.push_back(field.text);
+    row.fields.push_back(std::move(field));
+  }
+
+  printed_row row_of_match() {
+    printed_row row{.line = number_, .lines_above = lines_above_};
+    if (!reading_.heading.empty() && heading_.empty())
+      throw cases_.fault_at(number_, "matches `pattern`, but no line above it matches `heading`");
+    for (const auto& [number, field] : heading_) add_field(row, field);
+    const std::size_t inherited = row.name.size();
+    bool could_be_named = false;
+    // Only a match's own surroundings count, as a line may have many.
+    constexpr std::size_t reach = 200;
+    const std::string_view line = rows_.line();
+    const std::size_t start = rows_.group(0).begin() - line.begin();
+    std::size_t told = start - std::min(start, reach);
+    for (const auto& [number, name] : rows_.names()) {
+      could_be_named = could_be_named || is_of_name(name);
+      if (!rows_.took_part(number)) continue;
+      const std::string_view text = rows_.group(number);
+      if (is_value(name) && rows_.cuts_a_number(number)) {
+        throw cases_.fault_at(
+            number_, fmt::format("has a number of which `{}` takes only `{:.60}`; match it whole, "
+                                 R"(as with \S+)",
+                                 name, text));
+      }
+      if (const std::size_t at = text.begin() - line.begin(); !is_of_name(name) && at >= told) {
+        row.rest_of_line.append(line.substr(told, at - told)).append("…");
+        told = at + text.size();
+      }
+      add_field(row, {name, std::string{trim(text)}});
+    }
+    row.rest_of_line += line.substr(told, reach);
+    lacks_own_name_ = could_be_named && row.name.size() == inherited;
+    return row;
+  }
+
+  std::vector<printed_row> rows_in(std::string_view line) {
+    std::vector<printed_row> rows;
+    for (rows_.start(line); rows_.find_next() && rows.size() <= most_printed_values;)
+      rows.push_back(row_of_match());
+    return rows;
+  }
+
+  const command_reading& reading_;
+  printed_cases& cases_;
+  line_matches rows_;
+  line_matches headings_;
+  std::map<int, printed_field> heading_;  // by the number of the group
+  std::vector<std::string_view> lines_above_;
+  std::string_view previous_;
+  std::size_t number_ = 0;
+  bool is_below_row_ = false;
+  bool lacks_own_name_ = false;  // the last match
+};
 
 }  // namespace
 
-std::string pattern_fault(const std::string& pattern, bool has_unit) {
-  const RE2 compiled{pattern, RE2::Quiet};
-  if (!compiled.ok()) return "a regular expression in RE2's syntax: " + compiled.error();
-  const auto& groups = compiled.NamedCapturingGroups();
-  if (!groups.contains("value")) return "a regular expression with a group (?P<value>...)";
-  if (!has_unit && !groups.contains("unit"))
-    return "given with a `unit`, or have a group (?P<unit>...)";
-  return "";
+std::pair<std::string, std::string> pattern_fault(const command_reading& reading) {
+  const RE2 pattern{reading.pattern, RE2::Quiet};
+  const RE2 heading{reading.heading, RE2::Quiet};
+  for (const auto& [key, compiled] : {std::pair{"pattern", &pattern}, {"heading", &heading}}) {
+    if (!compiled->ok()) return {key, "a regular expression in RE2's syntax: " + compiled->error()};
+  }
+  if (!reading.heading.empty() && heading.NamedCapturingGroups().empty())
+    return {"heading", "a regular expression with a named group, such as (?P<op>...)"};
+  const auto has_group = [&](const std::string& name) {
+    return pattern.NamedCapturingGroups().contains(name) ||
+           (heading.NamedCapturingGroups().contains(name) &&
+            std::ranges::count(reading.value_fields, name) == 0);
+  };
+  for (const std::string& name : keyed_fields(reading)) {
+    if (!has_group(name))
+      return {"pattern", fmt::format("a regular expression with a group (?P<{}>...)", name)};
+  }
+  if (reading.unit.empty() && !has_group(unit_group))
+    return {"pattern", "given with a `unit`, or have a group (?P<unit>...)"};
+  return {};
 }
 
-std::vector<printed_figure> figures_in_text(std::string_view text, const command_reading& reading) {
-  const RE2 pattern{reading.pattern, RE2::Quiet};
-  std::vector<re2::StringPiece> groups(pattern.NumberOfCapturingGroups() + 1);
-  std::vector<printed_figure> figures;
-  std::size_t number = 0;
-  for (const std::string_view whole : lines_of(text)) {
-    ++number;
-    // Tables pad their last column, which nobody sees when writing `$`.
-    const re2::StringPiece line{whole.data(), whole.find_last_not_of(" \t") + 1};
-    for (std::size_t start = 0;
-         start < line.size() && pattern.Match(line, start, line.size(), RE2::UNANCHORED,
-                                              groups.data(), static_cast<int>(groups.size()));) {
-      add_figure(figures, figure_of_match(pattern, groups));
-      figures.back().line = number;
-      start = std::max<std::size_t>(start + 1, groups[0].data() + groups[0].size() - line.data());
-    }
-  }
-  if (figures.empty()) throw user_error("no line of the output matches `pattern`");
-  return figures;
+void read_text_rows(std::string_view text, const command_reading& reading, printed_cases& cases) {
+  text_reader reader{reading, cases};
+  for (const std::string_view line : lines_of(text)) reader.read(line);
+  if (!cases.has_rows()) throw user_error("no line of the output matches `pattern`");
 }
 
 }  // namespace perfcheck

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "baselines/formats/plain_text.hpp"
-#include "baselines/model/methods.hpp"
+#include "baselines/record/printed_values.hpp"
 
 namespace perfcheck {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 // Turns "MiB" into "GB", and returns how many of the new one the old one is.
 double rescale_to_giga(std::string& amount) {
   static const RE2 multiple{
-      R"(([kKMGTP]?)(i?)(B|bit|[bB]ytes?|FLOP|[fF]lop|OP|[oO]ps?|items|[eE]lems?))"};
+      R"(([kKMGTP]?)(i?)(B|bit|[bB]ytes?|FLOP|[fF]lop|OP|[oO]ps?|[iI]tems?|[eE]lems?|[eE]lements|tok|tokens))"};
   std::string prefix;
   std::string binary;
   std::string base;
@@ -47,6 +47,27 @@ std::optional<printed_unit> printed_unit::named(const std::string& spelling, boo
 
 double printed_unit::nanoseconds_of(double value) const {
   return is_per_second_ ? methods::inverse_of(value * factor_) : value * factor_;
+}
+
+std::optional<double> factor_between_rates(const std::string& from, const std::string& to) {
+  const auto one = printed_unit::named(methods::rate_unit(from), true);
+  const auto other = printed_unit::named(methods::rate_unit(to), true);
+  if (!one || !other || one->method() != other->method()) return std::nullopt;
+  return one->nanoseconds_of(1) / other->nanoseconds_of(1);
+}
+
+void express_as_rate(case_result& result, const std::string& method) {
+  const auto factor =
+      result.method == method ? std::nullopt : factor_between_rates(result.method, method);
+  if (!factor) return;
+  result.method = method;
+  result.median_ns *= *factor;
+  for (round_result& round : result.rounds) {
+    round.summary.iqm_ns *= *factor;
+    round.summary.median_ns *= *factor;
+    for (float& sample : round.samples_ns) sample = static_cast<float>(sample * *factor);
+    for (auto& [name, value] : round.counters) value *= is_position(name) ? *factor : 1;
+  }
 }
 
 }  // namespace perfcheck

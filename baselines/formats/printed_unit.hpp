@@ -3,6 +3,8 @@
 #include <optional>
 #include <string>
 
+#include "baselines/model/case_result.hpp"
+
 namespace perfcheck {
 
 // A unit of time or a rate, as a program spells it.
@@ -23,5 +25,12 @@ class printed_unit {
   double factor_;
   bool is_per_second_;
 };
+
+// What a time of one method is multiplied by to be one of another: 1000 from MB/s to GB/s. None
+// unless both are multiples of one rate.
+std::optional<double> factor_between_rates(const std::string& from, const std::string& to);
+
+// Leaves the case alone if there is no such factor.
+void express_as_rate(case_result& result, const std::string& method);
 
 }  // namespace perfcheck

@@ -1,6 +1,8 @@
 #include "baselines/history/stored_sequence.hpp"
 
+#include "baselines/formats/printed_unit.hpp"
 #include "baselines/record/inputs.hpp"
+#include "baselines/record/printed_values.hpp"
 
 namespace perfcheck {
 namespace {
@@ -30,6 +32,7 @@ stored_sequence::stored_sequence(const database& results, run_list runs,
                                  const std::vector<stored_run>& all)
     : results_(results), runs_(std::move(runs)) {
   keys = results.series();
+  unify_rates();
   for (const stored_run* run : runs_) headers.push_back(run->header);
   std::map<std::string, stored_pair> sides;
   for (const stored_run& run : all) {
@@ -45,6 +48,41 @@ stored_sequence::stored_sequence(const database& results, run_list runs,
       pairs_.emplace(pair.candidate->header.commit, pair);
     }
   }
+}
+
+void stored_sequence::unify_rates() {
+  for (const series_key& key : keys) {
+    if (!methods::rate_unit(key.method).empty()) rate_methods_[key.name] = key.method;
+  }
+  for (std::uint32_t number = 0; number < keys.size(); ++number) {
+    series_key& key = keys[number];
+    const auto newest = rate_methods_.find(key.name);
+    if (newest == rate_methods_.end() || newest->second == key.method) continue;
+    const std::optional<double> factor = factor_between_rates(key.method, newest->second);
+    if (!factor) continue;
+    key.method = newest->second;
+    if (is_a_time(key.metric)) rate_factors_[number] = *factor;
+  }
+}
+
+std::vector<series_level> stored_sequence::levels(std::uint32_t run) const {
+  std::vector<series_level> found = results_.levels(*runs_[run]);
+  if (rate_factors_.empty()) return found;
+  for (series_level& each : found) {
+    const auto factor = rate_factors_.find(each.series);
+    if (factor == rate_factors_.end()) continue;
+    for (double* time_ns : {&each.level, &each.median, &each.round_deviation})
+      *time_ns *= factor->second;
+  }
+  return found;
+}
+
+run_record stored_sequence::summary_of(const stored_run* run) const {
+  run_record record = results_.load(*run, run_detail::summaries);
+  for (case_result& each : record.cases) {
+    if (rate_methods_.contains(each.name)) express_as_rate(each, rate_methods_.at(each.name));
+  }
+  return record;
 }
 
 std::shared_ptr<const case_footprint> stored_sequence::footprint(std::uint32_t number) const {

@@ -9,14 +9,12 @@
 namespace perfcheck {
 
 // Runs of one GPU model from the database, with the paired measurements among `all` that can be
-// believed.
+// believed. A case whose rate went from GB/s to MB/s has all its runs in the newer unit.
 class stored_sequence final : public run_sequence {
  public:
   stored_sequence(const database& results, run_list runs, const std::vector<stored_run>& all);
 
-  std::vector<series_level> levels(std::uint32_t run) const override {
-    return results_.levels(*runs_[run]);
-  }
+  std::vector<series_level> levels(std::uint32_t run) const override;
   run_details details(std::uint32_t run) const override { return results_.details(*runs_[run]); }
   run_record summary(std::uint32_t run) const override { return summary_of(runs_[run]); }
   std::shared_ptr<const case_footprint> footprint(std::uint32_t number) const override;
@@ -28,13 +26,14 @@ class stored_sequence final : public run_sequence {
     const stored_run* candidate = nullptr;
   };
 
-  run_record summary_of(const stored_run* run) const {
-    return results_.load(*run, run_detail::summaries);
-  }
+  void unify_rates();
+  run_record summary_of(const stored_run* run) const;
 
   const database& results_;
   run_list runs_;
-  std::multimap<std::string, stored_pair> pairs_;  // by the candidate's commit
+  std::multimap<std::string, stored_pair> pairs_;    // by the candidate's commit
+  std::map<std::string, std::string> rate_methods_;  // the newest of each case that has one
+  std::map<std::uint32_t, double> rate_factors_;     // by key, where that is not the stored one
   mutable std::unordered_map<std::uint32_t, std::shared_ptr<const case_footprint>> footprints_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -7,11 +8,27 @@
 
 namespace perfcheck {
 
-struct printed_figure {
+// What one key of a command made of a line of its output.
+struct line_remark {
+  enum class use { value, counter, heading, header, left_out, refused, no_row };
+
+  use what = use::value;
   std::string case_name;  // below the command's name; empty for the command itself
-  std::string value;      // as printed
+  std::string field;      // the column, key or group
+  std::string text;       // what that holds
   std::string unit;       // if the output gives one
-  std::size_t line = 0;   // from 1; 0 in JSON
+};
+
+struct printed_line {
+  std::string text;
+  std::vector<line_remark> remarks;
+};
+
+// What the output says about the several values of one case.
+struct value_context {
+  std::string difference;  // what tells their rows apart, and the fix; empty if nothing does
+  bool counts_up = false;  // the rows are numbered as steps or repetitions are
+  std::vector<float> samples_ns;
 };
 
 // What one run of a command gave.
@@ -19,8 +36,9 @@ struct command_outcome {
   std::vector<case_result> cases;
   std::string failure;  // why there are no cases
   std::vector<std::string> notes;
-  std::vector<std::string> lines;  // of the output that was read, if any was
-  std::vector<printed_figure> figures;
+  std::map<std::string, value_context> contexts;  // by case
+  // Of the output that was read, if any was: those worth showing, by their number from 1.
+  std::map<std::size_t, printed_line> lines;
   double seconds = 0;  // that the process took
 };
 

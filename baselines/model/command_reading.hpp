@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -25,14 +26,22 @@ struct trace_settings {
   bool operator==(const trace_settings&) const = default;
 };
 
+// The texts that a row may have in a column, key or group, by its name.
+using field_conditions = std::map<std::string, std::vector<std::string>>;
+
 // How cases are got from a program that cannot list any.
 struct command_reading {
   std::string name;  // its cases are NAME and NAME/…
   reading_kind kind = reading_kind::time;
   std::string pattern;
+  std::string heading;
   std::string unit;
   std::vector<std::string> case_fields;
-  std::string value_field;
+  std::vector<std::string> value_fields;
+  bool names_its_values = false;  // each field's name ends the names of its cases
+  field_conditions where;
+  field_conditions require;
+  std::vector<std::string> counters;
   std::string rows;  // a JSON pointer
   trace_settings trace;
 

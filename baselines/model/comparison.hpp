@@ -94,7 +94,9 @@ struct case_verdict {
   }
 
   // Worth a look, whatever its time.
-  bool behaves_otherwise() const { return reason.former_kind || uses_more; }
+  bool behaves_otherwise() const {
+    return reason.former_kind || uses_more || !reason.unlike_values.empty();
+  }
 
   // The baseline's and the candidate's run that gave the figures.
   std::pair<std::string, std::string> judged_runs() const {

@@ -50,18 +50,51 @@ enum class reason_code {
   no_footprint,
   slower_successor,
   other_workload,
+  other_count,
+  implausible_gain,
+  few_digits,
 };
 constexpr auto names_of(reason_code) {
-  return std::array{"within_margin",    "kind_changed",   "faster",          "slower",
-                    "open_regression",  "creep",          "accepted",        "other_card",
-                    "other_driver",     "other_method",   "driver_slowdown", "lucky_baseline",
-                    "one_round",        "short_history",  "noisy",           "disturbed",
-                    "new_case",         "case_failed",    "absent",          "counter_absent",
-                    "newly_skipped",    "skipped",        "removed",         "not_measured",
-                    "paired_same",      "paired_faster",  "paired_slower",   "paired_looks_slower",
-                    "paired_too_noisy", "method_changed", "baseline_failed", "failed_on_both_sides",
-                    "kernel_gone",      "command_failed", "no_footprint",    "slower_successor",
-                    "other_workload"};
+  return std::array{"within_margin",
+                    "kind_changed",
+                    "faster",
+                    "slower",
+                    "open_regression",
+                    "creep",
+                    "accepted",
+                    "other_card",
+                    "other_driver",
+                    "other_method",
+                    "driver_slowdown",
+                    "lucky_baseline",
+                    "one_round",
+                    "short_history",
+                    "noisy",
+                    "disturbed",
+                    "new_case",
+                    "case_failed",
+                    "absent",
+                    "counter_absent",
+                    "newly_skipped",
+                    "skipped",
+                    "removed",
+                    "not_measured",
+                    "paired_same",
+                    "paired_faster",
+                    "paired_slower",
+                    "paired_looks_slower",
+                    "paired_too_noisy",
+                    "method_changed",
+                    "baseline_failed",
+                    "failed_on_both_sides",
+                    "kernel_gone",
+                    "command_failed",
+                    "no_footprint",
+                    "slower_successor",
+                    "other_workload",
+                    "other_count",
+                    "implausible_gain",
+                    "few_digits"};
 }
 
 // What decided the width of a margin.
@@ -103,6 +136,7 @@ struct verdict_reason {
   bool has_like_workload = true;
   bool is_upgrades_doing = false;  // with today's dependencies, the old commit is as slow
   std::string likely_new_name;
+  std::string unlike_values;             // what tells apart the problems that a printed case pools
   std::optional<case_kind> former_kind;  // only if it differs
   std::optional<clock_change> clock;     // only if it can account for most of the change
   std::optional<noise_source> noise;     // of a case that noise keeps inconclusive
@@ -111,6 +145,7 @@ struct verdict_reason {
   double must_see = 0;      // the slowdown that `unchanged` rules out
   double unattributed = 0;  // of a red case: what came with a card, driver or method besides
   double refuted = 0;       // what the stored run read, where pairs cleared the code
+  double rounding = 0;      // what the last printed digits of the two sides leave open
   double too_small_acceptance = 0;
   double successors_slowdown = 0;  // of the case with the likely new name
 };

@@ -6,6 +6,7 @@
 
 #include "baselines/model/series.hpp"
 #include "baselines/record/footprint_record.hpp"
+#include "baselines/record/printed_values.hpp"
 
 namespace perfcheck {
 namespace {
@@ -58,6 +59,7 @@ double value_in(const case_result& result, const round_result& round, const std:
   if (metric == time_metric) return round.summary.iqm_ns;
   const auto found = round.counters.find(metric);
   if (found != round.counters.end()) return found->second;
+  if (is_position(metric)) return round.summary.iqm_ns;
   return result.footprint ? footprint_counter(*result.footprint, metric).value_or(NAN) : NAN;
 }
 

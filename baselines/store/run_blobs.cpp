@@ -3,6 +3,7 @@
 #include <cmath>
 #include <map>
 
+#include "baselines/record/printed_values.hpp"
 #include "baselines/record/summaries.hpp"
 
 namespace perfcheck {
@@ -69,7 +70,7 @@ series_key series_of(const case_result& result, const std::string& metric) {
           .metric = metric,
           .cache = result.cache,
           .method = result.method,
-          .workload = result.workload};
+          .workload = workload_of_metric(result, metric)};
 }
 
 void run_blobs::add(const case_result& result, const series_numbering& number) {

@@ -41,7 +41,7 @@ process_request benchmark_command(const benchmark_program& program, const device
                           .output = process_output::capture_tail,
                           .ends_daemons = true};
   request.arguments.insert(request.arguments.begin(), program.path);
-  if (!target.is_host) request.environment["CUDA_VISIBLE_DEVICES"] = target.id;
+  give_card(request.environment, target);
   return request;
 }
 

@@ -9,7 +9,8 @@
 
 namespace perfcheck {
 
-// Starts the program with the user's arguments. The card is its only visible GPU.
+// Starts the program with the user's arguments. The card is its only GPU, unless its `env` names
+// some.
 process_request benchmark_command(const benchmark_program& program, const device& target);
 
 // How the process ended, and the last thing it said.

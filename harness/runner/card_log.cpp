@@ -121,6 +121,11 @@ void card_log::describe_company(std::vector<std::string>& notes) const {
   if (residents_ > 0) {
     notes.push_back(fmt::format("{} other {} on the card, and not seen at work", residents_,
                                 residents_ == 1 ? "process was" : "processes were"));
+    if (!unwatched_.empty()) {
+      notes.back() += fmt::format(
+          ", but work would have gone unnoticed while {} ran; measure on a card that nobody shares",
+          fmt::join(unwatched_, " and "));
+    }
   }
   if (was_interrupted_)
     notes.emplace_back("something else had the card for a moment, too seldom to disturb the run");
@@ -129,12 +134,6 @@ void card_log::describe_company(std::vector<std::string>& notes) const {
 void card_log::describe_blind_spots(std::vector<std::string>& notes) const {
   if (looks_ > 0 && !knows_throttling_)
     notes.emplace_back("NVML does not tell whether the card was throttled");
-  if (!unwatched_.empty()) {
-    notes.push_back(
-        fmt::format("another process could have used the card unnoticed while {} ran; measure on a "
-                    "card that nobody shares",
-                    fmt::join(unwatched_, " and ")));
-  }
   if (lacks_driver_log_) {
     notes.emplace_back(
         "this driver keeps no log, so a launch that is refused in a stripped library with its own "

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 
 #include "baselines/model/run.hpp"
 #include "harness/binary/shared_library.hpp"
@@ -14,9 +15,13 @@
 #include "support/environment.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace perfcheck {
 namespace {
+
+constexpr const char* card_order_variable = "CUDA_DEVICE_ORDER";
+constexpr const char* bus_order = "PCI_BUS_ID";
 
 // From cuda.h.
 constexpr int attribute_memory_clock_khz = 36;
@@ -25,7 +30,7 @@ constexpr int attribute_major_version = 75;
 constexpr int attribute_minor_version = 76;
 
 user_error no_gpu(const std::string& cause) {
-  const auto visible = environment_variable("CUDA_VISIBLE_DEVICES");
+  const auto visible = environment_variable(visible_cards_variable);
   return user_error{fmt::format("no usable GPU: {}{}. `--device host` measures the host cases",
                                 cause, visible ? " (CUDA_VISIBLE_DEVICES=" + *visible + ")" : "")};
 }
@@ -49,6 +54,31 @@ std::string uuid_text(const std::array<unsigned char, 16>& bytes, bool is_mig) {
   return text;
 }
 
+std::optional<int> card_number(std::string_view entry) {
+  entry = trim(entry);
+  int number = 0;
+  const auto [end, fault] = std::from_chars(entry.data(), entry.data() + entry.size(), number);
+  return fault == std::errc{} && end == entry.data() + entry.size() ? std::optional{number}
+                                                                    : std::nullopt;
+}
+
+// CUDA numbers the visible cards in the order in which the variable lists them.
+std::optional<int> inherited_number(int ordinal) {
+  const auto visible = environment_variable(visible_cards_variable);
+  if (!visible) return ordinal;
+  const std::vector<std::string> entries = split(*visible, ',');
+  return ordinal < std::ssize(entries) ? card_number(entries[ordinal]) : std::nullopt;
+}
+
+std::optional<int> number_under(const std::map<std::string, std::string>& environment,
+                                const device& gpu) {
+  const auto order = environment.find(card_order_variable);
+  const std::string inherited = environment_variable(card_order_variable).value_or("FASTEST_FIRST");
+  const std::string& wanted = order == environment.end() ? inherited : order->second;
+  if (wanted == inherited && gpu.number) return gpu.number;
+  return wanted == bus_order ? gpu.number_on_bus : std::nullopt;
+}
+
 device gpu_at(int ordinal, const std::string& release) {
   int handle = 0;
   char name[256] = {};
@@ -63,12 +93,16 @@ device gpu_at(int ordinal, const std::string& release) {
   };
   const double transfers_per_second = 2e3 * attribute(attribute_memory_clock_khz);
   const std::string model = name;
+  const bool is_mig = model.find(" MIG ") != std::string::npos;
+  const std::string id = uuid_text(uuid, is_mig);
   return {
       .model = model,
       .driver = release,
-      .id = uuid_text(uuid, model.find(" MIG ") != std::string::npos),
+      .id = id,
       .architecture = 10 * attribute(attribute_major_version) + attribute(attribute_minor_version),
-      .peak_bytes_per_second = transfers_per_second * attribute(attribute_memory_bus_bits) / 8};
+      .peak_bytes_per_second = transfers_per_second * attribute(attribute_memory_bus_bits) / 8,
+      .number = is_mig ? std::nullopt : inherited_number(ordinal),
+      .number_on_bus = number_on_bus(id)};
 }
 
 }  // namespace
@@ -94,6 +128,26 @@ std::vector<device> visible_gpus() {
   gpus.reserve(count);
   for (int ordinal = 0; ordinal < count; ++ordinal) gpus.push_back(gpu_at(ordinal, *release));
   return gpus;
+}
+
+void give_card(std::map<std::string, std::string>& environment, const device& gpu) {
+  if (gpu.is_host || environment.contains(visible_cards_variable)) return;
+  if (!gpu.number && gpu.number_on_bus) environment.emplace(card_order_variable, bus_order);
+  const std::optional<int> number = number_under(environment, gpu);
+  environment[visible_cards_variable] = number ? std::to_string(*number) : gpu.id;
+}
+
+std::vector<std::string> cards_named_in(const std::map<std::string, std::string>& environment,
+                                        const std::vector<device>& gpus) {
+  std::vector<std::string> cards;
+  for (const std::string& entry : split(environment.at(visible_cards_variable), ',')) {
+    const std::optional<int> number = card_number(entry);
+    const auto gpu = std::ranges::find_if(gpus, [&](const device& any) {
+      return number ? number_under(environment, any) == number : any.id.starts_with(trim(entry));
+    });
+    cards.emplace_back(gpu == gpus.end() ? trim(entry) : gpu->id);
+  }
+  return cards;
 }
 
 void try_context(const device& gpu) {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "baselines/record/merge_rounds.hpp"
+#include "baselines/record/printed_values.hpp"
 #include "baselines/record/summaries.hpp"
 #include "harness/runner/card_watch.hpp"
 #include "harness/runner/linked_binaries.hpp"
@@ -136,6 +137,11 @@ run_record measurement::result(bool finished) const {
   run.details.settings["timeout_seconds"] = fmt::format("{:g}", state_->settings.timeout_seconds);
   state_->watch.describe(run);
   for (case_result& result : run.cases) {
+    if (result.status == case_status::ok && methods::is_printed(result.method)) {
+      const auto listed =
+          std::ranges::lower_bound(state_->offered.cases, result.name, {}, &suite_case::name);
+      describe_printed_values(result, listed->printed);
+    }
     // The times of a case that failed in any round must never serve as a baseline.
     if (result.status != case_status::ok) {
       result.rounds.clear();

@@ -69,6 +69,22 @@ std::optional<std::string> driver_release() {
   return release;
 }
 
+std::optional<int> number_on_bus(const std::string& uuid) {
+  unsigned count = 0;
+  nvml().call("nvmlDeviceGetCount_v2", &count);
+  for (unsigned index = 0; index < count; ++index) {
+    void* card = nullptr;
+    unsigned is_mig = 0;
+    unsigned is_pending = 0;
+    // CUDA does not count a card that is closed to this process, either.
+    if (nvml().call("nvmlDeviceGetHandleByIndex_v2", index, &card) != nvml_success)
+      return std::nullopt;
+    nvml().call("nvmlDeviceGetMigMode", card, &is_mig, &is_pending);
+    if (is_mig != 0) return std::nullopt;
+  }
+  return ask<int>("nvmlDeviceGetIndex", nvml_card(uuid));
+}
+
 card_state read_card_state(const std::string& uuid) {
   void* card = whole_card(uuid);
   using wide = std::uint64_t;

@@ -27,6 +27,10 @@ struct card_settings {
 // The release, such as 580.178.04, which CUDA's own "driver version" is not.
 std::optional<std::string> driver_release();
 
+// The card's place in the order of the PCI bus, which is NVML's. None on a node with MIG, where
+// CUDA counts otherwise.
+std::optional<int> number_on_bus(const std::string& uuid);
+
 // Cards go by UUID, as NVML's indices are not CUDA's ordinals. For a MIG instance, state and
 // settings are those of its whole card.
 card_state read_card_state(const std::string& uuid);

@@ -8,6 +8,8 @@
 #include "support/environment.hpp"
 #include "support/hash.hpp"
 
+#include <algorithm>
+
 namespace perfcheck {
 namespace {
 
@@ -22,6 +24,18 @@ void note_ptx_compilation(const suite& cases, const device& target,
         "{1} to CMAKE_CUDA_ARCHITECTURES, or to CUDA_ARCHITECTURES where a target sets it",
         fmt::join(files, " and "), target.architecture));
   }
+}
+
+void record_own_cards(const benchmark_program& program, const device& target,
+                      run_details& details) {
+  if (target.is_host || !program.environment.contains(visible_cards_variable)) return;
+  const std::vector<std::string> cards = cards_named_in(program.environment, visible_gpus());
+  details.environment["cards of " + shown_name(program)] = fmt::to_string(fmt::join(cards, ","));
+  if (std::ranges::count(cards, target.id) > 0) return;
+  details.notes.push_back(fmt::format(
+      "the `env` of {} leaves out {}, the card that this run locks, watches and is stored under; "
+      "choose one of its own with --device",
+      shown_name(program), target.id));
 }
 
 }  // namespace
@@ -56,14 +70,16 @@ run_record outline_run(const suite& cases, const device& target) {
       words += (words.empty() ? "" : " ") + shell_word(word);
     };
     run.details.workloads[program.prefix + name] = program.workload;
+    record_own_cards(program, target, run.details);
     if (program.reading) {
       for (const std::string& range : program.reading->trace.ranges)
         add_word("ranges of " + name, range);
       for (const std::string& kernel : program.reading->trace.kernels)
         add_word("kernels of " + name, kernel);
-      for (const std::string& how : {program.reading->pattern, program.reading->value_field}) {
-        if (!how.empty()) add_word("figure of " + name, how);
-      }
+      const command_reading& reading = *program.reading;
+      for (const std::string& how :
+           reading.pattern.empty() ? reading.value_fields : std::vector{reading.pattern})
+        add_word("figure of " + name, how);
     }
     run.details.notes.insert(run.details.notes.end(), entry.notes.begin(), entry.notes.end());
   }

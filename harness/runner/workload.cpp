@@ -60,9 +60,10 @@ workload_parts workload_of(const benchmark_program& program, const std::filesyst
   if (folder != ".") add("cwd", {folder});
   add("read", {std::string{name_of(reading.kind)}});
   add("pattern", {reading.pattern});
-  add("unit", {reading.unit});
+  add("heading", {reading.heading});
   add("case", reading.case_fields);
-  add("value", {reading.value_field});
+  add("value", reading.value_fields);
+  for (const auto& [field, allowed] : reading.where) add("where " + field, allowed);
   add("rows", {reading.rows});
   add("ranges", reading.trace.ranges);
   add("kernels", reading.trace.kernels);

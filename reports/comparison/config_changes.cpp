@@ -22,11 +22,21 @@ std::map<std::string, std::string> settings_of(const command_reading& reading) {
   const auto listed = [](const std::vector<std::string>& words) {
     return fmt::to_string(fmt::join(words, ", "));
   };
+  const auto conditions = [](const field_conditions& all) {
+    std::vector<std::string> each;
+    for (const auto& [field, allowed] : all)
+      each.push_back(fmt::format("{} = {}", field, fmt::join(allowed, " or ")));
+    return fmt::to_string(fmt::join(each, ", "));
+  };
   return {{"read", std::string{name_of(reading.kind)}},
           {"pattern", reading.pattern},
           {"unit", reading.unit},
           {"case", listed(reading.case_fields)},
-          {"value", reading.value_field},
+          {"heading", reading.heading},
+          {"value", listed(reading.value_fields)},
+          {"where", conditions(reading.where)},
+          {"require", conditions(reading.require)},
+          {"counters", listed(reading.counters)},
           {"rows", reading.rows},
           {"ranges", listed(reading.trace.ranges)},
           {"kernels", listed(reading.trace.kernels)},

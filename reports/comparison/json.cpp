@@ -1,6 +1,7 @@
 #include "reports/comparison/json.hpp"
 
 #include "baselines/record/dates.hpp"
+#include "baselines/record/printed_values.hpp"
 #include "reports/comparison/wording.hpp"
 #include "reports/footprint/cause_wording.hpp"
 #include "reports/text/json_document.hpp"
@@ -45,7 +46,7 @@ void write_beginning(json_writer& json, const std::optional<commit_range>& began
 
 void write_rates(json_writer& json, const case_verdict& row) {
   const std::string unit = methods::rate_unit(row.method);
-  if (unit.empty()) return;
+  if (unit.empty() || !is_a_time(row.metric)) return;
   const auto rate_of = [](const std::optional<double>& time_ns) {
     return time_ns ? std::optional{methods::inverse_of(*time_ns)} : std::nullopt;
   };
@@ -55,7 +56,7 @@ void write_rates(json_writer& json, const case_verdict& row) {
 }
 
 void write_verdict(json_writer& json, const comparison& result, const case_verdict& row) {
-  const std::string unit = row.metric == time_metric ? "_ns" : "_value";
+  const std::string unit = is_a_time(row.metric) ? "_ns" : "_value";
   json.field("name", row.name);
   json.field("metric", row.metric);
   json.field("verdict", name_of(row.verdict));

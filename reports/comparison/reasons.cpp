@@ -129,6 +129,17 @@ std::string main_reason(const case_verdict& row) {
                      : "its workload is not the baseline's, and no pairs have joined the two"} +
              ", so its code was not checked; an argument or variable that does not change the "
              "problem belongs in `not_workload`";
+    case other_count:
+      return "the program now prints another number of values for this case, so this position "
+             "may be another problem, and was not checked";
+    case implausible_gain:
+      return "it reads over 200 times better, which is more likely another unit or skipped work "
+             "than a speed-up; check `unit`, or accept the gain if it is real";
+    case few_digits:
+      return fmt::format(
+          "the printed numbers have too few digits to tell: their last ones leave {} open; print "
+          "more",
+          tenths_of_percent(reason.rounding));
     case baseline_failed: return "the baseline could not run it: " + reason.quoted;
     case failed_on_both_sides: return "it fails on the baseline too: " + reason.quoted;
   }
@@ -205,6 +216,7 @@ std::string reason_text(const case_verdict& row) {
   if (reason.clock) text += change_of_clock(*reason.clock);
   if (reason.noise)
     text += fmt::format("; to make it quieter, {}", way_to_quiet(*reason.noise, row.method));
+  if (!reason.unlike_values.empty()) text += "; " + reason.unlike_values;
   return text;
 }
 
@@ -227,7 +239,7 @@ std::string cause_text(const case_verdict& row) {
 }
 
 bool is_worth_telling(const case_verdict& row) {
-  return row.reason.former_kind || row.reason.clock ||
+  return row.reason.former_kind || row.reason.clock || !row.reason.unlike_values.empty() ||
          (row.verdict != verdict_kind::improved && row.verdict != verdict_kind::added &&
           row.verdict != verdict_kind::unchanged);
 }

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "baselines/record/printed_values.hpp"
 #include "reports/footprint/cause_wording.hpp"
 #include "reports/text/sparkline.hpp"
 #include "reports/text/units.hpp"
@@ -97,8 +98,8 @@ std::string case_title(const case_verdict& row) {
 
 std::string value_text(const case_verdict& row, const std::optional<double>& value) {
   if (!value) return "";
-  return row.metric == time_metric ? format_level(*value, row.method)
-                                   : counter_text(row.metric, *value);
+  return is_a_time(row.metric) ? format_level(*value, row.method)
+                               : counter_text(row.metric, *value);
 }
 
 std::string change_text(const case_verdict& row) {

@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <map>
-
 #include "baselines/record/summaries.hpp"
 #include "reports/text/text_table.hpp"
 #include "reports/text/units.hpp"
@@ -12,25 +9,36 @@
 namespace perfcheck {
 namespace {
 
-constexpr std::size_t lines_shown_at_each_end = 40;
+std::pair<std::string, tone> remark_words(const line_remark& remark) {
+  const std::string of_case = remark.case_name.empty() ? "" : "case `" + remark.case_name + "`, ";
+  const std::string holds = fmt::format("`{}` is `{:.100}`", remark.field, remark.text);
+  switch (remark.what) {
+    using enum line_remark::use;
+    case value:
+      return {fmt::format("{}value `{:.100}`{}", of_case, remark.text,
+                          remark.unit.empty() ? "" : ", unit `" + remark.unit + "`"),
+              tone::good};
+    case counter: return {of_case + "counter " + holds, tone::good};
+    case heading: return {"heading: " + holds, tone::good};
+    case header: return {"header", tone::good};
+    case left_out: return {"left out by `where`: " + holds, tone::faint};
+    case refused: return {of_case + "failed by `require`: " + holds, tone::bad};
+    case no_row: break;
+  }
+  return {"no row", tone::faint};
+}
 
 std::string marked_output(const command_outcome& outcome, const terminal_style& style) {
-  std::map<std::size_t, std::string> readings;
-  for (const printed_figure& each : outcome.figures) {
-    readings[each.line] +=
-        paragraph(fmt::format("{}value `{}`{}",
-                              each.case_name.empty() ? "" : "case `" + each.case_name + "`, ",
-                              each.value, each.unit.empty() ? "" : ", unit `" + each.unit + "`"),
-                  style, "  => ", tone::good);
-  }
-  const std::size_t count = outcome.lines.size();
   std::string text;
-  for (std::size_t i = 0; i < count; ++i) {
-    if (i < lines_shown_at_each_end || i + lines_shown_at_each_end >= count) {
-      text += command_line(outcome.lines[i], style, "  | ") + readings[i + 1];
-    } else if (i == lines_shown_at_each_end) {
-      text += paragraph(counted(count - 2 * lines_shown_at_each_end, "more line"), style, "  … ",
-                        tone::faint);
+  std::size_t next = 1;
+  for (const auto& [number, line] : outcome.lines) {
+    if (number > next)
+      text += paragraph(counted(number - next, "more line"), style, "  … ", tone::faint);
+    next = number + 1;
+    text += command_line(line.text, style, "  | ");
+    for (const line_remark& remark : line.remarks) {
+      const auto [words, shade] = remark_words(remark);
+      text += paragraph(words, style, "  => ", shade);
     }
   }
   return text.empty() ? "" : text + "\n";
@@ -49,6 +57,11 @@ std::string render_command_trial(const std::string& name, const command_outcome&
       table.add_row({each.name, {"failed", tone::bad}});
     }
     table.add_note(each.message, each.status == case_status::ok ? tone::warning : tone::bad);
+    const auto context = outcome.contexts.find(each.name);
+    if (context != outcome.contexts.end() && !context->second.counts_up &&
+        !context->second.difference.empty())
+      table.add_note("if its values are several problems, " + context->second.difference,
+                     tone::warning);
   }
   std::string text = paragraph(name, style, "", tone::strong) + marked_output(outcome, style);
   if (!outcome.cases.empty()) text += table.render(style);

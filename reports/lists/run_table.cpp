@@ -7,6 +7,7 @@
 #include <set>
 
 #include "baselines/record/case_name.hpp"
+#include "baselines/record/printed_values.hpp"
 #include "baselines/record/summaries.hpp"
 #include "reports/comparison/wording.hpp"
 #include "reports/text/text_table.hpp"
@@ -31,7 +32,7 @@ std::vector<std::string> counter_texts(const case_result& result) {
   std::map<std::string, std::pair<double, int>> totals;
   for (const round_result& round : result.rounds) {
     for (const auto& [name, value] : round.counters) {
-      if (name == clock_metric) continue;
+      if (name == clock_metric || describes_printed_values(name)) continue;
       totals[name].first += value;
       ++totals[name].second;
     }

@@ -34,13 +34,14 @@ std::vector<run_record> read_as_listing(std::string_view text) {
 
 std::vector<run_record> read_as_output(std::string_view text) {
   for (const reading_kind kind : {reading_kind::text, reading_kind::csv, reading_kind::json}) {
-    const command_reading reading{.name = "p",
-                                  .kind = kind,
-                                  .pattern = R"((?P<case>\w*)\W+(?P<value>[\d.,]+) ?(?P<unit>\S*))",
-                                  .unit = "ns",
-                                  .case_fields = {"name"},
-                                  .value_field = "real_time",
-                                  .rows = "/benchmarks"};
+    const command_reading reading{
+        .name = "p",
+        .kind = kind,
+        .pattern = R"((?P<case>\w*)\W+(?P<value>[\d.,]+) ?(?P<unit>\S*))",
+        .unit = "ns",
+        .case_fields = {"name"},
+        .value_fields = {kind == reading_kind::text ? "value" : "real_time"},
+        .rows = "/benchmarks"};
     const command_outcome outcome = read_printed_results(text, reading);
     if (outcome.cases.empty() == outcome.failure.empty()) std::abort();
     for (const case_result& result : outcome.cases) {

@@ -9,6 +9,7 @@
 #include "app/workflows/compare/footprint_history.hpp"
 #include "baselines/history/stored_sequence.hpp"
 #include "baselines/record/case_name.hpp"
+#include "baselines/record/printed_values.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 #include "baselines/verdict/gate/series_table.hpp"
 #include "baselines/verdict/levels/change_points.hpp"
@@ -147,7 +148,7 @@ class platform_history {
     for (auto each = all.lower_bound({history.name, ""});
          each != all.end() && each->first.first == history.name; ++each) {
       const stored_series& counter = each->second;
-      if (counter.subject.metric == time_metric || counter.is_of_footprints) continue;
+      if (is_a_time(counter.subject.metric) || counter.is_of_footprints) continue;
       std::map<std::uint32_t, double> values;
       for (const auto& [point, number] : results_[&counter]) values[point.run] = point.level_ns;
       if (values.empty()) continue;

@@ -94,6 +94,11 @@ project_config asked_as(project_config own, const project_config& question,
     const benchmark_program program = configured_program(entry, root);
     configured_benchmark asked = *same;
     asked.path = entry.path;
+    // Where it is the same number, its unit is how each commit's program prints it.
+    if (entry.reading && !entry.reading->unit.empty() &&
+        asked.reading->pattern == entry.reading->pattern &&
+        asked.reading->value_fields == entry.reading->value_fields)
+      asked.reading->unit = entry.reading->unit;
     if (const auto script = is_interpreter(program) ? script_of(program) : std::nullopt) {
       const std::size_t place =
           std::ranges::find(entry.arguments, *script) - entry.arguments.begin();

@@ -30,8 +30,8 @@ command_outcome outcome_of_saved(const std::string& file, const command_reading&
     throw user_error(
         fmt::format("--from: {} reads no output; name a command that does", reading.name));
   }
-  return read_printed_results(read_file(file == "-" ? "/dev/stdin" : file, printed_limit_bytes),
-                              reading);
+  return read_printed_results(
+      read_file(file == "-" ? "/dev/stdin" : file, output_limit_bytes(reading)), reading);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "baselines/record/footprint_record.hpp"
+#include "baselines/record/printed_values.hpp"
 #include "baselines/verdict/gate/next_steps.hpp"
 #include "baselines/verdict/gate/paired_rows.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
@@ -61,13 +62,13 @@ measure_request for_one_case(const bisect_request& request) {
   return measure;
 }
 
-// A case that fails has only a row for its time.
+// A case that fails has only a row for its time, which also stands for a position that has none.
 case_verdict row_for(const std::string& metric, const paired_runs& runs,
                      const gate_policy& policy) {
   const std::vector<case_verdict> rows = judge_paired(runs, policy).rows;
   const auto own = std::ranges::find(rows, metric, &case_verdict::metric);
   if (own != rows.end()) return *own;
-  if (!rows.at(0).change) return rows.front();
+  if (!rows.at(0).change || is_position(metric)) return rows.front();
   throw unbuildable_error(
       is_footprint_counter(metric)
           ? fmt::format("'{}' needs a footprint, which only a GPU case that links perfcheck or is "

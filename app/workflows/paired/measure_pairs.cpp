@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <random>
 
+#include "baselines/formats/printed_unit.hpp"
+#include "baselines/record/printed_values.hpp"
 #include "baselines/verdict/gate/paired_rows.hpp"
 #include "baselines/verdict/statistics/paired_schedule.hpp"
 #include "harness/runner/card_lock.hpp"
@@ -97,10 +99,25 @@ class pair_of_measurements {
       run.header.pairing = run_pairing{id, side == 0, sides_[1 - side]->source.commit};
       return run;
     };
-    return {run_of(0), run_of(1)};
+    paired_runs runs{run_of(0), run_of(1)};
+    align_printed_cases(runs);
+    return runs;
   }
 
  private:
+  void align_printed_cases(paired_runs& runs) const {
+    std::map<std::string, case_result*> printed;
+    for (case_result& each : runs.candidate.cases) {
+      if (methods::is_printed(each.method)) printed[current_name(1, each.name)] = &each;
+    }
+    for (case_result& before : runs.baseline.cases) {
+      const auto after = printed.find(current_name(0, before.name));
+      if (after == printed.end()) continue;
+      express_as_rate(before, after->second->method);
+      share_positions(before, *after->second);
+    }
+  }
+
   // A program may report a case that it did not list.
   const std::string& current_name(std::size_t side, const std::string& name) const {
     return names_[side].contains(name) ? names_[side].at(name) : name;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "baselines/record/printed_values.hpp"
 #include "baselines/verdict/constants.hpp"
 #include "baselines/verdict/levels/acceptance.hpp"
 
@@ -62,11 +63,18 @@ ruling rule_on(const case_verdict& row, const series_finding& finding) {
     return {regressed, reason_for_regression(row, finding),
             finding.is_upgrades_doing ? step_kind::none : step_kind::profile};
   }
+  if (finding.is_implausible_gain)
+    return {inconclusive, reason_code::implausible_gain, step_kind::accept};
+  if (finding.is_unlinked && is_position(row.metric))
+    return {inconclusive, reason_code::other_count, step_kind::accept};
   if (finding.is_unlinked) {
     const bool pairs_cannot_tell = row.paired || finding.is_upgrades_doing;
     return {inconclusive, reason_code::other_workload,
             pairs_cannot_tell ? step_kind::accept : settle};
   }
+  if (result.rounding > 0)
+    return {inconclusive, reason_code::few_digits,
+            result.is_slow() ? step_kind::accept : step_kind::none};
   if (result.stands == standing::seems_slower) {
     const reason_code reason = reason_for_suspicion(row, found, result);
     const bool pairs_cannot_tell = finding.is_upgrades_doing ||
@@ -143,6 +151,7 @@ void decide(case_verdict& row, const series_finding& finding, const metric_scale
   reason.basis = result.basis;
   reason.is_upgrades_doing = finding.is_upgrades_doing;
   reason.must_see = scale.change_of(result.must_see);
+  reason.rounding = result.rounding;
   reason.too_small_acceptance = scale.change_of(finding.too_small_acceptance);
   if (verdict == verdict_kind::accepted)
     reason.quoted = policy.acceptances[*finding.accepted_by].reason;

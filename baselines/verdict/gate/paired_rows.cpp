@@ -6,11 +6,13 @@
 
 #include "baselines/record/footprint_record.hpp"
 #include "baselines/record/inputs.hpp"
+#include "baselines/record/printed_values.hpp"
 #include "baselines/record/summaries.hpp"
 #include "baselines/verdict/gate/decision.hpp"
 #include "baselines/verdict/gate/diagnosis.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 #include "baselines/verdict/gate/presence.hpp"
+#include "baselines/verdict/gate/printed_verdicts.hpp"
 #include "baselines/verdict/levels/acceptance.hpp"
 
 namespace perfcheck {
@@ -30,7 +32,9 @@ evidence evidence_of(const paired_row& row, const series_rule& rule) {
 void judge_pairs_of(case_verdict& verdict, const paired_row& row, const gate_policy& policy,
                     const series_rule& rule) {
   series_finding finding{.found = evidence_of(row, rule), .slowdown = row.found.change.difference};
-  finding.is_unlinked = !row.has_like_workloads();
+  finding.is_implausible_gain =
+      row.has_like_workloads() && is_implausible_gain(finding.found, rule);
+  finding.is_unlinked = !row.has_like_workloads() || finding.is_implausible_gain;
   if (!row.is_timed_alike() || finding.is_unlinked) {
     finding.found.code = {};
     finding.found.cause = other_cause::setup;
@@ -48,6 +52,7 @@ void judge_pairs_of(case_verdict& verdict, const paired_row& row, const gate_pol
   verdict.candidate_value = row.found.candidate_value;
   verdict.reason.pairs = row.found.pairs;
   if (row.baseline->kind != row.candidate->kind) verdict.reason.former_kind = row.baseline->kind;
+  weigh_printed_values(verdict, finding, *row.baseline, *row.candidate);
   decide(verdict, finding, rule.scale, policy);
   diagnose(verdict, *row.baseline, *row.candidate);
 }
@@ -82,6 +87,18 @@ std::set<std::string> counters_of(const paired_row& row) {
   return names;
 }
 
+void add_position_rows(std::vector<paired_row>& rows, paired_row row) {
+  if (!row.is_timed_alike() || !row.has_like_workloads()) return;
+  std::set<std::string> positions = positions_of(*row.baseline);
+  positions.merge(positions_of(*row.candidate));
+  for (const std::string& position : positions) {
+    if (!is_worth_judging(position, *row.baseline, *row.candidate)) continue;
+    row.subject.metric = position;
+    row.found = weigh_pairs(*row.baseline, *row.candidate, position, {});
+    rows.push_back(row);
+  }
+}
+
 }  // namespace
 
 bool paired_row::both_are(case_status status) const {
@@ -95,7 +112,8 @@ bool paired_row::is_timed_alike() const {
 
 bool paired_row::has_like_workloads() const {
   return baseline == nullptr || candidate == nullptr ||
-         are_like_workloads(baseline->workload, candidate->workload);
+         are_like_workloads(workload_of_metric(*baseline, subject.metric),
+                            workload_of_metric(*candidate, subject.metric));
 }
 
 std::vector<paired_row> pair_rows(const paired_runs& runs, const gate_policy& policy,
@@ -113,9 +131,10 @@ std::vector<paired_row> pair_rows(const paired_runs& runs, const gate_policy& po
       row.found = weigh_pairs(*row.baseline, *row.candidate, time_metric, {});
     rows.push_back(row);
     if (row.found.pairs == 0) continue;
+    add_position_rows(rows, row);
     for (const std::string& counter : counters_of(row)) {
       row.subject.metric = counter;
-      if (counter_for(policy, row.subject) == nullptr) continue;
+      if (is_position(counter) || counter_for(policy, row.subject) == nullptr) continue;
       const bool is_lost =
           reports_itself(*row.baseline, counter) && !reports_itself(*row.candidate, counter);
       row.found = is_lost ? paired_estimate{}
@@ -168,6 +187,7 @@ judged_rows judge_paired(const paired_runs& runs, const gate_policy& policy) {
       judge_without_pairs(verdict, row, policy);
     }
   }
+  drop_quiet_positions(judged.rows);
   explain_absences(judged.rows);
   add_unchecked_counters(judged.rows, policy);
   coverage meant;

@@ -24,8 +24,8 @@ struct paired_row {
   bool has_like_workloads() const;
 };
 
-// Lines the two runs up by their cases' current names: a row for each time, and one for each gated
-// counter that the baseline reports, or that both footprints have.
+// Lines the two runs up by their cases' current names: a row for each time and position, and one
+// for each gated counter that the baseline reports, or that both footprints have.
 std::vector<paired_row> pair_rows(const paired_runs& runs, const gate_policy& policy,
                                   const rename_table& renames);
 

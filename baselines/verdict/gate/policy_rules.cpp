@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cctype>
 
+#include "baselines/record/printed_values.hpp"
+#include "baselines/verdict/constants.hpp"
+
 namespace perfcheck {
 namespace {
 
@@ -39,15 +42,20 @@ bool names_gpu(std::string_view wanted, std::string_view gpu) {
 
 double threshold_for(const gate_policy& policy, const gated_subject& subject) {
   const gated_counter* counter = counter_for(policy, subject);
-  if (counter != nullptr) return counter->threshold.value_or(policy.threshold);
+  if (counter != nullptr && !is_position(subject.metric))
+    return counter->threshold.value_or(policy.threshold);
   const threshold_rule* rule = last_rule(policy.thresholds, [&](const threshold_rule& each) {
     return rule_covers(each.pattern, each.gpu, subject);
   });
-  return rule != nullptr ? rule->threshold : policy.threshold;
+  const double threshold = rule != nullptr ? rule->threshold : policy.threshold;
+  return is_position(subject.metric) ? std::max(threshold, constants::position_threshold)
+                                     : threshold;
 }
 
 bool applies_to(const acceptance& accepted, const gated_subject& subject) {
-  return accepted.metric == subject.metric && rule_covers(accepted.pattern, accepted.gpu, subject);
+  const bool is_of_metric = accepted.metric == subject.metric ||
+                            (accepted.metric == time_metric && is_position(subject.metric));
+  return is_of_metric && rule_covers(accepted.pattern, accepted.gpu, subject);
 }
 
 const case_removal* removal_for(const gate_policy& policy, const gated_subject& subject) {
@@ -73,7 +81,7 @@ series_rule rule_for(const gate_policy& policy, const gated_subject& subject,
   return {.alarm_tail = alarm_tail_among(suite_size),
           .scale = scale,
           .threshold = scale.difference_of(threshold_for(policy, subject)),
-          .is_time = subject.metric == time_metric,
+          .is_time = is_a_time(subject.metric),
           .is_from_timer = !methods::is_printed(method)};
 }
 

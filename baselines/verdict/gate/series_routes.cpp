@@ -4,6 +4,7 @@
 #include <set>
 
 #include "baselines/record/footprint_record.hpp"
+#include "baselines/record/printed_values.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 
 namespace perfcheck {
@@ -17,13 +18,42 @@ series_routes::series_routes(series_by_name& series, const run_sequence& sequenc
       renames_(renames),
       pattern_(std::move(pattern)),
       routes_(sequence.keys.size()),
-      footprint_routes_(sequence.keys.size()) {}
+      footprint_routes_(sequence.keys.size()) {
+  for (std::uint32_t number = 0; number < sequence.keys.size(); ++number) {
+    const series_key& key = sequence.keys[number];
+    if (is_position(key.metric))
+      position_keys_[renames.current_name(key.name)][key.metric].push_back(number);
+  }
+}
+
+std::vector<std::pair<stored_series*, std::uint32_t>> series_routes::positions_of(
+    const series_level& time) {
+  std::vector<std::pair<stored_series*, std::uint32_t>> found;
+  const series_key& key = sequence_.keys[time.series];
+  // Without a workload it is from a release that did not look at positions.
+  if (position_keys_.empty() || routes_[time.series] == nullptr || key.metric != time_metric ||
+      key.workload.empty() || time.rounds == 0)
+    return found;
+  const auto of_case = position_keys_.find(routes_[time.series]->subject.name);
+  if (of_case == position_keys_.end()) return found;
+  const std::string workload = workload_of_position(key.workload, time.samples / time.rounds);
+  for (const auto& [metric, numbers] : of_case->second) {
+    const auto alike = std::ranges::find_if(numbers, [&](std::uint32_t number) {
+      const series_key& position = sequence_.keys[number];
+      return position.name == key.name && position.workload == workload &&
+             position.method == key.method;
+    });
+    found.emplace_back(series_named(of_case->first, metric),
+                       alike == numbers.end() ? time.series : *alike);
+  }
+  return found;
+}
 
 stored_series* series_routes::series_named(const std::string& name, const std::string& metric) {
   if (const auto known = series_.find({name, metric}); known != series_.end())
     return &known->second;
   const gated_subject subject{name, sequence_.headers.front().gpu, metric};
-  const bool is_time = metric == time_metric;
+  const bool is_time = is_a_time(metric);
   if (!matches_pattern(pattern_, name) || (!is_time && counter_for(policy_, subject) == nullptr))
     return nullptr;
   return &(series_[{name, metric}] = {subject, scale_for(policy_, subject), !is_time});

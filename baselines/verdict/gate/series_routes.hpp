@@ -14,8 +14,8 @@ namespace perfcheck {
 using series_by_name = std::map<std::pair<std::string, std::string>, stored_series>;
 
 // Tells to which series each stored level of a run belongs, through renames. It adds a series when
-// one is first needed: for a time or a gated counter of a case whose current name matches
-// `pattern`.
+// one is first needed: for a time, a position or a gated counter of a case whose current name
+// matches `pattern`.
 class series_routes {
  public:
   series_routes(series_by_name& series, const run_sequence& sequence, const gate_policy& policy,
@@ -28,6 +28,9 @@ class series_routes {
   const std::vector<stored_series*>& footprint_counters_of(const series_level& time) const {
     return footprint_routes_[time.series];
   }
+  // Each position that the case has had in any run. With it comes the stored series that has this
+  // run's workload and number of values, or else the time's, whose workload is no position's.
+  std::vector<std::pair<stored_series*, std::uint32_t>> positions_of(const series_level& time);
 
  private:
   stored_series* series_named(const std::string& name, const std::string& metric);
@@ -38,6 +41,9 @@ class series_routes {
   const gate_policy& policy_;
   const rename_table& renames_;
   std::string pattern_;
+
+  // The stored series of positions, by current name and metric.
+  std::map<std::string, std::map<std::string, std::vector<std::uint32_t>>> position_keys_;
 
   // By stored series, for the listing of cases that was seen last.
   std::vector<stored_series*> routes_;

@@ -5,6 +5,7 @@
 
 #include "baselines/record/footprint_record.hpp"
 #include "baselines/record/inputs.hpp"
+#include "baselines/record/printed_values.hpp"
 #include "baselines/record/summaries.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 #include "baselines/verdict/gate/workloads.hpp"
@@ -103,6 +104,17 @@ void series_table::add_footprint(stored_series& time, series_level level,
   }
 }
 
+// A position that a run did not store was at its case's level.
+void series_table::fill_in_positions(series_level time, std::uint32_t run) {
+  const stored_series* whole = routes_.series_of(time);
+  for (const auto& [position, key] : routes_.positions_of(time)) {
+    if (whole->runs.empty() || (!position->runs.empty() && position->runs.back().run == run))
+      continue;
+    time.series = key;
+    add_level(*position, time, whole->runs.back());
+  }
+}
+
 void series_table::read(const std::function<void(std::uint32_t, const routed_level&)>& visit) {
   for (std::uint32_t run = 0; run < sequence_.headers.size(); ++run) {
     observation place{.run = run, .card = id_of(sequence_.headers[run].card)};
@@ -124,6 +136,7 @@ void series_table::read(const std::function<void(std::uint32_t, const routed_lev
       add_level(*series, level, place);
       add_footprint(*series, level, footprint_place);
     }
+    for (const series_level& level : levels) fill_in_positions(level, run);
     read_pairs(run);
   }
   for (auto& [key, series] : series_) follow_workloads(series);
@@ -137,14 +150,22 @@ void series_table::read_pairs(std::uint32_t run) {
     for (const paired_row& row : rows) {
       const auto series = series_.find({row.subject.name, row.subject.metric});
       if (series == series_.end() || row.candidate == nullptr || !row.has_like_workloads() ||
-          !are_like_workloads(row.candidate->workload,
+          !are_like_workloads(workload_of_metric(*row.candidate, row.subject.metric),
                               sequence_.keys[series->second.newest.series].workload))
         continue;
       const std::string& baseline = runs.baseline.header.commit;
       if (row.both_are(case_status::failed)) series->second.failed_pairs.emplace(run, baseline);
       if (row.found.pairs == 0 || !row.is_timed_alike()) continue;
-      series->second.pairs.push_back(
-          {run, id_of(baseline), row.found, is_on_runs_card, suite_size, measurements_.size()});
+      const paired_observation seen{run,        id_of(baseline),     row.found, is_on_runs_card,
+                                    suite_size, measurements_.size()};
+      series->second.pairs.push_back(seen);
+      if (row.subject.metric != time_metric) continue;
+      // They speak for the positions that neither side has.
+      for (const auto& [position, key] : routes_.positions_of(series->second.newest)) {
+        const std::string& metric = position->subject.metric;
+        if (!has_position(*row.baseline, metric) && !has_position(*row.candidate, metric))
+          position->pairs.push_back(seen);
+      }
     }
     measurements_.emplace_back(runs.baseline.header.id, runs.candidate.header.id);
   }

@@ -45,6 +45,7 @@ class series_table {
   std::uint32_t id_of(const std::string& text);
   void add_level(stored_series& series, const series_level& level, const observation& place);
   void add_footprint(stored_series& time, series_level level, const observation& place);
+  void fill_in_positions(series_level time, std::uint32_t run);
   void read_pairs(std::uint32_t run);
   bool is_about(const acceptance& accepted, const stored_series& series,
                 std::uint32_t arrival) const;

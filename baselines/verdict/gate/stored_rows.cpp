@@ -3,11 +3,14 @@
 #include <algorithm>
 
 #include "baselines/record/inputs.hpp"
+#include "baselines/record/merge_rounds.hpp"
+#include "baselines/record/printed_values.hpp"
 #include "baselines/verdict/gate/absent_rows.hpp"
 #include "baselines/verdict/gate/decision.hpp"
 #include "baselines/verdict/gate/diagnosis.hpp"
 #include "baselines/verdict/gate/planned_series.hpp"
 #include "baselines/verdict/gate/presence.hpp"
+#include "baselines/verdict/gate/printed_verdicts.hpp"
 
 namespace perfcheck {
 namespace {
@@ -21,6 +24,7 @@ class row_judge {
     for (auto& [key, series] : stored_.table.series()) {
       if (auto row = judge(series)) rows.push_back(std::move(*row));
     }
+    drop_quiet_positions(rows);
     explain_absences(rows);
     add_unchecked_counters(rows, stored_.policy);
     return {std::move(rows), absences_.left_out()};
@@ -60,13 +64,21 @@ class row_judge {
       stored_.set_beginning(row, *slowdown);
       return without_footprint(std::move(row));
     }
-    if (!case_ran || series.runs.empty() || series.runs.back().run != run)
-      return absences_.without_result(std::move(row), series, history_size);
+    const bool has_result = case_ran && !series.runs.empty() && series.runs.back().run == run;
+    if (is_position(row.metric) && case_ran && !has_result) return std::nullopt;
+    if (!has_result) return absences_.without_result(std::move(row), series, history_size);
 
     row.candidate_value = series.newest.level;
     row.candidate_footprint = footprint_of(row, run);
-    history_size == 0 ? judge_presence(row, std::nullopt, case_status::ok, stored_.policy)
-                      : compare_levels(row, series, history_size);
+    if (history_size == 0) {
+      judge_presence(row, std::nullopt, case_status::ok, stored_.policy);
+    } else {
+      series_finding finding = stored_.finding_for(series, history_size);
+      if (is_position(row.metric) && !is_worth_judging(row.metric, result_of(*finding.baseline),
+                                                       result_of(series.runs.back())))
+        return std::nullopt;
+      compare_levels(row, series, finding);
+    }
     const std::size_t trend_length = std::min(series.runs.size(), constants::noise_window);
     for (const observation& each : std::span{series.runs}.last(trend_length))
       row.trend.push_back(series.scale.measured_of(each.score));
@@ -78,8 +90,7 @@ class row_judge {
         stored_.table.series().at({row.name, time_metric}).footprint_in(run));
   }
 
-  void compare_levels(case_verdict& row, stored_series& series, std::size_t history_size) {
-    series_finding finding = stored_.finding_for(series, history_size);
+  void compare_levels(case_verdict& row, stored_series& series, series_finding& finding) {
     stored_.set_baseline(row, *finding.baseline);
     row.baseline_footprint = footprint_of(row, finding.baseline->run);
     if (finding.baseline->kind != row.kind && row.metric == time_metric)
@@ -101,6 +112,9 @@ class row_judge {
       row.baseline_value = finding.pairs->found.baseline_value;
       row.candidate_value = finding.pairs->found.candidate_value;
     }
+    if (methods::is_printed(row.method))
+      weigh_printed_values(row, finding, result_of(*finding.baseline),
+                           result_of(series.runs.back()));
     decide(row, finding, series.scale, stored_.policy);
     if (row.size_to_accept) stored_.set_beginning(row, finding);
     if (row.began) row.first_slow_footprint = footprint_of(row, finding.open->first_bad->run);
@@ -119,8 +133,7 @@ class row_judge {
   const case_result& result_of(const observation& seen) {
     const auto [run, is_new] = results_.try_emplace(seen.run);
     if (is_new) run->second = stored_.sequence.summary(seen.run).cases;
-    return *std::ranges::find(run->second, stored_.sequence.keys[seen.series].name,
-                              &case_result::name);
+    return *find_case(run->second, stored_.sequence.keys[seen.series].name);
   }
 
   planned_series& stored_;

@@ -53,7 +53,9 @@ series_finding series_fit::judge(const observation& run) {
   const bool has_other_workload = !question_.have_like_workloads(*agreed_.runs.back(), run);
   if (!has_other_workload || finding.found.pairs > 0) accept_part(finding, run);
   const bool is_paired = finding.found.pairs > 0;
-  finding.is_unlinked = has_other_workload && !is_paired;
+  const bool is_unjoined = has_other_workload && !is_paired;
+  finding.is_implausible_gain = !is_unjoined && is_implausible_gain(finding.found, question_.rule);
+  finding.is_unlinked = is_unjoined || finding.is_implausible_gain;
   if (is_paired || position_ + 1 == question_.runs.size()) {
     finding.baseline = agreed_.most_like(run, question_, is_paired ? finding.pairs : nullptr);
   }

@@ -82,7 +82,9 @@ struct series_finding {
   double too_small_acceptance = 0;
 
   const paired_observation* pairs = nullptr;  // they gave the evidence if `found.pairs` is set
-  bool is_unlinked = false;        // its workload is not the baseline's, and no pairs join the two
+  // Its workload is not the baseline's and no pairs join the two, or its unit seems not to be.
+  bool is_unlinked = false;
+  bool is_implausible_gain = false;
   bool is_upgrades_doing = false;  // pairs cleared the code, but a dependency has changed
   double stored_difference = 0;    // what the run read by itself
 

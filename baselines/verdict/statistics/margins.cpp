@@ -154,6 +154,25 @@ assessment assess(const evidence& found, const series_rule& rule) {
   return result;
 }
 
+void allow_for_rounding(assessment& result, const evidence& found, double rounding) {
+  if (rounding == 0) return;
+  result.half_interval += rounding;
+  result.red_margin = std::max(result.red_margin, found.least_change + rounding);
+  const bool is_a_change = result.stands == standing::slower || result.stands == standing::faster;
+  if (is_a_change ? std::abs(result.difference) > found.least_change + rounding : !result.rules_out)
+    return;
+  result.rules_out = result.difference + rounding <= result.must_see;
+  if (is_a_change) {
+    const bool looks_slower = result.difference > 0 && !result.rules_out;
+    result.stands = looks_slower ? standing::seems_slower : standing::on_level;
+  }
+  if (!result.rules_out) result.rounding = rounding;
+}
+
+bool is_implausible_gain(const evidence& found, const series_rule& rule) {
+  return rule.is_time && !rule.is_from_timer && found.total.difference < -largest_printed_gain;
+}
+
 double kernel_notice_margin(double standard_error) {
   return std::max(kernel_limit, 2 * standard_error);
 }

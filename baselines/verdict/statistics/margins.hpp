@@ -23,11 +23,18 @@ struct assessment {
   double must_see = 0;     // the slowdown that `unchanged` rules out,
   bool rules_out = false;  // and whether it is
   bool leans_slower = false;
+  double rounding = 0;  // set if it is the printed digits that keep it from a verdict
 
   bool is_slow() const { return stands >= standing::seems_slower; }
 };
 
 assessment assess(const evidence& found, const series_rule& rule);
+
+// The true difference may be `rounding` away from what the printed numbers say, however many rounds
+// agree.
+void allow_for_rounding(assessment& result, const evidence& found, double rounding);
+
+bool is_implausible_gain(const evidence& found, const series_rule& rule);
 
 // Beyond this a kernel seems slower, however large its suite and however few its rounds.
 double kernel_notice_margin(double standard_error);

@@ -133,8 +133,11 @@ case_listing listing_of_command(const std::shared_ptr<const command_adapter>& ad
                        .trial_uses = watch.uses()};
   const command_outcome& outcome = listing.trial;
   listing.traits.start_seconds = outcome.seconds;
-  for (const case_result& result : outcome.cases)
+  for (const case_result& result : outcome.cases) {
     listing.cases.push_back({.name = result.name, .selector = {result.method}});
+    if (outcome.contexts.contains(result.name))
+      listing.cases.back().printed = outcome.contexts.at(result.name);
+  }
   if (listing.cases.empty()) {
     listing.cases.push_back({.name = probe.flagged.program.reading->name,
                              .selector = {""},

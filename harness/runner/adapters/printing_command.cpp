@@ -22,14 +22,17 @@ class printing_command : public command_adapter {
       request.arguments.push_back("--benchmark-json=" + output_file(scratch).string());
     } else {
       request.output = process_output::capture;
-      request.output_limit_bytes = printed_limit_bytes;
+      request.output_limit_bytes = output_limit_bytes(reading());
     }
   }
 
   command_outcome read(const process_result& ended,
                        const std::filesystem::path& scratch) const override {
+    if (is_pytest() && std::filesystem::is_empty(scratch))
+      return read_printed_results("", reading());
     if (has_output_file() || is_pytest())
-      return read_printed_results(read_file(written_file(scratch), printed_limit_bytes), reading());
+      return read_printed_results(read_file(written_file(scratch), output_limit_bytes(reading())),
+                                  reading());
     // Many programs log their figures. A table or a document has stdout to itself.
     const bool has_log = reading().kind == reading_kind::text && !ended.err.empty();
     return read_printed_results(has_log ? ended.out + "\n" + ended.err : ended.out, reading());

@@ -22,6 +22,7 @@ struct suite_case {
   std::vector<std::string> selector;
   // If not empty, the program failed before its cases were known, and this stands for them all.
   std::string listing_failure;
+  value_context printed;  // of a case with several printed values
 };
 
 // What one program's part of a round needs, and where its findings go. Names carry the prefix.

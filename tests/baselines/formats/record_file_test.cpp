@@ -68,7 +68,8 @@ TEST(record_file, refusals_name_the_line_and_the_cause) {
 }
 
 TEST(record_file, any_bytes_are_written_as_valid_json) {
-  EXPECT_EQ(case_line({.name = "a\xff\xc3z\xed\xa0\x80"}), case_line({.name = R"(a\xff\xc3z\xed\xa0\x80)"}));
+  EXPECT_EQ(case_line({.name = "a\xff\xc3z\xed\xa0\x80"}),
+            case_line({.name = R"(a\xff\xc3z\xed\xa0\x80)"}));
   EXPECT_TRUE(rc::check([](const std::string& bytes) {
     const std::string line = case_line({.name = "a", .message = bytes});
     RC_ASSERT(case_line(std::get<case_result>(parse_record(line, "line"))) == line);

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "baselines/model/command_reading.hpp"
+
+// Turns a program's text, CSV or JSON into rows. All else about its numbers is in printed_cases.
+namespace perfcheck {
+
+// A column, key or group. A list of values is several fields of one name.
+struct printed_field {
+  std::string name;
+  std::string text;
+};
+
+struct printed_row {
+  std::size_t line = 0;           // from 1
+  std::vector<std::string> name;  // the parts of its cases' names
+  std::vector<printed_field> fields;
+  std::vector<std::string> units;  // that the output gives: one, or one for each value
+  // What else could tell it from another row of its name.
+  std::string rest_of_line;
+  std::vector<std::string_view> lines_above;  // the last few that were no rows, nearest first
+  char separator = ',';                       // of its cells, which hints at the decimal mark
+};
+
+class printed_cases;
+
+// Each takes text without terminal codes. It throws, with the line, if it meets a row that it
+// cannot read, and with the reason if it finds none.
+void read_text_rows(std::string_view text, const command_reading& reading, printed_cases& cases);
+void read_csv_rows(std::string_view text, const command_reading& reading, printed_cases& cases);
+void read_json_rows(std::string_view text, const command_reading& reading, printed_cases& cases);
+
+// The fields that `value`, `where`, `require` and `counters` name.
+std::vector<std::string> keyed_fields(const command_reading& reading);
+
+// Remembers a line that is no row, for the rows below it.
+void pass_line(std::vector<std::string_view>& lines_above, std::string_view line);
+
+// The key of a `text` command that cannot work, and what it must be. Both are empty if all can.
+std::pair<std::string, std::string> pattern_fault(const command_reading& reading);
+
+}  // namespace perfcheck

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "baselines/model/command_outcome.hpp"
+#include "baselines/model/series.hpp"
+
+// What a printed case's level does not say: which of its values are problems of their own, and how
+// much its last digits leave open. Both are stored as counters, so they outlive the samples.
+namespace perfcheck {
+
+// The metric of the value that a program prints in one place among a case's, such as `time#3`. A
+// round that lacks it had the case's level there.
+constexpr std::string_view position_prefix = "time#";
+bool is_position(std::string_view metric);
+inline bool is_a_time(std::string_view metric) {
+  return metric == time_metric || is_position(metric);
+}
+std::set<std::string> positions_of(const case_result& result);
+bool has_position(const case_result& result, const std::string& metric);
+bool is_warm_up(const case_result& result, std::string_view metric);
+bool has_unlike_values(const case_result& result);  // warm-up aside
+
+// A position is the same problem only among equally many values.
+std::string workload_of_position(const std::string& workload, int values);
+std::string workload_of_metric(const case_result& result, std::string_view metric);
+
+// The share of a printed number by which its last digit can be off.
+std::string rounding_counter(std::string_view metric);
+double rounding_of(const case_result& result, const std::string& metric);
+// That share at `time_ns`, given what it is at `known_ns` for numbers of as many decimals.
+double rounding_at(double time_ns, std::string_view method, double known_ns, double rounding);
+
+// Whether perfcheck added the counter, for one of those two purposes.
+bool describes_printed_values(std::string_view counter);
+
+// Settles both from all rounds of a good case. `context` is from the run that showed its cases.
+void describe_printed_values(case_result& result, const value_context& context);
+
+// Gives each side the positions that the other has.
+void share_positions(case_result& one, case_result& other);
+
+}  // namespace perfcheck

@@ -1,0 +1,51 @@
+#include "baselines/verdict/gate/printed_verdicts.hpp"
+
+#include <map>
+
+#include "baselines/record/printed_values.hpp"
+#include "baselines/verdict/constants.hpp"
+
+namespace perfcheck {
+namespace {
+
+int gravity_of(const case_verdict& row) {
+  if (is_red(row.verdict)) return 3;
+  if (row.blocks_pass) return 2;
+  return row.verdict == verdict_kind::accepted ? 1 : 0;
+}
+
+bool adds_to(const case_verdict& position, const case_verdict& whole) {
+  if (gravity_of(position) == 0) return false;
+  if (gravity_of(position) > gravity_of(whole)) return true;
+  return position.change && whole.change &&
+         1 + *position.change > (1 + *whole.change) * (1 + constants::position_threshold);
+}
+
+}  // namespace
+
+bool is_worth_judging(const std::string& position, const case_result& baseline,
+                      const case_result& candidate) {
+  return !is_warm_up(baseline, position) &&
+         (has_position(baseline, position) || has_position(candidate, position));
+}
+
+void weigh_printed_values(case_verdict& row, series_finding& finding, const case_result& baseline,
+                          const case_result& candidate) {
+  allow_for_rounding(finding.assessed, finding.found,
+                     rounding_of(baseline, row.metric) + rounding_of(candidate, row.metric));
+  if (is_position(row.metric) || (row.metric == time_metric && has_unlike_values(candidate)))
+    row.reason.unlike_values = candidate.message;
+}
+
+void drop_quiet_positions(std::vector<case_verdict>& rows) {
+  std::map<std::string, case_verdict> wholes;
+  for (const case_verdict& row : rows) {
+    if (row.metric == time_metric && methods::is_printed(row.method)) wholes.emplace(row.name, row);
+  }
+  std::erase_if(rows, [&](const case_verdict& row) {
+    const auto whole = is_position(row.metric) ? wholes.find(row.name) : wholes.end();
+    return whole != wholes.end() && !adds_to(row, whole->second);
+  });
+}
+
+}  // namespace perfcheck
