@@ -4,6 +4,11 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <random>
+
 #include "support/descriptor.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
@@ -11,6 +16,35 @@
 namespace perfcheck {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+void throw_if_out_of_room(int error, const fs::path& folder) {
+  if (error != ENOSPC && error != EDQUOT && error != EFBIG) return;
+  std::error_code ignored;
+  const fs::path temporary = fs::absolute(fs::temp_directory_path(ignored), ignored);
+  const fs::path within = fs::absolute(folder).lexically_relative(temporary);
+  const bool is_temporary = !within.empty() && *within.begin() != "..";
+  const char* remedy = error == EFBIG ? "Raise the limit on file sizes (`ulimit -f`)" : "Make room";
+  throw machine_error(fmt::format(
+      "there is no room in {}: {}. {}{}",
+      is_temporary ? "TMPDIR (" + temporary.string() + ")" : folder.string(), std::strerror(error),
+      remedy, is_temporary && error != EFBIG ? ", or set TMPDIR to another folder" : ""));
+}
+
+// Gives errno, or 0. The bytes are random, as a file system may compress others to nothing.
+int error_of_writing(int file, std::size_t bytes) {
+  std::string block(std::size_t{1} << 20, '\0');
+  std::ranges::generate(block, std::minstd_rand{std::random_device{}()});
+  while (bytes > 0) {
+    const ssize_t count = write(file, block.data(), std::min(bytes, block.size()));
+    if (count < 0) return errno;
+    bytes -= count;
+  }
+  return fsync(file) == 0 ? 0 : errno;  // NFS tells only now
+}
+
+}  // namespace
 
 std::string read_file(const fs::path& path, std::size_t limit_bytes) {
   const descriptor file{open(path.c_str(), O_RDONLY | O_CLOEXEC)};
@@ -72,6 +106,16 @@ void write_file(const fs::path& path, const std::function<void(int)>& fill) {
   }
 }
 
+void require_room_in(const fs::path& folder) { require_room_in(folder, std::size_t{4} << 20); }
+
+void require_room_in(const fs::path& folder, std::size_t bytes) {
+  std::string name = folder / ".perfcheck-probe-XXXXXX";
+  const descriptor probe{mkostemp(name.data(), O_CLOEXEC)};
+  if (!probe) return throw_if_out_of_room(errno, folder);
+  unlink(name.c_str());
+  throw_if_out_of_room(error_of_writing(probe.get(), bytes), folder);
+}
+
 void remove_folder(const fs::path& folder) {
   std::error_code ignored;  // whatever matters fails again, by name, in `remove_all`
   for (const auto& each : fs::recursive_directory_iterator{
@@ -84,7 +128,10 @@ void remove_folder(const fs::path& folder) {
 
 temporary_folder::temporary_folder() {
   std::string pattern = fs::absolute(fs::temp_directory_path() / "perfcheck-XXXXXX");
-  if (mkdtemp(pattern.data()) == nullptr) throw system_failure("cannot create " + pattern);
+  if (mkdtemp(pattern.data()) == nullptr) {
+    throw_if_out_of_room(errno, pattern);
+    throw system_failure("cannot create " + pattern);
+  }
   path_ = pattern;
 }
 
