@@ -1,4 +1,7 @@
 #include <gmock/gmock.h>
+#include <sys/resource.h>
+
+#include <csignal>
 
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -56,6 +59,22 @@ TEST(files, a_failed_write_leaves_the_old_content_and_no_litter) {
   EXPECT_EQ(read_file(file), "old");
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator{file.parent_path()}, {}), 1);
   EXPECT_THROW(read_file(file, 2), user_error);
+}
+
+TEST(files, room_is_found_by_writing_and_leaves_no_litter) {
+  const temporary_folder folder;
+  const auto old_handler = std::signal(SIGXFSZ, SIG_IGN);
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit small{1 << 20, usual.rlim_max};
+  setrlimit(RLIMIT_FSIZE, &small);
+  EXPECT_NO_THROW(require_room_in(folder.path(), small.rlim_cur));
+  EXPECT_THAT([&] { require_room_in(folder.path()); },
+              testing::ThrowsMessage<machine_error>(testing::HasSubstr("TMPDIR")));
+  setrlimit(RLIMIT_FSIZE, &usual);
+  std::signal(SIGXFSZ, old_handler);
+  EXPECT_NO_THROW(require_room_in(folder.path()));
+  EXPECT_TRUE(is_empty(folder.path()));
 }
 
 TEST(hash, never_changes_as_shards_and_ids_depend_on_it) {
