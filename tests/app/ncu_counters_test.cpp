@@ -36,6 +36,15 @@ TEST(ncu_counters, are_the_mean_of_a_kernels_launches) {
   EXPECT_THROW(read_ncu_counters("==WARNING== No kernels were profiled.\n"), user_error);
 }
 
+TEST(ncu_counters, dram_traffic_is_known_by_its_names_on_sm_120) {
+  const auto kernels =
+      read_ncu_counters(R"("ID","Kernel Name","dram__bytes_op_read.sum","dram__bytes_op_write.sum")"
+                        "\n0,add,64,32\n");
+  EXPECT_THAT(kernels.at(0).counters,
+              testing::ElementsAre(testing::Field(&hardware_counter::label, "read from DRAM"),
+                                   testing::Field(&hardware_counter::label, "written to DRAM")));
+}
+
 TEST(ncu_counters, those_that_moved_come_largest_first_under_the_kernel_that_lost_most) {
   const auto before = page_of(launch("add", "10000,5000,0,50,0.001") +
                               launch("_Z4tileILi8EEvv", "10000,5000,0,50,0.01"));

@@ -24,6 +24,8 @@ std::optional<hardware_counter> known_counter(const std::string& name) {
       {"gpu__dram_throughput.avg.pct_of_peak_sustained_elapsed", "DRAM throughput", percent},
       {"dram__bytes_read.sum", "read from DRAM", bytes},
       {"dram__bytes_write.sum", "written to DRAM", bytes},
+      {"dram__bytes_op_read.sum", "read from DRAM", bytes},  // their names on sm_120
+      {"dram__bytes_op_write.sum", "written to DRAM", bytes},
       {"sm__maximum_warps_per_active_cycle_pct", "theoretical occupancy", percent},
       {"sm__warps_active.avg.pct_of_peak_sustained_active", "achieved occupancy", percent},
       {"l1tex__t_sector_hit_rate.pct", "L1 hit rate", percent},
