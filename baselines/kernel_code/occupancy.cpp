@@ -12,7 +12,7 @@ struct multiprocessor {
   std::int64_t shared_kib;
 };
 
-// From the CUDA Programming Guide's table of compute capabilities.
+// As the toolkit has them: warps in ptxas's limits on launch bounds, the rest in cuda_occupancy.h.
 constexpr auto multiprocessors = std::to_array<multiprocessor>({
     {70, 64, 32, 96},
     {72, 64, 32, 96},
@@ -20,9 +20,11 @@ constexpr auto multiprocessors = std::to_array<multiprocessor>({
     {80, 64, 32, 164},
     {86, 48, 16, 100},
     {87, 48, 16, 164},
+    {88, 48, 16, 100},
     {89, 48, 24, 100},
     {90, 64, 32, 228},
     {100, 64, 32, 228},
+    {101, 48, 24, 228},  // what CUDA 12 calls sm_110
     {103, 64, 32, 228},
     {110, 48, 24, 228},
     {120, 48, 24, 100},

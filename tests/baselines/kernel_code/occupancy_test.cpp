@@ -53,10 +53,10 @@ std::optional<double> toolkit_occupancy(const card_limits& card, const kernel_re
 }
 
 TEST(occupancy, agrees_with_the_toolkits_calculator) {
-  const std::vector<card_limits> cards{{70, 2048, 96},   {75, 1024, 64},   {80, 2048, 164},
-                                       {86, 1536, 100},  {87, 1536, 164},  {89, 1536, 100},
-                                       {90, 2048, 228},  {100, 2048, 228}, {103, 2048, 228},
-                                       {110, 1536, 228}, {120, 1536, 100}, {121, 1536, 100}};
+  const std::vector<card_limits> cards{
+      {70, 2048, 96},   {75, 1024, 64},   {80, 2048, 164},  {86, 1536, 100},  {87, 1536, 164},
+      {88, 1536, 100},  {89, 1536, 100},  {90, 2048, 228},  {100, 2048, 228}, {101, 1536, 228},
+      {103, 2048, 228}, {110, 1536, 228}, {120, 1536, 100}, {121, 1536, 100}};
   int compared = 0;
   for (const card_limits& card : cards) {
     for (std::int64_t step = 0; step < 2000; ++step) {
