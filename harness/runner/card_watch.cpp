@@ -2,6 +2,8 @@
 
 #include <thread>
 
+#include "harness/runner/gpu_platform.hpp"
+
 namespace perfcheck {
 namespace {
 
@@ -64,7 +66,10 @@ void card_watch::look_after_round(int round) {
 }
 
 void card_watch::describe(run_record& run) const {
-  if (!target_.is_host) log_.describe(run);
+  if (target_.is_host) return;
+  log_.describe(run);
+  if (const auto doubt = doubt_about_times(read_gpu_platform()))
+    run.details.notes.push_back(*doubt);
 }
 
 }  // namespace perfcheck

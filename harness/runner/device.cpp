@@ -11,6 +11,7 @@
 #include "baselines/model/run.hpp"
 #include "harness/binary/shared_library.hpp"
 #include "harness/runner/cpu_model.hpp"
+#include "harness/runner/gpu_platform.hpp"
 #include "harness/runner/nvml.hpp"
 #include "support/environment.hpp"
 #include "support/error.hpp"
@@ -35,14 +36,21 @@ user_error no_gpu(const std::string& cause) {
                                 cause, visible ? " (CUDA_VISIBLE_DEVICES=" + *visible + ")" : "")};
 }
 
+user_error no_gpu(const std::string& cause, driver_fault fault) {
+  return no_gpu(cause + advice_on(fault, read_gpu_platform()));
+}
+
 void call_driver(const char* function, auto... arguments) {
   static const shared_library driver{"libcuda.so.1"};
-  if (!driver.failure().empty()) throw no_gpu("the NVIDIA driver is missing: " + driver.failure());
+  if (!driver.failure().empty())
+    throw no_gpu("the NVIDIA driver is missing: " + driver.failure(),
+                 driver_fault::no_cuda_library);
   const std::optional<int> status = driver.call(function, arguments...);
   if (status == 0) return;
   const char* cause = "this driver is too old";
   if (status) driver.call("cuGetErrorString", *status, &cause);
-  throw no_gpu(fmt::format("{}: {}", function, cause != nullptr ? cause : "unknown error"));
+  throw no_gpu(fmt::format("{}: {}", function, cause != nullptr ? cause : "unknown error"),
+               driver_fault::refused_call);
 }
 
 std::string uuid_text(const std::array<unsigned char, 16>& bytes, bool is_mig) {
@@ -123,7 +131,9 @@ std::vector<device> visible_gpus() {
   call_driver("cuDeviceGetCount", &count);
   if (count == 0) throw no_gpu("the driver sees none");
   const std::optional<std::string> release = driver_release();
-  if (!release) throw no_gpu("NVML (libnvidia-ml.so.1) does not tell the driver's release");
+  if (!release)
+    throw no_gpu("NVML (libnvidia-ml.so.1) does not tell the driver's release",
+                 driver_fault::no_nvml);
   std::vector<device> gpus;
   gpus.reserve(count);
   for (int ordinal = 0; ordinal < count; ++ordinal) gpus.push_back(gpu_at(ordinal, *release));

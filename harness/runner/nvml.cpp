@@ -85,6 +85,17 @@ std::optional<int> number_on_bus(const std::string& uuid) {
   return ask<int>("nvmlDeviceGetIndex", nvml_card(uuid));
 }
 
+confidential_computing read_confidential_computing() {
+  struct {
+    unsigned environment, is_enabled, allows_developer_tools;
+  } state{};
+  nvml().call("nvmlSystemGetConfComputeState", &state);
+  if (state.is_enabled == 0) return confidential_computing::off;
+  unsigned accepts_work = 1;
+  nvml().call("nvmlSystemGetConfComputeGpusReadyState", &accepts_work);
+  return accepts_work == 0 ? confidential_computing::not_ready : confidential_computing::ready;
+}
+
 card_state read_card_state(const std::string& uuid) {
   void* card = whole_card(uuid);
   using wide = std::uint64_t;

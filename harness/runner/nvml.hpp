@@ -31,6 +31,9 @@ std::optional<std::string> driver_release();
 // CUDA counts otherwise.
 std::optional<int> number_on_bus(const std::string& uuid);
 
+enum class confidential_computing { off, not_ready, ready };
+confidential_computing read_confidential_computing();
+
 // Cards go by UUID, as NVML's indices are not CUDA's ordinals. For a MIG instance, state and
 // settings are those of its whole card.
 card_state read_card_state(const std::string& uuid);

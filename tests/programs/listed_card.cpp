@@ -1,11 +1,29 @@
 // As much of libcuda and NVML as it takes to list one card. It can run nothing.
 
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
+#include <string_view>
+
+namespace {
+
+// "ready" or "not ready", under confidential computing.
+std::string_view confidential_state() {
+  const char* state = std::getenv("LISTED_CARD_CONFIDENTIAL");
+  return state == nullptr ? "" : state;
+}
+
+}  // namespace
 
 extern "C" {
 
-int cuInit(unsigned /*flags*/) { return 0; }
+int cuInit(unsigned /*flags*/) {
+  constexpr int system_not_ready = 802;
+  return confidential_state() == "not ready" ? system_not_ready : 0;
+}
+
+int cuDevicePrimaryCtxRetain(void** /*context*/, int /*device*/) { return 0; }
+int cuDevicePrimaryCtxRelease_v2(int /*device*/) { return 0; }
 
 int cuDeviceGetCount(int* count) {
   *count = 1;
@@ -29,6 +47,16 @@ int cuDeviceGetUuid_v2(unsigned char* uuid, int /*device*/) {
 
 int cuDeviceGetAttribute(int* value, int /*attribute*/, int /*device*/) {
   *value = 1;
+  return 0;
+}
+
+int nvmlSystemGetConfComputeState(unsigned* fields) {
+  fields[1] = confidential_state().empty() ? 0 : 1;
+  return 0;
+}
+
+int nvmlSystemGetConfComputeGpusReadyState(unsigned* accepts_work) {
+  *accepts_work = confidential_state() == "ready" ? 1 : 0;
   return 0;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <thread>
 
@@ -10,6 +11,7 @@
 #include "harness/runner/card_findings.hpp"
 #include "harness/runner/card_lock.hpp"
 #include "harness/runner/card_watch.hpp"
+#include "harness/runner/gpu_platform.hpp"
 #include "support/environment.hpp"
 #include "support/error.hpp"
 
@@ -25,6 +27,7 @@ void examine_device(const device& target, std::vector<node_finding>& found) {
   const auto of_card = card_findings(read_card_state(target.id), read_card_settings(target.id),
                                      look_for_company(target.id));
   found.insert(found.end(), of_card.begin(), of_card.end());
+  std::ranges::copy(platform_findings(read_gpu_platform()), std::back_inserter(found));
   if (environment_variable("CUDA_LAUNCH_BLOCKING") == "1") {
     found.push_back({"environment", fitness::disturbed,
                      "CUDA_LAUNCH_BLOCKING=1 adds the host's delay to every kernel; unset it"});

@@ -54,6 +54,10 @@ const shared_library& cupti() {
 std::string describe_cupti_failure(const char* function, int status) {
   if (status == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED)
     return "another profiler holds CUPTI; run the program without it";
+  if (status == CUPTI_ERROR_CONFIDENTIAL_COMPUTING_NOT_SUPPORTED)
+    return "confidential computing forbids tracing; use a GPU that has it off";
+  if (status == CUPTI_ERROR_INSUFFICIENT_PRIVILEGES)
+    return "the driver does not let this user trace; run as root";
   const char* name = "an unknown error";
   cupti().call("cuptiGetResultString", static_cast<CUptiResult>(status), &name);
   return std::string{function} + " failed with " + name + "; does this CUPTI suit the driver?";
