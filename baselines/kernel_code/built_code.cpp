@@ -6,7 +6,6 @@
 #include "baselines/kernel_code/extraction.hpp"
 #include "baselines/kernel_code/file_survey.hpp"
 #include "baselines/kernel_code/kernel_linker.hpp"
-#include "support/error.hpp"
 #include "support/interrupt.hpp"
 
 namespace perfcheck {
@@ -18,21 +17,17 @@ built_code read_built_code(const std::filesystem::path& cuobjdump,
   for (const std::filesystem::path& file : files) {
     file_survey survey = survey_file(file);
     code.uncompiled_modules.merge(survey.uncompiled_modules);
-    if (survey.cubins == 0) continue;
-    const extraction unpacked{cuobjdump, file};
-    if (unpacked.cubins().size() < survey.cubins) {
-      throw user_error(fmt::format(
-          "{} unpacks only {} of the {} cubins in {}: it is damaged, or from a newer toolkit",
-          cuobjdump.string(), unpacked.cubins().size(), survey.cubins, file.string()));
-    }
-    for (const extracted_cubin& cubin : unpacked.cubins()) {
+    if (survey.cubins.empty()) continue;
+    const extraction unpacked{cuobjdump, survey, survey.cubins};
+    for (std::size_t index = 0; index < unpacked.cubins().size(); ++index) {
       throw_if_interrupted();
-      auto functions = read_cubin(elf_file{cubin.path}, architecture_number(cubin.arch));
+      const auto& [path, arch] = unpacked.cubins()[index];
+      auto functions = read_cubin(elf_file{path}, target_named(arch).architecture);
       if (!functions) {
-        throw user_error(
-            fmt::format("{} is damaged in its {} code; build it again", file.string(), cubin.arch));
+        unpacked.fail(
+            fmt::format("{} is damaged in its {} code; build it again", file.string(), arch));
       }
-      linker.add_module(std::move(*functions), {file, cubin.module}, cubin.arch);
+      linker.add_module(std::move(*functions), {file, index}, arch);
     }
   }
   code.kernels = linker.kernels();

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "baselines/kernel_code/extraction.hpp"
+#include "baselines/kernel_code/kernel_kinship.hpp"
 #include "baselines/kernel_code/kernel_matching.hpp"
 #include "baselines/kernel_code/occupancy.hpp"
+#include "harness/binary/device_code.hpp"
 
 namespace perfcheck {
 namespace {
@@ -18,24 +19,64 @@ void add_occupancy(built_code& code, std::optional<std::int64_t> block_size) {
     const std::int64_t bound = each.resources.max_threads;
     each.block_size = bound > 0 ? std::min(bound, block_size.value_or(bound))
                                 : block_size.value_or(usual_block_size);
-    each.occupancy =
-        theoretical_occupancy(each.resources, architecture_number(each.arch), each.block_size);
+    each.occupancy = theoretical_occupancy(each.resources, target_named(each.arch).architecture,
+                                           each.block_size);
   }
+}
+
+// Spills into shared memory need no stack frame.
+bool has_spills(const kernel_resources& its) {
+  return its.spill_bytes > 0 || its.spill_instructions > 0;
+}
+
+bool is_worse(code_gate gate, const kernel_resources& before, const kernel_resources& now) {
+  if (gate == code_gate::registers) return now.registers > before.registers;
+  // A frame can shrink while more is spilled into it. An older toolkit does not mark its spills.
+  const bool were_counted = before.spill_instructions > 0 || !has_spills(before);
+  return (were_counted && now.spill_instructions > before.spill_instructions) ||
+         now.spill_bytes > before.spill_bytes || now.local_bytes > before.local_bytes;
 }
 
 bool fails(code_gate gate, const kernel_pair& pair) {
   if (gate == code_gate::code) return pair.status != kernel_status::same;
   if (!pair.candidate) return false;
-  const kernel_resources& now = pair.candidate->resources;
-  // A rename must not get spills past the gate.
-  if (!pair.baseline) return gate == code_gate::spills && now.spill_bytes > 0;
-  const kernel_resources& before = pair.baseline->resources;
-  if (gate == code_gate::registers) return now.registers > before.registers;
-  // A frame can shrink while more is spilled into it.
-  const bool spills_more_often =
-      before.spill_instructions > 0 && now.spill_instructions > before.spill_instructions;
-  return spills_more_often || now.spill_bytes > before.spill_bytes ||
-         now.local_bytes > before.local_bytes;
+  if (!pair.baseline) return gate == code_gate::spills && has_spills(pair.candidate->resources);
+  return is_worse(gate, pair.baseline->resources, pair.candidate->resources);
+}
+
+// `forerunners` are the removed kernels that an added one may be, renamed and edited.
+void apply_gate(code_gate gate, kernel_pair& pair,
+                const std::vector<const compiled_kernel*>& forerunners) {
+  if (forerunners.empty() || gate == code_gate::code) {
+    if (fails(gate, pair)) pair.failed_gates.push_back(gate);
+    return;
+  }
+  const auto is_better = [&](const compiled_kernel* each) {
+    return is_worse(gate, each->resources, pair.candidate->resources);
+  };
+  const auto better = std::ranges::find_if(forerunners, is_better);
+  if (better == forerunners.end()) return;
+  if (fails(gate, pair) && std::ranges::all_of(forerunners, is_better)) {
+    pair.failed_gates.push_back(gate);  // whether it is new or not
+  } else {
+    pair.unchecked_gates.push_back(gate);
+    if (!pair.possible_baseline) pair.possible_baseline = **better;
+  }
+}
+
+void apply_gates(kernel_diff& diff) {
+  if (diff.gates.empty()) return;
+  std::vector<const compiled_kernel*> removed;
+  for (const kernel_pair& each : diff.kernels) {
+    if (each.status == kernel_status::removed) removed.push_back(&each.either());
+  }
+  const kernel_kin kin{removed};
+  for (kernel_pair& pair : diff.kernels) {
+    std::vector<const compiled_kernel*> forerunners;
+    if (pair.status == kernel_status::added)
+      forerunners = kin.closest_to(pair.either(), kinship::same_architecture);
+    for (const code_gate gate : diff.gates) apply_gate(gate, pair, forerunners);
+  }
 }
 
 bool lost_occupancy(const kernel_pair& pair) {
@@ -47,6 +88,7 @@ void sort_by_concern(std::vector<kernel_pair>& kernels) {
     const compiled_kernel& kernel = pair.either();
     return std::tuple{pair.status,
                       pair.failed_gates.empty(),
+                      pair.unchecked_gates.empty(),
                       !fails(code_gate::spills, pair),
                       !lost_occupancy(pair),
                       std::string_view{kernel.names.signature},
@@ -61,7 +103,9 @@ outcome_kind outcome_of(const kernel_diff& diff) {
     return outcome_kind::fail;
   const bool moved_architecture =
       !diff.lost_architectures.empty() && !diff.new_architectures.empty();
-  const bool is_checked = !moved_architecture && !diff.uncompiled_code_differs;
+  const bool is_checked =
+      !moved_architecture && !diff.uncompiled_code_differs &&
+      std::ranges::all_of(diff.kernels, [](auto& each) { return each.unchecked_gates.empty(); });
   return is_checked || diff.gates.empty() ? outcome_kind::pass : outcome_kind::unknown;
 }
 
@@ -86,10 +130,7 @@ kernel_diff compare_builds(built_code baseline, built_code candidate,
   add_occupancy(baseline, block_size);
   add_occupancy(candidate, block_size);
   diff.kernels = match_kernels(std::move(baseline.kernels), std::move(candidate.kernels));
-  for (kernel_pair& pair : diff.kernels) {
-    std::ranges::copy_if(gates, std::back_inserter(pair.failed_gates),
-                         [&](code_gate gate) { return fails(gate, pair); });
-  }
+  apply_gates(diff);
   sort_by_concern(diff.kernels);
   diff.outcome = outcome_of(diff);
   return diff;

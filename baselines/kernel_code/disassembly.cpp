@@ -53,14 +53,16 @@ std::string disassembly_of(const disassembly_tools& tools,
   std::string text;
   if (!kernel) return text;
   for (const code_location& part : kernel->parts) {
-    const extraction unpacked{tools.cuobjdump, part.file, part.module};
-    if (unpacked.cubins().empty()) throw user_error(part.file + " changed while it was read");
+    const file_survey survey = survey_file(part.file);
+    if (part.cubin_index >= survey.cubins.size())
+      throw user_error(part.file + " changed while it was read");
+    const extraction unpacked{tools.cuobjdump, survey, {&survey.cubins[part.cubin_index], 1}};
     const process_result listing =
         run_process({.arguments = {tools.nvdisasm, "--print-code", "--cuda-function-index",
                                    std::to_string(part.symbol_index), unpacked.cubins()[0].path}});
     if (!listing.succeeded()) {
-      throw user_error(fmt::format("cannot disassemble {} for {}: nvdisasm failed: {:.300}",
-                                   kernel->names.instance, kernel->arch, listing.complaint()));
+      unpacked.fail(fmt::format("cannot disassemble {} for {}: nvdisasm failed: {:.300}",
+                                kernel->names.instance, kernel->arch, listing.complaint()));
     }
     if (!text.empty()) text += "a called function:\n";
     text += without_addresses(listing.out);
@@ -70,6 +72,7 @@ std::string disassembly_of(const disassembly_tools& tools,
 
 std::vector<std::string> unified_difference(const std::string& before, const std::string& after) {
   const temporary_folder folder;
+  require_room_in(folder.path(), before.size() + after.size());
   write_file(folder.path() / "a", before);
   write_file(folder.path() / "b", after);
   const process_result result =

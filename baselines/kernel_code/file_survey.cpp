@@ -7,8 +7,6 @@
 #include <algorithm>
 #include <charconv>
 
-#include "harness/binary/device_code.hpp"
-#include "harness/binary/elf_file.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 
@@ -20,9 +18,11 @@ namespace {
 bool survey_fatbins(std::string_view bytes, file_survey& survey) {
   const fatbin_contents contents = read_fatbins(bytes);
   for (const device_module& images : contents.modules) {
-    const auto cubins = std::ranges::count(images, image_kind::machine_code, &device_image::kind);
-    survey.cubins += cubins;
-    if (cubins == 0 && !images.empty())
+    const std::size_t earlier = survey.cubins.size();
+    std::ranges::copy_if(images, std::back_inserter(survey.cubins), [](const device_image& each) {
+      return each.kind == image_kind::machine_code;
+    });
+    if (survey.cubins.size() == earlier && !images.empty())
       survey.uncompiled_modules.insert(hash_text(images.front().contents));
   }
   return contents.is_whole;
@@ -33,10 +33,15 @@ bool survey_object(std::string_view bytes, file_survey& survey) {
   if (!bytes.starts_with(ELFMAG)) return true;
   const elf_file file = elf_file::viewing(bytes);
   if (file.sections().empty()) return false;
-  if (file.header().e_machine == EM_CUDA) ++survey.cubins;
+  if (file.header().e_machine == EM_CUDA)
+    survey.cubins.push_back({.kind = image_kind::machine_code, .contents = bytes});
   // A linked program may keep its relocatable code too, which is not what runs.
-  const std::string_view linked = file.section(".nv_fatbin");
-  return survey_fatbins(linked.empty() ? file.section("__nv_relfatbin") : linked, survey);
+  const bool is_linked = file.header().e_type != ET_REL && !file.section(".nv_fatbin").empty();
+  return std::ranges::all_of(file.sections(), [&](const elf_section& each) {
+    const bool has_code =
+        each.name == ".nv_fatbin" || (each.name == "__nv_relfatbin" && !is_linked);
+    return !has_code || survey_fatbins(each.contents, survey);
+  });
 }
 
 bool survey_archive(std::string_view members, file_survey& survey) {
@@ -60,13 +65,12 @@ file_survey survey_file(const std::filesystem::path& path) {
     throw user_error(fmt::format(
         "{} is not a file; name an executable, a library, an object or a cubin", path.string()));
   }
-  const mapped_file file{path};
-  const std::string_view bytes = file.bytes();
+  file_survey survey{path, mapped_file{path}};
+  const std::string_view bytes = survey.file.bytes();
   if (bytes.starts_with("!<thin>")) {
     throw user_error(fmt::format(
         "{} is a thin archive, which only points to its objects; name those", path.string()));
   }
-  file_survey survey;
   const bool is_whole = bytes.starts_with(ARMAG) ? survey_archive(bytes.substr(SARMAG), survey)
                                                  : survey_object(bytes, survey);
   if (!is_whole) throw user_error(path.string() + " is damaged or cut short; build it again");

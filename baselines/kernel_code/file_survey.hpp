@@ -3,12 +3,18 @@
 #include <filesystem>
 #include <set>
 #include <string>
+#include <vector>
+
+#include "harness/binary/device_code.hpp"
+#include "harness/binary/elf_file.hpp"
 
 namespace perfcheck {
 
 // What a built file holds, by its headers alone. cuobjdump passes over damage in silence.
 struct file_survey {
-  std::size_t cubins = 0;
+  std::filesystem::path path;
+  mapped_file file;
+  std::vector<device_image> cubins;  // in the file's order; one outside a fatbin has no header
   std::multiset<std::string> uncompiled_modules;  // hashes of those with only PTX or link-time code
 };
 

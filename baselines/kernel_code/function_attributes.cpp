@@ -10,6 +10,7 @@ enum class attribute : std::uint8_t {
   frame_size = 0x11,
   min_stack_size = 0x12,
   register_count = 0x2f,
+  shared_scratch = 0x32,
   cuda_version = 0x37,
   cluster_shape = 0x3d,
   max_cluster_blocks = 0x3f,
@@ -51,6 +52,7 @@ void read_own_attributes(std::string_view bytes, function_attributes& function) 
       function.max_threads = (value(0) & 0xffff) * (value(1) & 0xffff) * (value(2) & 0xffff);
     if (name == attribute::cuda_version)
       function.compiler_marks_spills = value(0) >= first_version_to_mark_spills;
+    if (name == attribute::shared_scratch) function.shared_scratch_bytes = value(1);
     if (name == attribute::cluster_shape || name == attribute::max_cluster_blocks)
       function.cluster += value.bytes;
     // Each is a kind and an instruction's offset.

@@ -16,6 +16,7 @@ struct function_attributes {
   std::int64_t max_threads = 0;
   std::string cluster;  // its shape and limit, as written
   std::int64_t spill_instructions = 0;
+  std::int64_t shared_scratch_bytes = 0;  // what the compiler takes of a block's shared memory
   bool compiler_marks_spills = false;
 };
 

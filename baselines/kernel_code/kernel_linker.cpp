@@ -75,6 +75,8 @@ kernel_resources kernel_linker::resources_of(const function_list& reached) {
       root.fixed_local_bytes +
       std::max(root.attributes.stack_bytes, root.attributes.frame_bytes + largest_callee_frame);
   total.spill_bytes = may_spill ? total.local_bytes : 0;
+  total.shared_spill_bytes =
+      total.spill_instructions > 0 ? root.attributes.shared_scratch_bytes : 0;
   return total;
 }
 

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "baselines/kernel_code/kernel_kinship.hpp"
 #include "baselines/record/case_name.hpp"
 
 namespace perfcheck {
@@ -47,8 +48,9 @@ constexpr auto rules_for_renames = std::to_array<matching_rule>({
     {[](const compiled_kernel& each) { return code_and_resources(each) + each.names.function; }},
     {[](const compiled_kernel& each) { return each.names.instance; }, true},
     {code_and_resources},
-    {[](const compiled_kernel& each) { return each.names.function; }, true},
 });
+constexpr matching_rule instances_in_order{
+    [](const compiled_kernel& each) { return each.names.function; }, true};
 
 // tile<8> before tile<16>.
 bool is_named_earlier(const compiled_kernel* one, const compiled_kernel* other) {
@@ -71,6 +73,8 @@ class kernel_matcher {
     std::ranges::stable_sort(old_, is_named_earlier);
     std::ranges::stable_sort(new_, is_named_earlier);
     for (const matching_rule& rule : rules_for_renames) apply(rule);
+    match_by_shared_arguments();
+    apply(instances_in_order);
     for (compiled_kernel* each : old_) pairs_.push_back({kernel_status::removed, std::move(*each)});
     for (compiled_kernel* each : new_)
       pairs_.push_back({kernel_status::added, std::nullopt, std::move(*each)});
@@ -88,6 +92,23 @@ class kernel_matcher {
       for (std::size_t i = 0; i < std::min(olds.size(), news.size()); ++i)
         add_pair(*std::exchange(*olds[i], nullptr), *std::exchange(*news[i], nullptr));
     }
+    std::erase(old_, nullptr);
+    std::erase(new_, nullptr);
+  }
+
+  // A template's new parameter may change the order of its instances, and their number.
+  void match_by_shared_arguments() {
+    const kernel_kin olds{{old_.begin(), old_.end()}};
+    const kernel_kin news{{new_.begin(), new_.end()}};
+    std::vector<std::pair<compiled_kernel**, compiled_kernel**>> matches;
+    for (compiled_kernel*& each : new_) {
+      const auto kin = olds.closest_to(*each, kinship::same_arguments);
+      if (kin.size() == 1 && kin[0]->arch == each->arch &&
+          news.closest_to(*kin[0], kinship::same_arguments).size() == 1)
+        matches.emplace_back(&*std::ranges::find(old_, kin[0]), &each);
+    }
+    for (const auto& [baseline, candidate] : matches)
+      add_pair(*std::exchange(*baseline, nullptr), *std::exchange(*candidate, nullptr));
     std::erase(old_, nullptr);
     std::erase(new_, nullptr);
   }

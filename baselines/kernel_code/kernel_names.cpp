@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "support/hash.hpp"
+#include "support/text.hpp"
 
 namespace perfcheck {
 namespace {
@@ -91,6 +92,20 @@ kernel_names names_of_kernel(const std::string& symbol) {
   const std::string function = instance.substr(0, instance.find('<'));
   return {symbol, function.substr(function.rfind(' ') + 1), shortened(instance, signature),
           signature};
+}
+
+std::vector<std::string> template_arguments(const kernel_names& names) {
+  const std::string name = without_parameters(names.signature);
+  std::vector<std::string> arguments;
+  if (!name.ends_with('>')) return arguments;
+  int depth = 0;
+  for (std::size_t end = name.size() - 1, i = end; depth >= 0 && i-- > 0;) {
+    depth += name[i] == '>' || name[i] == ')' ? 1 : name[i] == '<' || name[i] == '(' ? -1 : 0;
+    if (depth > 0 || (depth == 0 && name[i] != ',')) continue;
+    arguments.emplace(arguments.begin(), trim(name.substr(i + 1, end - i - 1)));
+    end = i;
+  }
+  return arguments;
 }
 
 }  // namespace perfcheck

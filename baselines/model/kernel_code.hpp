@@ -24,7 +24,7 @@ struct kernel_names {
 // Where a function's machine code is.
 struct code_location {
   std::string file;
-  std::string module;  // the end of the name that cuobjdump gives it, such as ".3.sm_90.cubin"
+  std::size_t cubin_index = 0;  // among those of the file
   std::size_t symbol_index = 0;
 };
 
@@ -34,6 +34,7 @@ struct kernel_resources {
   std::int64_t spill_bytes = 0;         // all of that, or none if it is known to hold no spill
   std::int64_t spill_instructions = 0;  // none before toolkit 12.9, which marks them
   std::int64_t shared_bytes = 0;        // a block, static
+  std::int64_t shared_spill_bytes = 0;  // the part of that which holds spills
   std::int64_t code_bytes = 0;
   std::int64_t max_threads = 0;  // a block, by its launch bounds; 0 without
 };
@@ -73,6 +74,9 @@ struct kernel_pair {
   std::optional<compiled_kernel> baseline;
   std::optional<compiled_kernel> candidate;
   std::vector<code_gate> failed_gates;
+  // An added kernel fails these if it is really `possible_baseline`, which was removed.
+  std::vector<code_gate> unchecked_gates;
+  std::optional<compiled_kernel> possible_baseline;
 
   const compiled_kernel& either() const { return candidate ? *candidate : *baseline; }
 };

@@ -60,12 +60,14 @@ std::map<std::string, std::string> hash_binaries(const std::vector<suite_program
   return hashes;
 }
 
-std::vector<std::string> binaries_compiled_at_load(const std::vector<suite_program>& programs,
-                                                   const device& target) {
-  std::vector<std::string> names;
+std::map<std::string, std::vector<std::string>> binaries_compiled_at_load(
+    const std::vector<suite_program>& programs, const device& target) {
+  std::map<std::string, std::vector<std::string>> names;
   for (const std::filesystem::path& file : binaries_of(programs)) {
-    if (needs_ptx_compilation(elf_file{file}.section(".nv_fatbin"), target.architecture))
-      names.push_back(file.filename());
+    const elf_file binary{file};
+    if (const auto missing =
+            missing_machine_code(binary.section(".nv_fatbin"), target.architecture))
+      names[std::to_string(missing->architecture) + missing->suffix].push_back(file.filename());
   }
   return names;
 }

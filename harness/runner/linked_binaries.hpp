@@ -15,9 +15,10 @@ std::vector<std::filesystem::path> linked_libraries(const benchmark_program& pro
 // The hash of every executable and library, by file name: the folder differs between checkouts.
 std::map<std::string, std::string> hash_binaries(const std::vector<suite_program>& programs);
 
-// The names of the files that hold kernels for which this card has only PTX.
-std::vector<std::string> binaries_compiled_at_load(const std::vector<suite_program>& programs,
-                                                   const device& target);
+// The names of the files that hold kernels for which this card has only PTX, by the target to build
+// them for, such as 100a.
+std::map<std::string, std::vector<std::string>> binaries_compiled_at_load(
+    const std::vector<suite_program>& programs, const device& target);
 
 // Notices a rebuild, after which the cases are no longer those of the commit.
 class binary_watch {

@@ -18,11 +18,13 @@ void note_ptx_compilation(const suite& cases, const device& target,
                           std::vector<std::string>& notes) {
   if (environment_variable("CUDA_FORCE_PTX_JIT") == "1") {
     notes.emplace_back("CUDA_FORCE_PTX_JIT=1 had every kernel compiled from PTX at load");
-  } else if (const auto files = binaries_compiled_at_load(cases.programs, target); !files.empty()) {
+    return;
+  }
+  for (const auto& [missing, files] : binaries_compiled_at_load(cases.programs, target)) {
     notes.push_back(fmt::format(
         "kernels in {0} have no machine code for sm_{1}, and were compiled from PTX at load; add "
         "{1} to CMAKE_CUDA_ARCHITECTURES, or to CUDA_ARCHITECTURES where a target sets it",
-        fmt::join(files, " and "), target.architecture));
+        fmt::join(files, " and "), missing));
   }
 }
 

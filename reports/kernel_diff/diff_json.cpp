@@ -20,6 +20,7 @@ void write_compiled_kernel(json_writer& json, const std::optional<compiled_kerne
     json.field("spill_instructions", kernel->resources.spill_instructions);
     json.field("local_memory_bytes", kernel->resources.local_bytes);
     json.field("shared_memory_bytes", kernel->resources.shared_bytes);
+    json.field("shared_spill_bytes", kernel->resources.shared_spill_bytes);
     json.field("max_threads", if_any(kernel->resources.max_threads));
     json.field("block_size", if_any(kernel->block_size));
     json.field("occupancy", kernel->occupancy);
@@ -50,8 +51,10 @@ std::string render_diff_json(const kernel_diff& diff) {
       json.field("arch", pair.either().arch);
       json.field("status", name_of(pair.status));
       write_gates(json.key("failed"), pair.failed_gates);
+      write_gates(json.key("unchecked"), pair.unchecked_gates);
       write_compiled_kernel(json.key("baseline"), pair.baseline);
       write_compiled_kernel(json.key("candidate"), pair.candidate);
+      write_compiled_kernel(json.key("possible_baseline"), pair.possible_baseline);
     });
     json.key("disassembly").objects(diff.shown, [&](const disassembly_diff& shown) {
       json.field("name", shown.name);

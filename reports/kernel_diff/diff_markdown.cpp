@@ -20,8 +20,9 @@ std::string diff_rows(const kernel_diff& diff) {
     if (each.status != kernel_status::same) rows.push_back(&each);
   }
   if (rows.empty()) return "";
-  std::stable_partition(rows.begin(), rows.end(),
-                        [](auto* each) { return !each->failed_gates.empty(); });
+  std::stable_partition(rows.begin(), rows.end(), [](auto* each) {
+    return !each->failed_gates.empty() || each->possible_baseline;
+  });
   std::string text = "\n| Kernel | Architecture | Status | What |\n|---|---|---|---|\n";
   std::size_t listed = 0;
   for (; listed < rows.size() && text.size() < diff_rows_budget; ++listed) {

@@ -18,6 +18,8 @@ struct worded_resource {
 constexpr auto worded_resources = std::to_array<worded_resource>({
     {"registers", "", [](const kernel_resources& its) { return its.registers; }},
     {"spills", " B", [](const kernel_resources& its) { return its.spill_bytes; }},
+    {"spills into shared memory", " B",
+     [](const kernel_resources& its) { return its.shared_spill_bytes; }},
     {"spill instructions", "", [](const kernel_resources& its) { return its.spill_instructions; }},
     {"other local memory", " B",
      [](const kernel_resources& its) { return its.local_bytes - its.spill_bytes; }},
@@ -41,6 +43,26 @@ std::string occupancy_text(const compiled_kernel& before, const compiled_kernel&
 const char* gate_failure(code_gate gate) {
   return std::array{"more spills or local memory", "more registers", "other code"}.at(
       static_cast<std::size_t>(gate));
+}
+
+std::optional<std::string> unmatched_kernels_note(const kernel_diff& diff) {
+  constexpr std::size_t most_named = 3;
+  std::vector<std::string> doubts;
+  for (const kernel_pair& each : diff.kernels) {
+    if (!each.possible_baseline) continue;
+    doubts.push_back(fmt::format("{} for {} may be {} with {}", each.either().names.instance,
+                                 each.either().arch, each.possible_baseline->names.instance,
+                                 gate_failure(each.unchecked_gates.front())));
+  }
+  if (doubts.empty()) return std::nullopt;
+  if (const std::size_t count = doubts.size(); count > most_named) {
+    doubts.resize(most_named);
+    doubts.push_back(fmt::format("and so may {} more", count - most_named));
+  }
+  return fmt::format(
+      "An added kernel could not be matched with a removed one: {}. To find out, compare with a "
+      "baseline that already has the new names, or no longer has the removed kernels.",
+      fmt::join(doubts, "; "));
 }
 
 }  // namespace
@@ -107,6 +129,7 @@ std::vector<std::string> diff_notes(const kernel_diff& diff) {
     notes.push_back(fmt::format("Only the {} has code for {}, which was compared with nothing.",
                                 side, fmt::join(*architectures, ", ")));
   }
+  if (auto note = unmatched_kernels_note(diff)) notes.push_back(std::move(*note));
   if (diff.uncompiled_code_differs) {
     notes.emplace_back(
         "Some source files were compiled only to PTX or for link-time optimisation. They may "

@@ -104,7 +104,7 @@ def test_registers_and_spills_are_the_compilers_own(built):
     [
         ("old.o", "new.o", "spills", 1),
         ("new.o", "old.o", "spills", 0),
-        ("old.o", "new.o", "registers", 0),
+        ("old.o", "new.o", "registers", 3),
         ("new.o", "old.o", "spills,registers", 1),
         ("old.o", "new.o", "code", 1),
         ("new.o", "new.o", "code", 0),
@@ -124,6 +124,79 @@ def test_every_kind_of_built_file_gives_the_same_kernels(built):
     for file in ("libold.a", "libold.so", "./-odd name,1", "old.fatbin"):
         diff = built.json("diff", "old.o", file, "--fail-on", "code", "--show", "scale")
         assert len(diff["kernels"]) == 8
+
+
+def test_cubins_of_one_name_are_all_read(folder):
+    has_modes = "--compress-mode" in folder.call("nvcc", "--help").stdout
+    packed = ["-Xfatbin=-compress-all", *["--compress-mode=speed"] * has_modes]
+    kinds = {"lines": ["-lineinfo", *packed], "debug": ["-G"], "relocatable": ["-dc", "-lineinfo"]}
+    for (name, flags), operation in zip(kinds.items(), "+-*", strict=True):
+        source = f"""__global__ void {name}(float* p) {{ p[0] = p[1] {operation} p[2]; }}
+        void launch_{name}() {{ {name}<<<1, 1>>>(nullptr); }}"""
+        compile_cuda(folder, f"{name}/k.o", source, "-c", "-Xcompiler=-fPIC", *targets(90), *flags)
+    objects = [f"{name}/k.o" for name in kinds]
+    folder.call("nvcc", "-shared", "-lineinfo", *targets(90), *objects, "-o", "libk.so")
+    folder.call("ar", "qc", "libk.a", *objects)
+    folder.call("ld", "-r", *objects, "-o", "joined.o")
+    for file in ("libk.so", "libk.a", "joined.o"):
+        diff = folder.json("diff", objects[0], file, "--show", "relocatable")
+        assert statuses(diff) == {
+            (name, "sm_90"): "same" if name == "lines" else "added" for name in kinds
+        }
+        assert any(line.startswith("+  FMUL") for line in diff["disassembly"][0]["lines"])
+
+
+def test_a_rename_that_may_be_worse_is_not_checked(built):
+    light = compile_cuda(built, "light", SCALE)
+    heavy = compile_cuda(built, "heavy", mix())
+    diff = built.json("diff", light, heavy, "--fail-on", "spills,registers", expect=3)
+    added = kernel_of(diff, "mix")
+    assert added["unchecked"] == ["registers"] and added["possible_baseline"]["name"] == "scale"
+    assert "mix for sm_90 may be scale with more registers" in diff["notes"][0]
+    built.perfcheck("diff", heavy, light, "--fail-on", "spills,registers")
+
+
+def skip_before_cuda_13(sandbox):
+    if int(re.search(r"release (\d+)", sandbox.call("nvcc", "--version").stdout)[1]) < 13:
+        pytest.skip("needs CUDA 13")
+
+
+def test_spills_into_shared_memory_are_spills(built):
+    skip_before_cuda_13(built)
+    pragma = r'''asm volatile(".pragma \"enable_smem_spilling\";"); float a['''
+    source = mix("__launch_bounds__(256)").replace("float a[", pragma)
+    shared = compile_cuda(built, "shared", source)
+    diff = built.json("diff", "old.o", shared, "--arch", "90", "--fail-on", "spills", expect=1)
+    now = kernel_of(diff, "mix")["candidate"]
+    assert now["local_memory_bytes"] == 0 < now["shared_spill_bytes"] == now["shared_memory_bytes"]
+    built.perfcheck("diff", shared, shared, "--fail-on", "spills")
+
+
+def test_a_familys_code_is_compared_with_that_of_its_first_member(built):
+    skip_before_cuda_13(built)
+    plain = compile_cuda(built, "plain", SCALE, "-cubin", "-arch=sm_100")
+    family = compile_cuda(built, "family", SCALE, "-fatbin", *targets("100f", "100a"))
+    assert statuses(built.json("diff", plain, family, "--fail-on", "registers")) == {
+        ("scale", "sm_100"): "same",
+        ("scale", "sm_100a"): "added",
+    }
+    assert len(built.json("diff", plain, family, "--arch", "sm_100f")["kernels"]) == 1
+
+
+@pytest.mark.parametrize("handling", ["exec {}", "trap '' XFSZ; exec {}", "{} || rm *.cubin"])
+def test_a_full_tmpdir_is_not_blamed_on_the_file(built, handling):
+    """A limit on file sizes stands in for the full disk. cuobjdump dies, goes on, or tidies up."""
+    if not (built.path / "small").exists():
+        compile_cuda(built, "small", mix(), "-fatbin", "-Xfatbin=-compress-all", *targets(90))
+    script = handling.format(f'{shutil.which("cuobjdump")} "$@"')
+    wrapper = built.write("wrapped/cuobjdump", f"#!/bin/sh\n{script}\n")
+    wrapper.chmod(0o755)
+    env = {"PATH": f"{wrapper.parent}:{built.env['PATH']}"}
+    # The first stops perfcheck's own copy of the compressed code, and the second the cubin.
+    for limit in (64, (built.path / "small").stat().st_size):
+        command = ["prlimit", "--core=0", f"--fsize={limit}", PERFCHECK, "diff", "small", "small"]
+        error = built.call(*command, env=env, expect=2).stderr
+        assert "no room in TMPDIR" in error and "damaged" not in error
 
 
 @pytest.mark.parametrize("flags", [["-c"], ["-dc"]])

@@ -47,7 +47,7 @@ if(PERFCHECK_HAS_CUDA)
     set_target_properties(${program} PROPERTIES CUDA_RUNTIME_LIBRARY ${runtime} BUILD_RPATH $ORIGIN)
   endforeach()
 
-  foreach(kind static stripped shared no_code ptx)
+  foreach(kind static stripped shared no_code ptx specific_ptx)
     add_library(launching_${kind} MODULE launching_library.cu)
     perfcheck_configure_target(launching_${kind})
     set_target_properties(launching_${kind} PROPERTIES
@@ -57,6 +57,7 @@ if(PERFCHECK_HAS_CUDA)
   # Machine code for Turing runs on no later card, and its PTX runs on all.
   set_target_properties(launching_no_code PROPERTIES CUDA_ARCHITECTURES 75-real)
   set_target_properties(launching_ptx PROPERTIES CUDA_ARCHITECTURES 75)
+  set_target_properties(launching_specific_ptx PROPERTIES CUDA_ARCHITECTURES 90a-virtual)
   target_link_options(launching_stripped PRIVATE -s)
   target_link_options(launching_no_code PRIVATE -s)
 

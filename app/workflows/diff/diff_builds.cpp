@@ -39,7 +39,8 @@ built_code code_of(const diffed_side& side, const std::filesystem::path& cuobjdu
 }
 
 void keep_architecture(const std::string& typed, built_code& code) {
-  const std::string wanted = typed.starts_with("sm_") ? typed : "sm_" + typed;
+  std::string wanted = typed.starts_with("sm_") ? typed : "sm_" + typed;
+  if (wanted.ends_with('f')) wanted.pop_back();  // a family's machine code is its first member's
   const std::set<std::string> present = code.architectures();
   if (!present.empty() && !present.contains(wanted)) {
     throw user_error(fmt::format("--arch {}: {} has code only for {}", typed, code.label,

@@ -4,7 +4,6 @@
 #include <optional>
 #include <set>
 
-#include "baselines/kernel_code/extraction.hpp"
 #include "baselines/kernel_code/kernel_names.hpp"
 #include "baselines/kernel_code/loaded_code.hpp"
 #include "harness/binary/device_code.hpp"
@@ -47,7 +46,7 @@ void missing_stack_frames::fill_from(const case_footprint& footprint) {
 
 void missing_stack_frames::fill_from(std::vector<compiled_kernel> built, int architecture) {
   std::erase_if(built, [&](const compiled_kernel& each) {
-    return !runs_on(architecture_number(each.arch), architecture);
+    return !machine_code_runs_on(target_named(each.arch), architecture);
   });
   const loaded_code code{std::move(built)};
   fill([&](const std::string& symbol, std::int64_t registers) {

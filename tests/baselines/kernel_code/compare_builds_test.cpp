@@ -95,15 +95,84 @@ TEST(compare_builds, copies_count_once_but_one_that_differs_is_a_change) {
             (row_list{"a changed a", "a same a"}));
 }
 
+outcome_kind outcome_between(std::vector<compiled_kernel> before,
+                             std::vector<compiled_kernel> after,
+                             code_gate gate = code_gate::registers) {
+  return compare_builds({"", std::move(before)}, {"", std::move(after)}, {gate}).outcome;
+}
+
+// Its code is like no other's.
+compiled_kernel with_registers(const std::string& instance, std::int64_t registers) {
+  return kernel_with(instance, instance, {.registers = registers});
+}
+
 TEST(compare_builds, a_new_kernel_fails_on_its_spills_but_not_on_its_registers) {
   const auto outcome = [](code_gate gate, kernel_resources resources) {
-    return compare_builds({"", {kernel_with("a", "1")}}, {"", {kernel_with("b", "2", resources)}},
-                          {gate})
-        .outcome;
+    const compiled_kernel kept = kernel_with("a", "1");
+    return outcome_between({kept}, {kept, kernel_with("b", "2", resources)}, gate);
   };
   EXPECT_EQ(outcome(code_gate::spills, {.local_bytes = 8, .spill_bytes = 8}), outcome_kind::fail);
+  EXPECT_EQ(outcome(code_gate::spills, {.spill_instructions = 2}), outcome_kind::fail);
   EXPECT_EQ(outcome(code_gate::spills, {.local_bytes = 8}), outcome_kind::pass);
   EXPECT_EQ(outcome(code_gate::registers, {.registers = 99}), outcome_kind::pass);
+}
+
+TEST(compare_builds, a_rename_is_unchecked_only_if_it_may_be_worse) {
+  const compiled_kernel light = with_registers("light", 16);
+  const compiled_kernel heavy = with_registers("heavy", 64);
+  const compiled_kernel renamed = with_registers("renamed", 32);
+  EXPECT_EQ(outcome_between({light}, {renamed}), outcome_kind::unknown);
+  EXPECT_EQ(outcome_between({light, heavy}, {renamed}), outcome_kind::unknown);
+  EXPECT_EQ(outcome_between({light, heavy}, {light, renamed}), outcome_kind::pass);
+  EXPECT_EQ(outcome_between({light, heavy}, {heavy}), outcome_kind::pass);
+  EXPECT_EQ(outcome_between({light}, {renamed}, code_gate::spills), outcome_kind::pass);
+}
+
+TEST(compare_builds, a_renamed_kernels_spills_are_held_against_those_that_it_may_have_had) {
+  const auto spilling = [](const std::string& name, std::int64_t bytes) {
+    return kernel_with(name, name, {.local_bytes = bytes, .spill_bytes = bytes});
+  };
+  const auto outcome = [](std::vector<compiled_kernel> before, const compiled_kernel& now) {
+    return outcome_between(std::move(before), {now}, code_gate::spills);
+  };
+  EXPECT_EQ(outcome({spilling("a", 16)}, spilling("b", 8)), outcome_kind::pass);
+  EXPECT_EQ(outcome({spilling("a", 16)}, spilling("b", 24)), outcome_kind::fail);
+  EXPECT_EQ(outcome({spilling("a", 16), spilling("c", 0)}, spilling("b", 8)),
+            outcome_kind::unknown);
+  EXPECT_EQ(outcome({spilling("a", 0)}, kernel_with("b", "2", {.local_bytes = 8})),
+            outcome_kind::unknown);
+}
+
+TEST(compare_builds, an_instance_is_known_by_its_arguments_when_its_template_gains_one) {
+  const std::vector before{with_registers("t<16>", 20), with_registers("t<64>", 60)};
+  EXPECT_EQ(
+      outcome_between(before, {with_registers("t<1, 64>", 20), with_registers("t<2, 16>", 60)}),
+      outcome_kind::fail);
+  std::vector doubled{with_registers("t<16, false>", 20), with_registers("t<16, true>", 18),
+                      with_registers("t<64, false>", 60), with_registers("t<64, true>", 58)};
+  EXPECT_EQ(outcome_between(before, doubled), outcome_kind::pass);
+  doubled[1].resources.registers = 40;
+  EXPECT_EQ(outcome_between(before, doubled), outcome_kind::unknown);
+}
+
+TEST(compare_builds, a_kernel_that_alone_moved_to_another_architecture_may_be_worse) {
+  const compiled_kernel kept = with_registers("kept", 8);
+  const compiled_kernel before = with_registers("a", 16);
+  for (const char* arch : {"sm_90a", "sm_100"}) {
+    compiled_kernel moved = with_registers("a", 32);
+    moved.arch = arch;
+    EXPECT_EQ(outcome_between({kept, before}, {kept, moved}), outcome_kind::unknown);
+    EXPECT_EQ(outcome_between({kept, before}, {kept, before, moved}), outcome_kind::pass);
+  }
+}
+
+TEST(kernel_names, have_the_template_arguments_of_the_function_alone) {
+  const auto arguments = [](const std::string& signature) {
+    return template_arguments({.signature = signature});
+  };
+  EXPECT_EQ(arguments("ns::k<(mode)1, pair<int, int>, void (*)(int, int)>(span<int>)"),
+            (row_list{"(mode)1", "pair<int, int>", "void (*)(int, int)"}));
+  EXPECT_EQ(arguments("k(span<int>)"), row_list{});
 }
 
 TEST(kernel_names, leave_out_the_file_that_relocatable_code_puts_before_a_static_kernel) {

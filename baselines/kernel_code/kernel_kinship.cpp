@@ -1,0 +1,58 @@
+#include "baselines/kernel_code/kernel_kinship.hpp"
+
+#include <algorithm>
+
+#include "baselines/kernel_code/kernel_names.hpp"
+#include "harness/binary/device_code.hpp"
+
+namespace perfcheck {
+namespace {
+
+bool only_adds_to(const std::vector<std::string>& fewer, const std::vector<std::string>& more) {
+  if (more.size() <= fewer.size()) return false;
+  auto next = fewer.begin();
+  for (const std::string& each : more) {
+    if (next != fewer.end() && *next == each) ++next;
+  }
+  return next == fewer.end();
+}
+
+}  // namespace
+
+kernel_kin::kernel_kin(const std::vector<const compiled_kernel*>& kernels) {
+  relatives_.reserve(kernels.size());
+  for (const compiled_kernel* each : kernels) relatives_.push_back(relative_of(*each));
+}
+
+kernel_kin::relative kernel_kin::relative_of(const compiled_kernel& kernel) {
+  return {&kernel, target_named(kernel.arch).architecture, template_arguments(kernel.names)};
+}
+
+kinship kernel_kin::kinship_of(const relative& one, const relative& other) {
+  const kernel_names& names = one.kernel->names;
+  const kernel_names& other_names = other.kernel->names;
+  if (one.kernel->is_kernel != other.kernel->is_kernel) return kinship::none;
+  if (one.architecture != other.architecture)
+    return names.signature == other_names.signature ? kinship::same_signature : kinship::none;
+  if (names.function != other_names.function) return kinship::same_architecture;
+  const bool share_arguments = one.arguments == other.arguments ||
+                               only_adds_to(one.arguments, other.arguments) ||
+                               only_adds_to(other.arguments, one.arguments);
+  return share_arguments ? kinship::same_arguments : kinship::same_function;
+}
+
+std::vector<const compiled_kernel*> kernel_kin::closest_to(const compiled_kernel& kernel,
+                                                           kinship at_least) const {
+  const relative asked = relative_of(kernel);
+  std::vector<const compiled_kernel*> closest;
+  for (const relative& each : relatives_) {
+    const kinship found = kinship_of(asked, each);
+    if (found < at_least) continue;
+    if (found > at_least) closest.clear();
+    at_least = found;
+    closest.push_back(each.kernel);
+  }
+  return closest;
+}
+
+}  // namespace perfcheck
