@@ -218,9 +218,9 @@ void printed_cases::finish() {
   for (const auto& [name, gathered] : cases_) {
     const case_result& result = outcome_.cases.emplace_back(case_of(name, gathered, numbers));
     if (result.status != case_status::ok || gathered.values.size() == 1) continue;
-    outcome_.contexts[result.name] = {gathered.differences.describe(reading_),
-                                      gathered.differences.counts_up(),
-                                      result.rounds.front().samples_ns};
+    value_context& context = outcome_.contexts[result.name] =
+        gathered.differences.describe(reading_);
+    context.samples_ns = result.rounds.front().samples_ns;
   }
 }
 

@@ -42,53 +42,78 @@ std::string without_what_varies(std::string text) {
   return text;
 }
 
+void keep_if_different(std::optional<std::pair<std::string, std::string>>& kept,
+                       std::string_view first, std::string_view other) {
+  if (!kept && first != other &&
+      without_what_varies(std::string{first}) != without_what_varies(std::string{other}))
+    kept.emplace(trim(first), trim(other));
+}
+
+std::string listed_fields(const std::vector<std::string>& names) {
+  constexpr std::size_t most_shown = 6;
+  const auto end = names.begin() + std::min<std::ptrdiff_t>(most_shown, std::ssize(names));
+  return fmt::format("`{}`{}", fmt::join(names.begin(), end, "`, `"),
+                     end == names.end() ? "" : " and more");
+}
+
 }  // namespace
 
-void row_differences::consider(place where, const std::string& field, std::string_view first,
-                               std::string_view other) {
-  if (first == other || (found_ && found_->where <= where)) return;
-  const std::string one = without_what_varies(fmt::format("{} {}", field, first));
-  const std::string another = without_what_varies(fmt::format("{} {}", field, other));
-  if (one == another || (where == place::field && (one + another).find("…") != std::string::npos))
-    return;
-  found_ = {where, field, std::string{trim(first)}, std::string{trim(other)}};
+void row_differences::compare_fields(const printed_row& row) {
+  for (const printed_field& field : first_->fields) {
+    const auto same = std::ranges::find(row.fields, field.name, &printed_field::name);
+    const std::string other = same == row.fields.end() ? "" : same->text;
+    if (field.name.empty() || other == field.text ||
+        std::ranges::count(fields_, field.name) + std::ranges::count(fractions_, field.name) > 0)
+      continue;
+    const std::string one = without_what_varies(field.name + " " + field.text);
+    const std::string another = without_what_varies(field.name + " " + other);
+    if ((one + another).find("…") != std::string::npos) {
+      fractions_.push_back(field.name);
+    } else if (one != another) {
+      fields_.push_back(field.name);
+    }
+  }
 }
 
 void row_differences::add(const printed_row& row, const command_reading& reading) {
   if (repetitions_.size() < rows_that_show_a_count) repetitions_.push_back(repetition_of(row));
-  const auto is_measured = [&](const printed_field& field) {
-    return std::ranges::count(reading.value_fields, field.name) +
-               std::ranges::count(reading.counters, field.name) >
-           0;
-  };
   if (!first_) {
     first_ = row;
-    std::erase_if(first_->fields, is_measured);
+    std::erase_if(first_->fields, [&](const printed_field& field) {
+      return std::ranges::count(reading.value_fields, field.name) > 0 ||
+             std::ranges::count(reading.counters, field.name) > 0;
+    });
     return;
   }
-  for (const printed_field& field : first_->fields) {
-    const auto same = std::ranges::find(row.fields, field.name, &printed_field::name);
-    if (!field.name.empty())
-      consider(place::field, field.name, field.text, same == row.fields.end() ? "" : same->text);
-  }
-  consider(place::line, "", first_->rest_of_line, row.rest_of_line);
+  compare_fields(row);
+  keep_if_different(lines_, first_->rest_of_line, row.rest_of_line);
   for (std::size_t i = 0; i < std::min(first_->lines_above.size(), row.lines_above.size()); ++i)
-    consider(place::line_above, "", first_->lines_above[i], row.lines_above[i]);
+    keep_if_different(lines_above_, first_->lines_above[i], row.lines_above[i]);
 }
 
-std::string row_differences::describe(const command_reading& reading) const {
-  if (!found_) return "";
-  const std::string both = fmt::format("`{:.80}` and `{:.80}`", found_->first, found_->other);
+std::string row_differences::clue(const command_reading& reading) const {
   const bool is_text = reading.kind == reading_kind::text;
-  if (found_->where == place::field) {
-    return fmt::format("`{}` tells them apart, as with {}; {}pick rows with `where`", found_->field,
-                       both, is_text ? "" : "add it to `case`, or ");
+  const auto both = [](const two_texts& texts) {
+    return fmt::format("`{:.80}` and `{:.80}`", texts->first, texts->second);
+  };
+  const auto of_fields = [&](const std::vector<std::string>& names) {
+    return fmt::format("their rows differ in {}; {}pick rows with `where`", listed_fields(names),
+                       is_text ? "" : "add what names the problem to `case`, or ");
+  };
+  if (!fields_.empty()) return of_fields(fields_);
+  if (lines_)
+    return "their lines differ, as " + both(lines_) + " do; give what differs a group in `pattern`";
+  if (lines_above_) {
+    return fmt::format("they stand under different lines, such as {}; name those with `heading`{}",
+                       both(lines_above_), is_text ? "" : R"(, which needs read = "text")");
   }
-  if (found_->where == place::line)
-    return "their lines differ, as " + both + " do; give what differs a group in `pattern`";
-  return "they stand under different lines, such as " + both +
-         (is_text ? "; name those with `heading`"
-                  : "; read those with `heading` and read = \"text\"");
+  return fractions_.empty() ? "only their order tells them apart" : of_fields(fractions_);
+}
+
+value_context row_differences::describe(const command_reading& reading) const {
+  return {.clue = clue(reading),
+          .are_told_apart = !fields_.empty() || lines_ || lines_above_,
+          .counts_up = counts_up()};
 }
 
 bool row_differences::counts_up() const {

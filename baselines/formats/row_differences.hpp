@@ -5,35 +5,28 @@
 #include <vector>
 
 #include "baselines/formats/printed_rows.hpp"
+#include "baselines/model/command_outcome.hpp"
 
 namespace perfcheck {
 
-// What, besides their values, tells the rows of one case apart. A fraction is taken for another
-// measurement, and so tells nothing.
+// What, besides their values, tells the rows of one case apart.
 class row_differences {
  public:
   void add(const printed_row& row, const command_reading& reading);
-
-  // With the key that would name it. Empty if nothing does.
-  std::string describe(const command_reading& reading) const;
-  // Whether the rows are numbered as steps or repetitions are.
-  bool counts_up() const;
+  value_context describe(const command_reading& reading) const;
 
  private:
-  // The best clue first.
-  enum class place { field, line, line_above };
-  struct difference {
-    place where = place::field;
-    std::string field;
-    std::string first;
-    std::string other;
-  };
+  using two_texts = std::optional<std::pair<std::string, std::string>>;
 
-  void consider(place where, const std::string& field, std::string_view first,
-                std::string_view other);
+  void compare_fields(const printed_row& row);
+  std::string clue(const command_reading& reading) const;
+  bool counts_up() const;
 
   std::optional<printed_row> first_;
-  std::optional<difference> found_;
+  std::vector<std::string> fields_;
+  std::vector<std::string> fractions_;  // fields too, but most likely further measurements
+  two_texts lines_;
+  two_texts lines_above_;
   std::vector<std::optional<double>> repetitions_;  // of the first three rows
 };
 

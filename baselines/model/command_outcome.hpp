@@ -26,8 +26,9 @@ struct printed_line {
 
 // What the output says about the several values of one case.
 struct value_context {
-  std::string difference;  // what tells their rows apart, and the fix; empty if nothing does
-  bool counts_up = false;  // the rows are numbered as steps or repetitions are
+  std::string clue;             // how their rows differ, and the key that would name that
+  bool are_told_apart = false;  // by more than their order and further measurements
+  bool counts_up = false;       // the rows are numbered as steps or repetitions are
   std::vector<float> samples_ns;
 };
 

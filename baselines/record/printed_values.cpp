@@ -54,6 +54,13 @@ std::vector<std::vector<double>> offsets_of(const case_result& result,
   return offsets;
 }
 
+double ways_to_choose(std::size_t all, std::size_t some) {
+  double ways = 1;
+  for (std::size_t i = 0; i < some; ++i)
+    ways *= static_cast<double>(all - i) / static_cast<double>(i + 1);
+  return ways;
+}
+
 // The usual offset of each position that stands apart in nearly every round, and 0 for the others.
 std::vector<double> lasting_offsets(std::vector<std::vector<double>> offsets) {
   std::vector<double> jumps;
@@ -61,20 +68,23 @@ std::vector<double> lasting_offsets(std::vector<std::vector<double>> offsets) {
     for (std::size_t i = 1; i < own.size(); ++i) jumps.push_back(std::abs(own[i] - own[i - 1]));
   }
   if (jumps.empty()) return {};
-  constexpr double deviations_in_a_median_jump = 0.954;
+  std::ranges::sort(jumps);
   const std::size_t rounds = offsets.front().size();
-  const double by_chance =
-      median_of(std::move(jumps)) / deviations_in_a_median_jump *
-      std::sqrt(2 * std::log(static_cast<double>(offsets.size()) / chance_of_a_stray_position) /
-                static_cast<double>(rounds));
+  const std::size_t strays = (rounds - 1) / 4;
+  // That noise, whatever its shape, puts any position this far out in so many rounds.
+  const auto chance_of = [&](double distance) {
+    const auto as_far =
+        static_cast<double>(jumps.end() - std::ranges::lower_bound(jumps, distance));
+    return static_cast<double>(offsets.size()) * ways_to_choose(rounds, strays) *
+           std::pow(as_far / static_cast<double>(jumps.size()), rounds - strays);
+  };
   std::vector<double> lasting;
   for (std::vector<double>& own : offsets) {
     std::ranges::sort(own);
-    const std::size_t strays = (rounds - 1) / 4;
     const double usual = median_of(own);
     const double least = usual > 0 ? own[strays] : -own[rounds - 1 - strays];
-    const bool lasts =
-        least > least_distance / 2 && std::abs(usual) > std::max(least_distance, by_chance);
+    const bool lasts = least > least_distance / 2 && std::abs(usual) > least_distance &&
+                       chance_of(least) < chance_of_a_stray_position;
     lasting.push_back(lasts ? usual : 0);
   }
   return lasting;
@@ -88,7 +98,7 @@ std::size_t warm_up_length(const std::vector<double>& lasting, const value_conte
   const auto [least, most] = std::minmax_element(rest, lasting.end());
   const bool rest_is_alike = *least == 0 && *most == 0;
   const bool is_warm_up = context.counts_up ? rest_is_alike || lasting.front() > *most + std::log(2)
-                                            : rest_is_alike && context.difference.empty();
+                                            : rest_is_alike && !context.are_told_apart;
   return is_warm_up ? rest - lasting.begin() : 0;
 }
 
@@ -98,11 +108,10 @@ void describe_positions(case_result& result, const value_context& context) {
   if (apart == 0) return;
   const std::size_t warm_up = warm_up_length(lasting, context);
   if (apart > warm_up) {
-    result.message =
-        "its " + std::to_string(lasting.size()) +
-        " values differ in the same way in every round, so they are no samples of "
-        "one problem: " +
-        (context.difference.empty() ? "only their order tells them apart" : context.difference);
+    result.message = "its " + std::to_string(lasting.size()) +
+                     " values differ in the same way in every round, so they are no samples of "
+                     "one problem: " +
+                     context.clue;
   }
   if (apart > most_positions) {
     result.status = case_status::failed;

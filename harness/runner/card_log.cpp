@@ -63,7 +63,6 @@ void card_log::record_conditions(int round, const card_state& state) {
 void card_log::observe(int round, const card_state& state) {
   record_conditions(round, state);
   ++looks_;
-  knows_throttling_ = knows_throttling_ || state.throttle_bits;
   std::set<std::string> active;
   for (const throttle_reason& reason : throttle_reasons(state.throttle_bits.value_or(0))) {
     is_power_capped_ = is_power_capped_ || !reason.disturbs;
@@ -131,22 +130,16 @@ void card_log::describe_company(std::vector<std::string>& notes) const {
     notes.emplace_back("something else had the card for a moment, too seldom to disturb the run");
 }
 
-void card_log::describe_blind_spots(std::vector<std::string>& notes) const {
-  if (looks_ > 0 && !knows_throttling_)
-    notes.emplace_back("NVML does not tell whether the card was throttled");
-  if (lacks_driver_log_) {
-    notes.emplace_back(
-        "this driver keeps no log, so a launch that is refused in a stripped library with its own "
-        "CUDA runtime may go unnoticed; link that library to the shared runtime");
-  }
-}
-
 void card_log::describe(run_record& run) const {
   if (!disturbance_.empty()) run.header.disturbance = disturbance_;
   run.details.conditions = conditions_;
   describe_throttling(run);
   describe_company(run.details.notes);
-  describe_blind_spots(run.details.notes);
+  if (lacks_driver_log_) {
+    run.details.notes.emplace_back(
+        "this driver keeps no log, so a launch that is refused in a stripped library with its own "
+        "CUDA runtime may go unnoticed; link that library to the shared runtime");
+  }
   const auto note_setting = [&](const char* key, std::optional<int> value) {
     if (value) run.details.environment[key] = std::to_string(*value);
   };

@@ -59,7 +59,6 @@ class card_log {
   void record_conditions(int round, const card_state& state);
   void describe_throttling(run_record& run) const;
   void describe_company(std::vector<std::string>& notes) const;
-  void describe_blind_spots(std::vector<std::string>& notes) const;
 
   card_settings settings_;
   std::vector<round_conditions> conditions_;
@@ -69,7 +68,6 @@ class card_log {
   std::map<std::string, sightings> throttling_;
   sightings newcomer_;
   bool is_power_capped_ = false;
-  bool knows_throttling_ = false;
   std::optional<std::uint64_t> first_error_count_;
 
   int residents_ = 0;

@@ -60,6 +60,18 @@ std::optional<Answer> ask(const char* function, void* card, auto... selectors) {
   return static_cast<Answer>(answer);
 }
 
+// Domain, bus and device.
+std::optional<std::array<unsigned, 3>> place_on_bus(void* card) {
+  struct pci_info {
+    std::array<char, 16> old_name;
+    std::array<unsigned, 3> place;
+    std::array<unsigned, 2> product;
+    std::array<char, 32> name;
+  };
+  const auto info = ask<pci_info, pci_info>("nvmlDeviceGetPciInfo_v3", card);
+  return info ? std::optional{info->place} : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<std::string> driver_release() {
@@ -70,19 +82,22 @@ std::optional<std::string> driver_release() {
 }
 
 std::optional<int> number_on_bus(const std::string& uuid) {
+  const auto own = place_on_bus(nvml_card(uuid));
   unsigned count = 0;
-  nvml().call("nvmlDeviceGetCount_v2", &count);
+  if (!own || nvml().call("nvmlDeviceGetCount_v2", &count) != nvml_success) return std::nullopt;
+  int earlier = 0;
   for (unsigned index = 0; index < count; ++index) {
     void* card = nullptr;
     unsigned is_mig = 0;
     unsigned is_pending = 0;
-    // CUDA does not count a card that is closed to this process, either.
-    if (nvml().call("nvmlDeviceGetHandleByIndex_v2", index, &card) != nvml_success)
-      return std::nullopt;
+    nvml().call("nvmlDeviceGetHandleByIndex_v2", index, &card);
+    const auto place = place_on_bus(card);
+    if (!place) return std::nullopt;
     nvml().call("nvmlDeviceGetMigMode", card, &is_mig, &is_pending);
     if (is_mig != 0) return std::nullopt;
+    earlier += *place < *own ? 1 : 0;
   }
-  return ask<int>("nvmlDeviceGetIndex", nvml_card(uuid));
+  return earlier;
 }
 
 confidential_computing read_confidential_computing() {

@@ -27,8 +27,8 @@ struct card_settings {
 // The release, such as 580.178.04, which CUDA's own "driver version" is not.
 std::optional<std::string> driver_release();
 
-// The card's place in the order of the PCI bus, which is NVML's. None on a node with MIG, where
-// CUDA counts otherwise.
+// How many cards come before it on the PCI bus. None if one is closed to this process or has MIG
+// on, as CUDA may then count otherwise.
 std::optional<int> number_on_bus(const std::string& uuid);
 
 enum class confidential_computing { off, not_ready, ready };

@@ -59,9 +59,8 @@ std::string render_command_trial(const std::string& name, const command_outcome&
     table.add_note(each.message, each.status == case_status::ok ? tone::warning : tone::bad);
     const auto context = outcome.contexts.find(each.name);
     if (context != outcome.contexts.end() && !context->second.counts_up &&
-        !context->second.difference.empty())
-      table.add_note("if its values are several problems, " + context->second.difference,
-                     tone::warning);
+        context->second.are_told_apart)
+      table.add_note("if its values are several problems, " + context->second.clue, tone::warning);
   }
   std::string text = paragraph(name, style, "", tone::strong) + marked_output(outcome, style);
   if (!outcome.cases.empty()) text += table.render(style);

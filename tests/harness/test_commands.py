@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from doc_blocks import example
+from doc_blocks import blocks_in, example
 from harness.cases import run_on_host, statuses, stored_runs
 
 STREAM = """Stream test 5.0\r
@@ -14,6 +14,7 @@ Function    MB/s        Min (sec)   Max\r
 \033[1mCopy\033[0m        2,900,000.125 0.00018     0.00019\r
 Dot         {}   0.00018     0.00019\r
 """
+CARD = "GPU-01010101-0101-0101-0101-010101010101"
 
 
 def script(sandbox, name, text):
@@ -49,15 +50,19 @@ def test_a_rate_is_gated_with_a_gpus_margin_and_falls_when_slower(with_card):
         assert "2850000 MB/s" in with_card.perfcheck(*command, expect=None).stdout
 
 
-def test_a_history_never_labels_a_rate_with_a_later_unit(with_card):
-    stream_project(with_card, 3e6)
+def test_a_rate_keeps_its_series_when_its_prefix_changes(with_card):
+    old = stream_project(with_card, 3e6)
     with_card.perfcheck("run")
     recipe = example("programs.md", "Text", "toml").replace("MB/s", "GB/s")
-    with_card.commit({"perfcheck.toml": recipe, "table": STREAM.format(3e3)})
+    table = STREAM.format(1500.0).replace("2,900,000.125", "2900.000125")
+    with_card.commit({"perfcheck.toml": recipe, "table": table})
     with_card.perfcheck("run")
-    history = with_card.json("history", "stream/Dot")
-    assert [(each["unit"], round(each["rate"])) for each in history["points"]] == [("GB/s", 3000)]
-    assert history["changes"] == []
+    points = with_card.json("history", "stream/Dot")["points"]
+    assert [(each["unit"], round(each["rate"])) for each in points] == [("GB/s", 3000), ("GB/s", 1500)]
+    for command in (["compare", "--baseline=main"], ["ab", "--baseline", old], ["compare", "--baseline=main"]):
+        copy, dot = (rows_of(with_card.json(*command, expect=1))[f"stream/{name}"] for name in ("Copy", "Dot"))
+        assert (copy["verdict"], round(dot["baseline_value"])) == ("unchanged", 3000)
+        assert dot["change"] == pytest.approx(1)
 
 
 def test_a_change_in_how_a_command_is_read_is_listed_once_for_its_matrix(repo):
@@ -70,7 +75,7 @@ def test_a_change_in_how_a_command_is_read_is_listed_once_for_its_matrix(repo):
     repo.commit({"perfcheck.toml": recipe.replace('"ms"', '"us"')})
     run_on_host(repo)
     for command in (["ab", "--device=host", "--baseline", base], ["compare", "--baseline=main"]):
-        assert repo.json(*command)["policy_changes"] == [
+        assert repo.json(*command, expect=3)["policy_changes"] == [
             "changes `unit` from 'ms' to 'us' for work/1000 and 1 more"
         ]
 
@@ -137,19 +142,48 @@ def test_wall_time_from_the_file_or_from_a_flag(repo):
 
 
 def test_csv_from_a_file_to_whose_name_the_program_adds(repo):
-    table = "Provider,Operation,m,n,k,Runtime\\nCUTLASS,sgemm_128,8,16,32,0.250\\n"
+    table = (
+        "Provider,Operation,Disposition,m,n,k,beta,split_k_slices,batch_count,Runtime\\n"
+        "CUTLASS,sgemm_128,passed,8,16,32,0,1,4,0.250\\ncuBLAS,sgemm_128,passed,8,16,32,0,1,4,0.1\\n"
+    )
     script(repo, "build/cutlass_profiler", f'printf "{table}" > "${{2#--output=}}.gemm.csv"')
     repo.write("perfcheck.toml", example("programs.md", "CSV", "toml"))
     run_on_host(repo)
-    assert levels(repo) == {"gemm/sgemm_128/8/16/32": 250_000}
+    assert levels(repo) == {"gemm/sgemm_128/8/16/32/4/1/0": 250_000}
+
+
+LIGER = (
+    "kernel_name,kernel_provider,kernel_operation_mode,metric_name,x_value,y_value_50,extra_benchmark_config_str\n"
+    'rms,liger,full,speed,1024,2.125,"{""M"": 2, ""eps"": 1}"\n'
+    'rms,liger,full,memory,1024,36.02,"{""M"": 2, ""eps"": 1}"\n'
+)
+TRITON = "softmax-speed:\n        N      Ours     Torch\n0  4096.0  0.050200  0.120300\n"
+NCCL = "# size count type redop root time\n  1048576  262144  float  sum  -1  40.52  25.8  25.8  0  41.13  25.4  25.4  {}\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "output", "lines", "status"),
+    [
+        ("liger", LIGER, ["left out by `where`: `metric_name` is `memory`", "=> header", "2.125 ms"], 0),
+        ("triton", TRITON, ["heading: `plot` is `softmax-speed`", "triton/softmax-speed/4096/torch 120.3"], 0),
+        ("ring", NCCL.format(0), ["ring/1048576/in_place 41.13", "ring/1048576/out_of_place 40.52"], 0),
+        ("ring", NCCL.format(7), ["failed by `require`: `wrong` is `7`"], 1),
+    ],
+)
+def test_try_shows_what_each_key_of_a_recipe_does(folder, name, output, lines, status):
+    [recipe] = [each.text for each in blocks_in("toml") if f'name = "{name}"' in each.text]
+    folder.write("perfcheck.toml", recipe)
+    folder.write("saved", output)
+    shown = " ".join(folder.perfcheck("try", "--from", "saved", expect=status).stdout.split())
+    assert [line for line in lines if line not in shown] == []
 
 
 def test_json_with_samples(repo):
-    rows = [{"n_prompt": 512, "n_gen": 0, "samples_ts": [100.0, 125.0, 200.0]}]
+    rows = [{"n_prompt": 512, "n_gen": 0, "n_depth": 64, "samples_ts": [100.0, 125.0, 200.0]}]
     script(repo, "build/bin/llama-bench", f"echo found 1 device; echo '{json.dumps(rows)}'")
     repo.write("perfcheck.toml", example("programs.md", "JSON", "toml"))
     run_on_host(repo)
-    assert levels(repo) == {"llama/512/0": 8e6}
+    assert levels(repo) == {"llama/512/0/64": 8e6}
 
 
 def test_pytest_benchmark_is_run_and_imported(repo):
@@ -167,6 +201,39 @@ def test_pytest_benchmark_is_run_and_imported(repo):
     [case] = repo.json("list", "cases", "--db", "imported.db")["cases"]
     assert case["name"] == "test_sum"
     assert case["median_ns"] == pytest.approx(1e9 * saved["stats"]["median"], rel=1e-5)
+
+
+def test_a_suite_whose_benchmarks_are_disabled_is_told_so(repo):
+    pytest.importorskip("pytest_benchmark")
+    repo.write("benchmarks/test_it.py", "def test_sum(benchmark):\n    benchmark.pedantic(sum, [[1]])\n")
+    repo.write("pytest.ini", "[pytest]\naddopts = --benchmark-disable\n")
+    recipe = example("programs.md", "pytest-benchmark", "toml").replace("python3", sys.executable)
+    repo.write("perfcheck.toml", recipe)
+    assert "--benchmark-enable" in repo.perfcheck("try", "--device=host", expect=1).stdout
+    repo.write("perfcheck.toml", recipe.replace('"benchmarks"', '"benchmarks", "--benchmark-enable"'))
+    assert "py/test_sum" in repo.perfcheck("try", "--device=host").stdout
+
+
+@pytest.mark.parametrize(
+    ("inherited", "env", "given", "recorded"),
+    [
+        (None, "", "0", None),
+        ("3,2", "", "3", None),
+        ("GPU-0101", "", "0 PCI_BUS_ID", None),
+        (None, 'env = { CUDA_VISIBLE_DEVICES = "0,1" }', "0,1", CARD + ",1"),
+    ],
+)
+def test_a_program_gets_its_cards_as_numbers(with_card, inherited, env, given, recorded):
+    script(with_card, "bench", "echo $CUDA_VISIBLE_DEVICES $CUDA_DEVICE_ORDER > given; echo 100")
+    with_card.write("perfcheck.toml", printing(["./bench"], env))
+    for name in ("CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER"):
+        with_card.env.pop(name, None)
+    if inherited:
+        with_card.env["CUDA_VISIBLE_DEVICES"] = inherited
+    with_card.perfcheck("run", "--rounds=1")
+    assert (with_card.path / "given").read_text().strip() == given
+    [run] = stored_runs(with_card)
+    assert (run["environment"].get("cards of work"), run["notes"]) == (recorded, [])
 
 
 def test_try_shows_what_was_read_and_stores_nothing(repo):
@@ -284,6 +351,10 @@ def test_a_programs_words_reach_no_shell(repo):
         ('run = ["b"]\nread = "text"\nunit = "s"\npattern = "("', "missing )"),
         ('run = ["b"]\nread = "text"\nunit = "s"\npattern = "(.)"', "(?P<value>"),
         ('run = ["b"]\nread = "csv"\nvalue = "v"\nunit = "hours"', "ends in /s"),
+        ('run = ["b"]\nread = "csv"\nvalue = []\nunit = "s"', "`value` must be given"),
+        ('run = ["b"]\nread = "csv"\nvalue = "v"\nunit = "s"\nheading = "x"', 'goes with read = "text"'),
+        ('run = ["b"]\nread = "csv"\nvalue = "v"\nunit = "s"\ncounters = ["time"]', "uses itself"),
+        ('run = ["b"]\nread = "text"\nunit = "s"\npattern = "(?P<value>.)"\nrequire = { ok = 1 }', "(?P<ok>"),
         ('run = ["b", "{n}"]\nmatrix = { size = [1] }', "{size} is not one"),
         ('run = ["b"]\n[[command]]\nname = "a"\nrun = ["c"]', "two are called a"),
     ],

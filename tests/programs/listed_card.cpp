@@ -60,6 +60,23 @@ int nvmlSystemGetConfComputeGpusReadyState(unsigned* accepts_work) {
   return 0;
 }
 
+int nvmlDeviceGetCount_v2(unsigned* count) {
+  *count = 1;
+  return 0;
+}
+
+int nvmlDeviceGetHandleByIndex_v2(unsigned /*index*/, void** card) {
+  static int only_card = 0;
+  *card = &only_card;
+  return 0;
+}
+
+int nvmlDeviceGetHandleByUUID(const char* /*uuid*/, void** card) {
+  return nvmlDeviceGetHandleByIndex_v2(0, card);
+}
+
+int nvmlDeviceGetPciInfo_v3(void* /*card*/, void* /*info*/) { return 0; }
+
 int nvmlSystemGetDriverVersion(char* release, unsigned size) {
   std::snprintf(release, size, "1.0");
   return 0;

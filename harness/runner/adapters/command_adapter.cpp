@@ -67,6 +67,13 @@ command_outcome command_adapter::run_once(const device& target, double timeout_s
   } catch (const user_error& cause) {
     outcome.failure = cause.what();
   }
+  // A program that could not write may say so in any way, or leave a file that is cut short.
+  if (!outcome.failure.empty() ||
+      std::ranges::count(outcome.cases, case_status::failed, &case_result::status) > 0) {
+    require_room_in(scratch.path());
+  } else if (has_output_file()) {
+    require_room_in(scratch.path(), 1);
+  }
   outcome.seconds = ended.seconds;
   if (!outcome.failure.empty()) outcome.failure = with_last_lines(outcome.failure, ended);
   for (case_result& result : outcome.cases) {

@@ -99,6 +99,7 @@ process_end run_until_trouble(process_request request, const program_round& roun
   try {
     process_result ended = run_process(request);
     follower.catch_up();
+    if (!pending.empty()) require_room_in(scratch.path());
     return {std::move(ended), follower.phase()};
   } catch (const interrupted_error&) {
     follower.catch_up();

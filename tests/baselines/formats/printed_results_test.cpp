@@ -14,19 +14,20 @@ using testing::HasSubstr;
 const command_reading by_pattern{.name = "p",
                                  .kind = reading_kind::text,
                                  .pattern = R"(^(?P<case>\w+): (?P<value>.+)$)",
-                                 .unit = "ns"};
+                                 .unit = "ns",
+                                 .value_fields = {"value"}};
 const command_reading by_columns{.name = "p",
                                  .kind = reading_kind::csv,
                                  .unit = "ns",
                                  .case_fields = {"op", "m"},
-                                 .value_field = "time"};
+                                 .value_fields = {"time"}};
 
 command_reading by_keys(const std::string& rows, const std::string& value = "time") {
   return {.name = "p",
           .kind = reading_kind::json,
           .unit = "ns",
           .case_fields = {"op", "m"},
-          .value_field = value,
+          .value_fields = {value},
           .rows = rows};
 }
 
@@ -84,10 +85,137 @@ TEST(printed_text, keeps_one_series_when_the_program_rescales_its_unit) {
   }
 }
 
-TEST(printed_csv, tells_of_a_row_that_it_cannot_split) {
-  const char* output = "op,m,time\nadd,8,2.50 ± 0.1\ngemm<128,64>,8,3\n";
-  EXPECT_EQ(levels_printed(output, by_columns), (printed_levels{{"p/add/8", 2.5}}));
-  EXPECT_THAT(read_printed_results(output, by_columns).notes.at(0), HasSubstr("gemm<128,64>"));
+std::string failure_of(std::string_view output, const command_reading& reading) {
+  return read_printed_results(output, reading).failure;
+}
+
+command_reading matching(const std::string& pattern, const std::string& heading = "") {
+  command_reading reading = by_pattern;
+  reading.pattern = pattern;
+  reading.heading = heading;
+  return reading;
+}
+
+TEST(printed_csv, fails_on_a_row_that_it_cannot_split_and_names_the_line) {
+  for (const std::string row :
+       {"gemm<128,64>,8,3", "mul,8,2,700.5", "mul,8", "add", "\"mul,8,3", ",8,3,4"}) {
+    EXPECT_THAT(failure_of("op,m,time\nadd,8,2.50 ± 0.1\n" + row, by_columns),
+                HasSubstr("line 3 of the output, `" + row + "`"));
+  }
+}
+
+TEST(printed_csv, passes_over_messages_closing_separators_and_other_tables) {
+  for (const char* output :
+       {"op,m,time\nwarning: hot, very hot, really, truly\nadd,8,2.5,\ndone in 3 s\n",
+        "op,m,time,\nadd,8,2.5\n", "op,m,time\nadd,8,2.5\n\ntotal,seconds\n1,9\n",
+        "op;m;time\nadd;8;2,500\n"}) {
+    EXPECT_EQ(levels_printed(output, by_columns), (printed_levels{{"p/add/8", 2.5}})) << output;
+  }
+}
+
+TEST(printed_csv, reads_both_value_columns_of_one_name_but_not_two_for_a_name) {
+  EXPECT_EQ(levels_printed("op,m,time,time\nadd,8,2,4", by_columns).at("p/add/8"), 3);
+  EXPECT_THAT(failure_of("op,m,m,time\nadd,8,2,4", by_columns), HasSubstr("two columns"));
+}
+
+TEST(printed_json, fails_on_a_damaged_line_among_good_ones) {
+  for (const std::string row : {R"({"op": "mul", "m": 8, "time": nan})", R"({"op": "mul", "m)",
+                                R"({"op": "mul", "m": 8, "time": 2,700})"}) {
+    EXPECT_THAT(failure_of("{\"op\": \"add\", \"m\": 8, \"time\": 2}\r\n" + row, by_keys("")),
+                HasSubstr("line 2 of the output"));
+  }
+}
+
+TEST(printed_rows, need_a_name_if_others_have_one) {
+  const command_reading optional_name = matching(R"(^(?P<case>\S*) +t (?P<value>\S+))");
+  EXPECT_THAT(failure_of("a t 1\n  t 2\n", optional_name), HasSubstr("line 2"));
+  EXPECT_THAT(failure_of("  t 2\na t 1\n", optional_name), HasSubstr("line 1"));
+  EXPECT_THAT(failure_of("op,m,time\nadd,8,1\n,,2", by_columns), HasSubstr("line 3"));
+  EXPECT_EQ(levels_printed("a t 1\nlong\n  t 2\n", optional_name),
+            (printed_levels{{"p/a", 1}, {"p/long", 2}}));
+}
+
+TEST(printed_text, refuses_to_read_part_of_a_number) {
+  for (const auto& [pattern, output] : {std::pair{R"(t (?P<value>[\d.]+))", "t 1,234.5"},
+                                        {R"(t (?P<value>[\d.]+))", "t 1.5e-3"},
+                                        {R"(t (?P<value>\d+))", "t 1.9"},
+                                        {R"((?P<value>[\d.]+) ns)", "t 1,234.5 ns"},
+                                        {R"((?P<value>[\d.]+) ns)", "t -1 ns"}}) {
+    EXPECT_THAT(failure_of(output, matching(pattern)), HasSubstr("takes only")) << output;
+  }
+  EXPECT_EQ(levels_printed("t 12, done.", matching(R"(t (?P<value>\d+))")).at("p"), 12);
+  EXPECT_EQ(levels_printed("8,123,456", matching(R"(^8,(?P<value>\d+),)")).at("p"), 123);
+}
+
+TEST(printed_text, reads_each_use_of_a_group) {
+  const command_reading twice =
+      matching(R"((?P<value>\d+)(?P<unit>\w+) (?P<value>\d+)(?P<unit>\w+))");
+  EXPECT_THAT(read_printed_results("640ps 2us", twice).cases.at(0).rounds.at(0).samples_ns,
+              testing::ElementsAre(0.64F, 2000));
+  EXPECT_EQ(levels_printed("b 4", matching(R"(a (?P<value>\d+)|b (?P<value>\d+))")).at("p"), 4);
+}
+
+TEST(printed_text, keeps_names_apart_that_are_not_utf8) {
+  EXPECT_EQ(levels_printed("x\xe4 1\nx\xf6 9", matching(R"((?P<case>\S+) (?P<value>\S+))")),
+            (printed_levels{{R"(p/x\xe4)", 1}, {R"(p/x\xf6)", 9}}));
+}
+
+TEST(printed_text, names_rows_by_the_headings_above_them) {
+  const command_reading nested =
+      matching(by_pattern.pattern, R"(^# (?P<op>\w+)|^## (?P<type>\w+))");
+  EXPECT_EQ(levels_printed("# add\n## f16\na: 1\n## f32\na: 2\n# mul\na: 3", nested),
+            (printed_levels{{"p/add/f16/a", 1}, {"p/add/f32/a", 2}, {"p/mul/a", 3}}));
+  EXPECT_THAT(failure_of("a: 1\n# add\na: 2", nested), HasSubstr("`heading`"));
+}
+
+TEST(printed_rows, take_the_same_keys_in_every_format) {
+  command_reading reading{
+      .name = "p",
+      .pattern = R"((?P<op>\w+) (?P<kind>\w+) (?P<ok>\w+) (?P<a>\S+) (?P<b>\S+) (?P<mb>\S+))",
+      .unit = "ns",
+      .value_fields = {"a", "b"},
+      .names_its_values = true,
+      .where = {{"kind", {"speed"}}},
+      .require = {{"ok", {"true"}}},
+      .counters = {"mb"}};
+  for (const auto& [kind, output] :
+       {std::pair{reading_kind::text,
+                  "add speed true 1 2 7\nadd memory true 9 9 9\nmul speed false 3 4 7"},
+        {reading_kind::csv,
+         "op,kind,ok,a,b,mb\nadd,speed,true,1,2,7\nadd,memory,true,9,9,9\nmul,speed,false,3,4,7"},
+        {reading_kind::json, R"({"op": "add", "kind": "speed", "ok": true, "a": 1, "b": 2, "mb": 7}
+                                   {"op": "add", "kind": "memory", "ok": true, "a": 9, "b": 9}
+                                   {"op": "mul", "kind": "speed", "a": 3, "b": 4, "mb": 7})"}}) {
+    reading.kind = kind;
+    if (kind != reading_kind::text) reading.case_fields = {"op", "kind"};
+    EXPECT_EQ(levels_printed(output, reading), (printed_levels{{"p/add/speed/a", 1},
+                                                               {"p/add/speed/b", 2},
+                                                               {"p/mul/speed/a", 0},
+                                                               {"p/mul/speed/b", 0}}));
+    const std::vector<case_result> cases = read_printed_results(output, reading).cases;
+    EXPECT_EQ(values_by_round(cases.at(0), "mb"), std::vector{7.0});
+    EXPECT_THAT(cases.at(2).message, HasSubstr("`require` asks for `true`"));
+  }
+  reading.where = {{"kind", {"sped"}}};
+  EXPECT_THAT(
+      failure_of(R"({"op": "add", "kind": "speed", "ok": true, "a": 1, "b": 2, "mb": 7})", reading),
+      HasSubstr("`where` leaves none"));
+}
+
+TEST(printed_rows, say_what_tells_apart_those_of_one_case) {
+  const auto context_of = [](std::string_view output, const command_reading& reading) {
+    return read_printed_results(output, reading).contexts.begin()->second;
+  };
+  const command_reading any_time = matching(R"(t=(?P<value>\S+))");
+  EXPECT_THAT(context_of("op,m,batch,rate,time\nadd,8,1,0.5,1\nadd,8,4,0.7,4", by_columns).clue,
+              HasSubstr("differ in `batch`;"));
+  EXPECT_THAT(context_of("n=1 t=1\nn=2 t=2", any_time).clue, HasSubstr("`n=1 t=…` and `n=2 t=…`"));
+  EXPECT_THAT(context_of("add:\nN\nt=1\nmul:\nN\nt=2", any_time).clue,
+              HasSubstr("`add:` and `mul:`"));
+  const value_context log =
+      context_of("step 1 loss 0.9 t=9\nstep 2 loss 0.8 t=1\nstep 3 loss 0.7 t=1", any_time);
+  EXPECT_TRUE(log.counts_up);
+  EXPECT_FALSE(log.are_told_apart);
 }
 
 TEST(printed_json, refuses_a_key_that_no_row_has) {

@@ -84,14 +84,15 @@ TEST(card_log, a_visitor_that_only_the_benchmark_sees_disturbs_unless_it_is_a_de
   EXPECT_TRUE(disturbs(true, 3, 0.5));
 }
 
-TEST(card_log, says_what_it_could_not_watch_and_when_the_top_clock_was_not_reached) {
+TEST(card_log, notes_only_what_can_be_acted_on) {
   card_log log;
   log.observe(0, card_state{});
   log.observe(0, card_report{.rated_clock_mhz = 1980, .settled_clock_mhz = 1400});
   log.observe_unwatched("old_bench");
   EXPECT_THAT(described(log).details.notes,
-              ElementsAre(HasSubstr("top SM clock of 1980"), HasSubstr("does not tell"),
-                          HasSubstr("while old_bench ran"), HasSubstr("keeps no log")));
+              ElementsAre(HasSubstr("top SM clock of 1980"), HasSubstr("keeps no log")));
+  log.observe_before_run({.processes = 1, .is_busy = false});
+  EXPECT_THAT(described(log).details.notes, testing::Contains(HasSubstr("while old_bench ran")));
   EXPECT_EQ(log.reached_mhz(), 1400);
 }
 
