@@ -1,5 +1,7 @@
 #include "baselines/formats/csv_rows.hpp"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 
 #include "baselines/formats/plain_text.hpp"
@@ -28,41 +30,27 @@ std::string take_quoted(std::string_view& text, char separator, csv_row& row) {
   }
 }
 
-// Some languages put a space or an apostrophe between thousands. Neither is ever a decimal mark.
-std::string without_group_spacing(std::string cell) {
-  constexpr const char* digits = "0123456789";
-  for (const std::string_view mark : {" ", "\u00a0", "\u202f", "'", "\u2019"}) {
-    for (std::size_t at = cell.find(mark); at != std::string::npos; at = cell.find(mark, at)) {
-      const std::size_t group = at + mark.size();
-      const std::size_t end = std::min(cell.find_first_not_of(digits, group), cell.size());
-      if (at == 0 || cell.find_first_not_of(digits) != at || end - group != 3) break;
-      cell.erase(at, mark.size());
-    }
-  }
-  return cell;
+// The cell's value if `decimal` is its decimal mark. Any other mark must stand between thousands.
+std::optional<double> number_with_mark(std::string_view typed, char decimal) {
+  std::string cell{typed};
+  if (decimal == ',')
+    std::ranges::transform(cell, cell.begin(), [](char c) {
+      return c == ',' ? '.' : c == '.' ? ',' : c;
+    });
+  static const std::string marks = R"([, '\x{a0}\x{202f}\x{2019}])";
+  static const RE2 grouped{R"(-?[1-9]\d{0,2}()" + marks + R"(\d{3})+(\.\d*)?)"};
+  static const RE2 mark{marks};
+  if (const auto plain = parse_number(cell)) return plain;
+  if (RE2::FullMatch(cell, grouped)) RE2::GlobalReplace(&cell, mark, "");
+  return parse_number(cell);
 }
 
-// The number if `decimal` is its decimal mark and the other mark stands between thousands.
-std::optional<double> number_with_mark(std::string_view typed, char decimal) {
-  constexpr std::size_t longest_number = 400;  // the largest double, written out
-  if (typed.size() > longest_number) return std::nullopt;
-  const std::string unspaced = without_group_spacing(std::string{typed});
-  const std::string_view cell = unspaced;
-  const char grouping = decimal == '.' ? ',' : '.';
-  const std::string_view whole = cell.substr(0, cell.find(decimal));
-  const std::size_t first_group = whole.find(grouping);
-  if (first_group != std::string_view::npos) {
-    if (first_group == 0 || first_group > 3 || whole.front() == '0') return std::nullopt;
-    for (std::size_t i = first_group; i <= whole.size(); ++i) {
-      const bool ends_group = i == whole.size() || whole[i] == grouping;
-      if (ends_group != ((i - first_group) % 4 == 0)) return std::nullopt;
-    }
-    if (whole.find_first_of("eE") != std::string_view::npos) return std::nullopt;
-  }
-  std::string plain{whole};
-  std::erase(plain, grouping);
-  if (whole.size() < cell.size()) plain.append(".").append(cell.substr(whole.size() + 1));
-  return parse_number(plain);
+// If the cell is a number with one decimal mark and not with the other.
+std::optional<char> only_mark_of(std::string_view cell) {
+  if (cell.find_first_of(".,") == cell.npos) return std::nullopt;
+  const bool fits_point = number_with_mark(cell, '.').has_value();
+  if (fits_point == number_with_mark(cell, ',').has_value()) return std::nullopt;
+  return fits_point ? '.' : ',';
 }
 
 }  // namespace
@@ -90,21 +78,16 @@ csv_row take_csv_row(std::string_view& text, std::size_t& line, char separator) 
 }
 
 void csv_numbers::learn_from(std::string_view cell) {
-  const bool fits_point = number_with_mark(cell, '.').has_value();
-  const bool fits_comma = number_with_mark(cell, ',').has_value();
-  saw_decimal_point_ |= fits_point && !fits_comma;
-  saw_decimal_comma_ |= fits_comma && !fits_point;
+  if (const auto mark = only_mark_of(cell)) proven_marks_.insert(*mark);
 }
 
 std::optional<char> csv_numbers::decimal_mark_of(std::string_view cell) const {
-  if (cell.find_first_of(".,") == std::string_view::npos) return '.';
-  const bool fits_point = number_with_mark(cell, '.').has_value();
-  if (!fits_point || !number_with_mark(cell, ',')) return fits_point ? '.' : ',';
-  if (saw_decimal_point_ != saw_decimal_comma_) return saw_decimal_point_ ? '.' : ',';
-  if (saw_decimal_point_) return std::nullopt;
-  // With nothing else to go by, only the mark that goes with the separator is trusted.
+  if (const auto mark = only_mark_of(cell)) return mark;
+  if (cell.find_first_of(".,") == cell.npos || !number_with_mark(cell, '.')) return '.';
+  if (proven_marks_.size() == 1) return *proven_marks_.begin();
   const char usual = separator_ == ';' ? ',' : '.';
-  return cell.find(usual) != std::string_view::npos ? std::optional{usual} : std::nullopt;
+  if (proven_marks_.empty() && cell.find(usual) != cell.npos) return usual;
+  return std::nullopt;
 }
 
 bool csv_numbers::is_ambiguous(std::string_view cell) const { return !decimal_mark_of(cell); }

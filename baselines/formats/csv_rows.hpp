@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,7 +19,8 @@ struct csv_row {
 csv_row take_csv_row(std::string_view& text, std::size_t& line, char separator);
 
 // Reads the numbers of one file, which a spreadsheet may have saved with decimal commas and with
-// marks between thousands. A cell such as 1,234 is settled by the file's other numbers.
+// marks between thousands. A cell such as 1,234 takes the decimal mark that the file's other
+// numbers prove. If they prove none, it must have the one that goes with the separator.
 class csv_numbers {
  public:
   explicit csv_numbers(char separator) : separator_(separator) {}
@@ -32,8 +34,7 @@ class csv_numbers {
   std::optional<char> decimal_mark_of(std::string_view cell) const;
 
   char separator_;
-  bool saw_decimal_point_ = false;
-  bool saw_decimal_comma_ = false;
+  std::set<char> proven_marks_;
 };
 
 }  // namespace perfcheck

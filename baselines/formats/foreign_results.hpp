@@ -27,7 +27,8 @@ struct foreign_round {
   std::vector<std::string> warnings;
 };
 
-constexpr std::size_t foreign_file_limit_bytes = std::size_t{256} << 20;
+// pytest-benchmark writes every sample, and a fast test has a million of them.
+constexpr std::size_t foreign_file_limit_bytes = std::size_t{2} << 30;
 
 // Reads Google Benchmark JSON or CSV, NVBench JSON with its sample files, or pytest-benchmark JSON.
 std::vector<foreign_round> read_foreign_results(const std::filesystem::path& file);

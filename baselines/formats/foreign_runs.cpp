@@ -9,6 +9,7 @@
 #include "baselines/record/json_writer.hpp"
 #include "baselines/record/merge_rounds.hpp"
 #include "baselines/record/summaries.hpp"
+#include "baselines/record/test_names.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 
@@ -84,18 +85,32 @@ std::string id_of(const run_header& header, const std::optional<timestamp_us>& d
   return hash_text(json.text());
 }
 
-// Two tools' times of one name are two things, and so are a cold and a warm cache.
-void refuse_mixed_methods(const std::vector<case_result>& cases, const case_result& added) {
-  const auto known =
-      std::partition_point(cases.begin(), cases.end(),
-                           [&](const case_result& other) { return other.name < added.name; });
-  if (known == cases.end() || known->name != added.name || known->rounds.empty() ||
-      added.rounds.empty() || (known->method == added.method && known->cache == added.cache)) {
-    return;
-  }
+// Two tools' times of one name are two things. So are a cold and a warm cache, and two problems.
+void refuse_unlike_rounds(const std::vector<case_result>& cases, const case_result& added) {
+  const case_result* known = find_case(cases, added.name);
+  if (known == nullptr || known->rounds.empty() || added.rounds.empty()) return;
+  const bool is_timed_alike = known->method == added.method && known->cache == added.cache;
+  if (is_timed_alike && known->workload == added.workload) return;
   throw user_error(fmt::format(
-      "the files measure {} in two ways, so they are not rounds of one run; import them one by one",
-      added.name));
+      "the files measure {} {}, so they are not rounds of one run; import them one by one",
+      added.name, is_timed_alike ? "with different parameters" : "in two ways"));
+}
+
+// A test's namesake may be in another of the run's files.
+test_names name_tests(ordered_rounds& rounds) {
+  test_names tests;
+  std::vector<std::pair<case_result*, std::string>> full_names;
+  for (auto& [order, round] : rounds) {
+    for (case_result& result : round.cases) {
+      if (!result.test_id.empty()) full_names.emplace_back(&result, add_test(tests, result));
+    }
+  }
+  const auto case_names = case_names_of(tests);
+  for (const auto& [result, full] : full_names) {
+    result->name = case_names.at(full);
+    result->test_id.clear();
+  }
+  return tests;
 }
 
 // Which executable each case came from. Namesakes of two executables are no rounds of one case.
@@ -133,6 +148,7 @@ run_record run_of_rounds(const run_origin& where, ordered_rounds& rounds, const 
                             .card = where.card}};
   run.header.id = id_of(run.header, keys.date, rounds);
   if (!where.host.empty()) run.header.card = where.host;  // after the id, which must not change
+  run.details.tests = name_tests(rounds);
   std::optional<timestamp_us> date = keys.date;
   int index = 0;
   for (auto& [order, round] : rounds) {
@@ -141,7 +157,7 @@ run_record run_of_rounds(const run_origin& where, ordered_rounds& rounds, const 
     run.details.peak_bytes_per_second =
         std::max(run.details.peak_bytes_per_second, round.peak_bytes_per_second);
     for (case_result& result : round.cases) {
-      refuse_mixed_methods(run.cases, result);
+      refuse_unlike_rounds(run.cases, result);
       merge_round(run.cases, std::move(result), index);
     }
     ++index;

@@ -16,7 +16,7 @@ foreign_round read_google_benchmark_json(const json_value& root);
 std::optional<foreign_round> read_google_benchmark_csv(std::string_view text,
                                                        const std::string& source);
 
-// What `--benchmark_list_tests` printed, as text, JSON or CSV. As text it may hold other lines.
+// What `--benchmark_list_tests` printed as JSON or CSV. Empty if it printed plain lines.
 std::vector<std::string> google_benchmark_listing(std::string_view printed);
 // The results that a benchmark printed as JSON, among any other text.
 std::vector<foreign_round> google_benchmark_results_in(std::string_view printed);

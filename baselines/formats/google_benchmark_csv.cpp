@@ -20,10 +20,6 @@ constexpr std::array<std::string_view, 8> fixed_columns{
     "name",      "iterations", "real_time",      "cpu_time",
     "time_unit", "label",      "error_occurred", "error_message"};
 
-// A spreadsheet saves `false` in its own language.
-constexpr std::array<std::string_view, 7> words_for_false{"false", "0",     "0.0",   "falsch",
-                                                          "faux",  "falso", "onwaar"};
-
 // "Real Time" gives "real_time".
 std::string column_spelling(std::string title) {
   for (char& c : title) {
@@ -125,18 +121,28 @@ class csv_results {
     }
   }
 
+  // None if it is no number.
+  std::optional<double> number_in(const csv_row& row, const std::string& column,
+                                  const std::string& text) const {
+    if (!numbers_.is_ambiguous(text)) return numbers_.read(text);
+    throw error(row,
+                fmt::format("`{}` is \"{}\", which could hold a decimal mark or a thousands "
+                            "separator; save the file with commas between cells and decimal points",
+                            column, text));
+  }
+
+  std::optional<double> number_in(const csv_row& row, const std::string& column) const {
+    return number_in(row, column, cell(row, column));
+  }
+
   double time_in(const csv_row& row, const std::string& column) const {
+    if (const auto number = number_in(row, column)) return *number;
     const std::string text = cell(row, column);
-    if (const auto number = numbers_.read(text)) return *number;
     if (text.empty()) {
       throw error(row, fmt::format("this row has no `{}`; if it is the program's own output, {}",
                                    column, benchmark_out_advice));
     }
-    throw error(row, fmt::format("`{}` is \"{}\", which {}", column, text,
-                                 numbers_.is_ambiguous(text)
-                                     ? "could hold a decimal mark or a thousands separator; save "
-                                       "the file with commas between cells and decimal points"
-                                     : "is not a number"));
+    throw error(row, fmt::format("`{}` is \"{}\", which is not a number", column, text));
   }
 
   void read_times(const csv_row& row, benchmark_row& result) const {
@@ -148,10 +154,10 @@ class csv_results {
     const auto scale = nanoseconds_per(unit);
     if (!scale) throw error(row, unknown_unit_message(unit));
     result.real_ns = real_time * *scale;
-    if (const auto time = numbers_.read(cell(row, "cpu_time"))) result.cpu_ns = *time * *scale;
+    if (const auto time = number_in(row, "cpu_time")) result.cpu_ns = *time * *scale;
     for (const auto& [name, column] : header_.counters) {
       if (column >= row.cells.size()) continue;
-      if (const auto value = numbers_.read(row.cells[column]))
+      if (const auto value = number_in(row, name, row.cells[column]))
         result.counters.emplace(name, *value);
     }
   }
@@ -160,22 +166,23 @@ class csv_results {
     const std::string occurred = column_spelling(cell(row, "error_occurred"));
     const bool has_time = !cell(row, "real_time").empty();
     if (occurred.empty()) return case_status::ok;
-    if (std::count(words_for_false.begin(), words_for_false.end(), occurred) > 0) {
+    const std::optional<double> flag = numbers_.read(occurred);
+    if (occurred == "false" || flag == 0) {
       return has_time ? case_status::ok : case_status::skipped;  // an error that did not occur
     }
-    if (!has_time || occurred == "true" || occurred == "1") return case_status::failed;
+    if (occurred == "true" || flag == 1) return case_status::failed;
     throw error(row, fmt::format("`error_occurred` is \"{}\", but must be true, false or empty",
                                  cell(row, "error_occurred")));
   }
 
   std::optional<benchmark_row> read_row(const csv_row& row) const {
     benchmark_row result{.name = cell(row, "name"),
-                         .iterations = numbers_.read(cell(row, "iterations")).value_or(0),
+                         .iterations = number_in(row, "iterations").value_or(0),
                          .status = status_of(row),
                          .message = cell(row, "error_message"),
                          .line = row.line};
     if (result.name.empty()) throw error(row, "this row has no `name`");
-    if (is_complexity_row(result)) return std::nullopt;
+    if (is_complexity_row(result) && !nanoseconds_per(cell(row, "time_unit"))) return std::nullopt;
     if (result.status == case_status::ok) read_times(row, result);
     return result;
   }
@@ -205,7 +212,7 @@ std::optional<foreign_round> read_google_benchmark_csv(std::string_view text,
     text.remove_prefix(above.size());
     if (!text.empty()) text.remove_prefix(text.starts_with("\r\n") ? 2 : 1);
     if (auto header = header_in(above)) {
-      round.cases = cases_of_rows(csv_results{std::move(*header), source}.read(text, line + 1));
+      add_cases_of_rows(round, csv_results{std::move(*header), source}.read(text, line + 1));
       return round;
     }
     read_line_above_header(above, round);

@@ -87,7 +87,8 @@ foreign_round read_google_benchmark_json(const json_value& root) {
     if (auto row = read_json_row(entry)) rows.push_back(std::move(*row));
   }
   find_aggregates(rows);
-  foreign_round round{.cases = cases_of_rows(rows)};
+  foreign_round round;
+  add_cases_of_rows(round, rows);
   read_json_context(root, round);
   return round;
 }

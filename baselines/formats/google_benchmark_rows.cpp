@@ -14,6 +14,10 @@
 namespace perfcheck {
 namespace {
 
+constexpr double widest_spread_of_one_problem = 1.5;
+constexpr const char* namesake_advice =
+    "give each a name of its own, or import the JSON of Google Benchmark 1.6 or later";
+
 using row_list = std::vector<const benchmark_row*>;
 
 std::string benchmark_name_of(const benchmark_row& row) {
@@ -106,6 +110,37 @@ case_result case_of_rows(std::string stored_name, const std::string& name, const
   return result;
 }
 
+// Only `family_index` tells namesakes apart. Without it they still show, since Google Benchmark
+// follows the repetitions of one benchmark with one set of statistics. Empty if there are none.
+std::vector<double> times_of_namesakes(const row_list& rows) {
+  const benchmark_row& first = *rows.front();
+  if (first.family || first.iterations == 0) return {};
+  row_list each = timed_rows(rows, "mean");
+  if (std::ranges::all_of(rows, [](const benchmark_row* row) { return row->aggregate == ""; }) &&
+      std::ssize(rows) != first.repetitions)
+    each = timed_rows(rows, "");
+  if (each.size() < 2) return {};
+  std::vector<double> times_ns;
+  for (const benchmark_row* row : each) times_ns.push_back(*row->real_ns);
+  return times_ns;
+}
+
+// Fails the case instead, if they are plainly different problems.
+bool pools_namesakes(case_result& result, const row_list& rows) {
+  const std::vector<double> times_ns = times_of_namesakes(rows);
+  if (times_ns.empty()) return false;
+  const auto [least, most] = std::ranges::minmax(times_ns);
+  // Repetitions whose statistics were deleted still share their iteration count.
+  const bool may_be_repetitions = std::ranges::all_of(rows, [&](const benchmark_row* row) {
+    return row->aggregate == "" && row->iterations == rows.front()->iterations;
+  });
+  if (may_be_repetitions || most <= widest_spread_of_one_problem * least) return true;
+  result = {.name = result.name, .kind = result.kind, .method = result.method};
+  set_failure(result, fmt::format("benchmarks of {:g} ns and {:g} ns share this name; {}", least,
+                                  most, namesake_advice));
+  return false;
+}
+
 }  // namespace
 
 std::string unknown_unit_message(std::string_view unit) {
@@ -137,22 +172,29 @@ std::vector<std::string> google_benchmark_case_names(const std::vector<std::stri
   return names;
 }
 
-std::vector<case_result> cases_of_rows(const std::vector<benchmark_row>& rows) {
+void add_cases_of_rows(foreign_round& round, const std::vector<benchmark_row>& rows) {
   // By family, since repetitions may be interleaved at random.
   std::map<std::pair<int, std::string>, row_list> benchmarks;
   for (const benchmark_row& row : rows) {
-    benchmarks[{row.family, benchmark_name_of(row)}].push_back(&row);
+    benchmarks[{row.family.value_or(0), benchmark_name_of(row)}].push_back(&row);
   }
   std::vector<std::string> listed;
   listed.reserve(benchmarks.size());
   for (const auto& [key, own_rows] : benchmarks) listed.push_back(key.second);
   const std::vector<std::string> names = google_benchmark_case_names(listed);
-  std::vector<case_result> cases;
-  cases.reserve(benchmarks.size());
+  std::vector<std::string> pooled;
   for (const auto& [key, own_rows] : benchmarks) {
-    cases.push_back(case_of_rows(names[cases.size()], key.second, own_rows));
+    case_result result = case_of_rows(names[round.cases.size()], key.second, own_rows);
+    if (result.status == case_status::ok && pools_namesakes(result, own_rows))
+      pooled.push_back(result.name);
+    round.cases.push_back(std::move(result));
   }
-  return cases;
+  if (pooled.empty()) return;
+  round.warnings.push_back(fmt::format(
+      "{}{} may be several benchmarks of one name, which this format cannot tell from repetitions; "
+      "{}",
+      pooled.front(), pooled.size() > 1 ? fmt::format(" and {} more", pooled.size() - 1) : "",
+      namesake_advice));
 }
 
 }  // namespace perfcheck

@@ -16,7 +16,7 @@ struct benchmark_row {
   std::string name;  // as the file has it, with an aggregate's suffix
   // "mean" and the like; empty for a repetition; none where the file does not say which it is.
   std::optional<std::string> aggregate;
-  int family = 0;
+  std::optional<int> family;
   int repetitions = 0;  // 0 if the file does not say
   double iterations = 0;
   case_status status = case_status::ok;
@@ -40,6 +40,6 @@ bool is_complexity_row(const benchmark_row& row);
 void find_aggregates(std::vector<benchmark_row>& rows);
 
 // One case for each benchmark. Every row's `aggregate` must be settled.
-std::vector<case_result> cases_of_rows(const std::vector<benchmark_row>& rows);
+void add_cases_of_rows(foreign_round& round, const std::vector<benchmark_row>& rows);
 
 }  // namespace perfcheck

@@ -31,8 +31,7 @@ std::vector<std::string> google_benchmark_listing(std::string_view printed) {
   std::vector<std::string> lines = split(printed, '\n');
   const auto is_quoted = [](const std::string& line) { return line.starts_with('"'); };
   const auto csv_header = std::ranges::adjacent_find(
-      lines, [&](auto& line, auto& next) { return line == "name" && is_quoted(next); });
-  if (csv_header == lines.end()) return lines;
+      lines, [&](auto& line, auto& next) { return line.ends_with("name") && is_quoted(next); });
   for (auto line = csv_header; line != lines.end(); ++line) {
     std::string_view rest = *line;
     std::size_t number = 0;

@@ -58,9 +58,9 @@ std::string input_file::rest(std::size_t limit_bytes) {
   struct stat status {};
   if (fstat(file_.get(), &status) != 0) throw system_failure("cannot read " + name_);
   do {
-    if (std::max<std::size_t>(status.st_size, buffer_.size()) > limit_bytes) {
-      throw beyond_limit(name_, "the file", limit_bytes);
-    }
+    const auto size = std::max<std::size_t>(status.st_size, buffer_.size());
+    if (size > limit_bytes) throw beyond_limit(name_, "the file", limit_bytes);
+    buffer_.reserve(size);
   } while (read_more());
   return std::exchange(buffer_, {});
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -91,7 +92,7 @@ class parsed_json {
   std::string_view text_;
   std::string source_;
   extent extent_;
-  std::vector<node> nodes_;
+  std::deque<node> nodes_;  // a vector would need twice the room while it grows
   std::string strings_;
 };
 

@@ -8,6 +8,7 @@
 #include "baselines/formats/foreign_case.hpp"
 #include "baselines/formats/parsed_json.hpp"
 #include "baselines/record/dates.hpp"
+#include "baselines/record/test_names.hpp"
 #include "support/hash.hpp"
 
 namespace perfcheck {
@@ -85,15 +86,20 @@ foreign_round read_pytest_benchmark(const json_value& root) {
     round.dirty = !round.commit.empty() && commit->flag_or("dirty", false);
   }
   const std::vector<json_value> entries = root.items_of("benchmarks");
-  std::map<std::string, int> namesakes;
-  for (const json_value& entry : entries) ++namesakes[entry.at("name").text()];
-  distinct_names names;
+  const auto id_of = [](const json_value& entry) {
+    return entry.text_or("fullname", entry.at("name").text());
+  };
+  test_names tests;
+  for (const json_value& entry : entries) tests.emplace(id_of(entry), entry.at("name").text());
+  const auto case_names = case_names_of(tests);
+  distinct_names distinct;
   for (const json_value& entry : entries) {
-    const std::string name = entry.at("name").text();
-    if (name.empty()) throw entry.error("`name` is empty");
-    // Tests of two files may share a name.
-    round.cases.push_back(pytest_case(
-        entry, names.take(namesakes[name] > 1 ? entry.text_or("fullname", name) : name)));
+    const std::string id = id_of(entry);
+    if (tests.at(id).empty()) throw entry.error("`name` is empty");
+    const std::string& name = case_names.at(id);
+    case_result& result = round.cases.emplace_back(pytest_case(entry, distinct.take(name)));
+    if (result.name == name && id != tests.at(id) && plain_test_name(id) == tests.at(id))
+      result.test_id = id;
   }
   return round;
 }

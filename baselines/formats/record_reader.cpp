@@ -95,6 +95,7 @@ run_details read_details(const json_value& line) {
                       .binaries = text_map(line, "binaries"),
                       .planned_cases = text_list(line, "planned_cases"),
                       .unselected_cases = text_list(line, "unselected_cases"),
+                      .tests = text_map(line, "tests"),
                       .notes = text_list(line, "notes"),
                       .peak_bytes_per_second = amount_or(line, "peak_bytes_per_second"),
                       .edits = text_map(line, "edits")};

@@ -55,6 +55,7 @@ struct case_result {
   // A digest of its program's workload and of parameters that its name does not show; empty if
   // unknown.
   std::string workload;
+  std::string test_id;  // pytest's, on its way from a reader to `run_details::tests`
 
   bool operator==(const case_result&) const = default;
 };

@@ -79,6 +79,7 @@ struct gated_subject {
   std::string name;
   std::string gpu;
   std::string metric = time_metric;
+  std::string other_name;  // a test has a plain and a full one; empty for any other case
 };
 
 }  // namespace perfcheck

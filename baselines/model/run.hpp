@@ -70,6 +70,10 @@ struct round_conditions {
   bool operator==(const round_conditions&) const = default;
 };
 
+// The plain name of each pytest-benchmark test, by its full name, which has its file. Its case has
+// the plain name unless another test shares that. Both start with the command's name or the prefix.
+using test_names = std::map<std::string, std::string>;
+
 struct run_details {
   // host, cpu, cuda_runtime, compiler and the like.
   std::map<std::string, std::string> environment;
@@ -80,6 +84,7 @@ struct run_details {
   std::vector<std::string> planned_cases;
   // Cases that the executables have but that the filter or the shard left out.
   std::vector<std::string> unselected_cases;
+  test_names tests;  // selected or not
   std::vector<round_conditions> conditions;
   std::vector<std::string> notes;
   double peak_bytes_per_second = 0;                 // of the card's memory; 0 if unknown

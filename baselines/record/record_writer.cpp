@@ -48,6 +48,7 @@ void write_details(json_writer& json, const run_details& details) {
   json.field("binaries", details.binaries);
   json.field("planned_cases", details.planned_cases);
   json.field("unselected_cases", details.unselected_cases);
+  if (!details.tests.empty()) json.field("tests", details.tests);
   json.key("conditions").objects(details.conditions, [&](const round_conditions& conditions) {
     json.field("round", conditions.round);
     json.field("sm_clock_mhz", conditions.sm_clock_mhz);

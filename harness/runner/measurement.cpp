@@ -132,6 +132,7 @@ const std::vector<case_result>& measurement::cases() const { return state_->run.
 run_record measurement::result(bool finished) const {
   run_record run = state_->run;
   run.header.finished = finished;
+  run.details.tests = state_->offered.tests;
   run.details.settings["rounds"] = std::to_string(state_->rounds);
   run.details.settings["seed"] = std::to_string(state_->settings.seed);
   run.details.settings["timeout_seconds"] = fmt::format("{:g}", state_->settings.timeout_seconds);

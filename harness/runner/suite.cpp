@@ -6,6 +6,7 @@
 #include <set>
 
 #include "baselines/record/name_filter.hpp"
+#include "baselines/record/test_names.hpp"
 #include "harness/runner/linked_binaries.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
@@ -82,6 +83,7 @@ suite discover_suite(const std::vector<benchmark_program>& programs, const devic
       entry.program = found.programs.size();
       offered.push_back(std::move(entry));
     }
+    for (const case_result& result : listed.trial.cases) add_test(found.tests, result);
     std::ranges::copy(hidden_by_arguments(listed, program.prefix),
                       std::back_inserter(found.unselected));
     found.programs.push_back({program, listed.adapter, listed.traits, linked_libraries(program),
@@ -92,7 +94,10 @@ suite discover_suite(const std::vector<benchmark_program>& programs, const devic
   refuse_shared_names(offered, found.programs);
 
   for (suite_case& entry : offered) {
-    const bool kept = filter.keeps(entry.name) || !entry.listing_failure.empty();
+    // A filter goes on keeping a test that has got a namesake.
+    const auto test = found.tests.find(entry.name);
+    const bool kept = filter.keeps(entry.name) || !entry.listing_failure.empty() ||
+                      (test != found.tests.end() && filter.keeps(test->second));
     // A command runs whole, so its cases share a shard.
     const auto& reading = programs[entry.program].reading;
     found.filter_matched = found.filter_matched || kept;

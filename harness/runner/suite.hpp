@@ -31,6 +31,7 @@ struct suite {
   std::vector<suite_case> cases;                // the selected ones, by name; there may be none
   std::vector<std::string> unselected;          // the others
   std::map<std::string, std::string> binaries;  // as in `run_details`
+  test_names tests;                             // likewise
   bool filter_matched = false;                  // even if the shard then got none of those cases
 
   std::vector<std::string> case_names() const;

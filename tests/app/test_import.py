@@ -104,7 +104,7 @@ def test_one_bad_file_stores_nothing_of_the_call(folder, content, cause):
 def test_a_file_over_the_limit_is_refused_unread(folder):
     with open(folder.write("huge.json", "{"), "r+") as huge:
         huge.truncate(1 << 36)
-    assert "limit of 256 MiB" in folder.perfcheck("import", "huge.json", expect=2).stderr
+    assert "limit of 2048 MiB" in folder.perfcheck("import", "huge.json", expect=2).stderr
 
 
 @pytest.mark.parametrize("flag", ["--date=01/02/2026", "--gpu= "])

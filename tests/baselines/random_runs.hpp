@@ -59,6 +59,7 @@ class random_runs {
             .binaries = {{text(), text()}},
             .planned_cases = {text(), text()},
             .unselected_cases = {text()},
+            .tests = {{text(), text()}},
             .conditions = {{.round = below(9),
                             .sm_clock_mhz = flag() ? std::optional{below(2000)} : std::nullopt,
                             .memory_clock_mhz = below(3000),

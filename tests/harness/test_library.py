@@ -14,6 +14,8 @@ def test_slips_fail_with_their_fix_and_ordinary_registration_works(repo):
     right = [name for name, status in statuses(run).items() if status == "ok"]
     assert right == [
         "right/aggregates/repeats:3",
+        r"right/caf\xe8",
+        r"right/caf\xe9",
         "right/fixture/1/2",
         "right/range/64",
         "right/range/8",
@@ -27,6 +29,8 @@ def test_slips_fail_with_their_fix_and_ordinary_registration_works(repo):
         "wrong/no_time": "no usable time",
     }.items():
         assert fix in run["cases"][name]["message"]
+    [renamed] = [case for name, case in run["cases"].items() if name.startswith("wrong/pid")]
+    assert "differs in each process" in renamed["message"]
 
 
 def test_it_remains_a_google_benchmark_program(folder):

@@ -35,4 +35,6 @@ def test_a_namesake_keeps_its_time_when_it_runs_without_the_first(repo):
 def test_a_broken_state_fails_alone(repo, trouble):
     run_on_host(repo, NVBENCH, "--filter", "copy", rounds=1, expect=1, env={"TROUBLE": trouble})
     expected = {"copy/N=1": "ok", "copy/N=2": "failed", "copy/N=3": "ok"}
-    assert statuses(stored_runs(repo)[0]) == expected
+    [run] = stored_runs(repo)
+    assert statuses(run) == expected
+    assert ("it reported copy/M=0" in run["cases"]["copy/N=2"]["message"]) == (trouble == "vanish")

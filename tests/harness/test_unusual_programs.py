@@ -15,6 +15,11 @@ PROGRAM = TEST_PROGRAMS / "unusual_main"
     "habits",
     [
         "banner",
+        "first_start",
+        "open_line",
+        "colour",
+        "banner open_line json_screen",
+        "own_filter",
         "last_argument",
         "own_file",
         "json_screen",
@@ -36,6 +41,32 @@ def test_both_cases_are_measured(folder, habits):
 def test_a_listed_case_without_a_result_fails(folder):
     run_on_host(folder, PROGRAM, env={"HABITS": "banner two_phases"}, expect=1)
     assert statuses(stored_runs(folder)[0]) == {"early": "failed", "late": "ok"}
+
+
+@pytest.mark.parametrize("habits", ["", "banner", "banner open_line", "own_filter"])
+def test_a_name_that_differs_in_each_process_fails(folder, habits):
+    run_on_host(folder, PROGRAM, env={"HABITS": "pid_name " + habits}, expect=1)
+    cases = stored_runs(folder)[0]["cases"]
+    assert cases.pop("early")["status"] == cases.pop("late")["status"] == "ok"
+    [(name, case)] = cases.items()
+    assert name.startswith("pool/") and "differs in each process" in case["message"]
+
+
+def test_a_joined_name_that_no_filter_can_find_fails(folder):
+    run_on_host(folder, PROGRAM, env={"HABITS": "own_filter colour"}, expect=1)
+    messages = [case["message"] for case in stored_runs(folder)[0]["cases"].values()]
+    assert any("it reported early, which it did not list" in each for each in messages)
+
+
+def test_a_joined_name_can_be_filtered_for(folder):
+    run_on_host(folder, PROGRAM, "--filter", "^early", env={"HABITS": "open_line"})
+    assert statuses(stored_runs(folder)[0]) == {"early": "ok"}
+
+
+def test_names_that_are_not_utf8_stay_apart(folder):
+    run_on_host(folder, PROGRAM, "--filter", "caf", env={"HABITS": "latin1"})
+    times = {name: case["median_ns"] for name, case in stored_runs(folder)[0]["cases"].items()}
+    assert times == {r"caf\xe8": 20_000, r"caf\xe9": 40_000}
 
 
 def test_a_filter_in_the_environment_makes_no_case_missing(folder):

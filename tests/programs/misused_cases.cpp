@@ -1,6 +1,8 @@
 // Cases written with each slip that could give a wrong number, beside the ordinary ways of
 // Google Benchmark, which must all work.
 
+#include <unistd.h>
+
 #include <numeric>
 #include <perfcheck/perfcheck.hpp>
 
@@ -39,7 +41,10 @@ BENCHMARK(count_up<int>)->Name("wrong/unmarked");
 BENCHMARK(count_up<int>)->Name("wrong/threads")->Threads(2)->Apply(perfcheck::on_host);
 BENCHMARK(inside_a_loop)->Name("wrong/loop")->Apply(perfcheck::on_host);
 BENCHMARK(never_measures)->Name("wrong/no_time")->Apply(perfcheck::on_host);
+BENCHMARK(count_up<int>)->Name("wrong/pid")->Arg(getpid())->Apply(perfcheck::on_host);
 
+BENCHMARK(count_up<int>)->Name("right/caf\xe8")->Apply(perfcheck::on_host);
+BENCHMARK(count_up<int>)->Name("right/caf\xe9")->Apply(perfcheck::on_host);
 BENCHMARK(count_up<double>)->Name("right/range")->Range(8, 64)->Apply(perfcheck::on_host);
 BENCHMARK(count_up<int>)->Name("right/thrice")->Repetitions(3)->Apply(perfcheck::on_host);
 BENCHMARK(plain_loop)

@@ -1,6 +1,7 @@
 // A Google Benchmark program whose `main` has the habits that HABITS names.
 
 #include <benchmark/benchmark.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -30,8 +31,17 @@ void add_case(const char* name, double microseconds) {
 int main(int argc, char** argv) {
   if (has_habit("last_argument") && std::string{argv[--argc]} != "settings") return 255;
   if (has_habit("banner")) std::printf("pool: 4 GiB\nprocess %d [ready]\n", getpid());
+  if (has_habit("first_start") && mkdir("cache", S_IRWXU) == 0) std::puts("filling the cache");
+  if (has_habit("open_line")) std::printf("reading (input) in %d... ", getpid());
+  if (has_habit("colour")) std::printf("\033[32mready\n\033[0m");
   benchmark::Initialize(&argc, argv);
+  if (has_habit("own_filter")) benchmark::SetBenchmarkFilter(".");
   add_case("early", 10);
+  if (has_habit("pid_name")) add_case(("pool/" + std::to_string(getpid())).c_str(), 20);
+  if (has_habit("latin1")) {
+    add_case("caf\xe8", 20);
+    add_case("caf\xe9", 40);
+  }
   benchmark::ConsoleReporter table;
   benchmark::JSONReporter json;
   if (has_habit("two_phases")) {

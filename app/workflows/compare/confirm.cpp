@@ -73,8 +73,9 @@ class confirmation {
         is_in_tree_ ? sides_.of_working_tree(here_.config, candidate_.dirty ? "" : commit)
                     : sides_.of_commit(candidate_.commit, {});
     built_side baseline = sides_.of_commit(commit, candidate.asked);
-    keep_only_cases(baseline, names, policy);
-    keep_only_cases(candidate, names, policy);
+    const rename_table renames = renames_between(baseline.cases, candidate.cases, policy);
+    keep_only_cases(baseline, names, renames);
+    keep_only_cases(candidate, names, renames);
     if (baseline.cases.cases.empty() || candidate.cases.cases.empty()) {
       throw user_error("the benchmarks of perfcheck.toml do not have these cases on both sides");
     }

@@ -47,12 +47,20 @@ void load_sides(report_page& page, const database& results, const gate_policy& p
   wanted_sides wanted;
   want_judged_sides(wanted, page);
   want_unjudged_sides(wanted, page);
-  const rename_table renames{policy.renames};
-  for (const stored_run& run : results.runs()) {
+  const std::vector<stored_run> runs = results.runs();
+  test_names judged_tests;
+  for (const stored_run& run : runs) {
+    for (const platform_comparison& platform : page.verdicts.platforms) {
+      if (platform.candidate && platform.candidate->id == run.header.id)
+        judged_tests.merge(results.details(run).tests);
+    }
+  }
+  for (const stored_run& run : runs) {
     const auto places = wanted.find(run.header.id);
     if (places == wanted.end()) continue;
     const run_record record = results.load(run, run_detail::samples);
-    const auto names = renames.current_names(record);
+    const auto names =
+        rename_table{policy.renames, {record.details.tests, judged_tests}}.current_names(record);
     for (const case_result& result : record.cases) {
       if (result.status != case_status::ok) continue;
       const auto [first, last] = places->second.equal_range(names.at(result.name));

@@ -107,12 +107,25 @@ built_side bisect_prober::side_at(const std::string& commit, const std::string& 
     return side_at(commit);
   }
   refuse_failed_commands(side);
-  keep_only_case(side, request_.case_name, request_.policy);
-  if (side.cases.cases.empty()) {
-    throw unbuildable_error(fmt::format("{:.10} has no case named '{}' for {}", commit,
+  return side;
+}
+
+// Returns the case's name in this probe.
+std::string bisect_prober::choose_case(built_side& baseline, built_side& candidate) {
+  // The first probe shows which of several namesakes is meant.
+  if (first_tests_.empty()) first_tests_ = {baseline.cases.tests, candidate.cases.tests};
+  const rename_table renames{
+      request_.policy.renames,
+      {first_tests_.front(), baseline.cases.tests, candidate.cases.tests, first_tests_.back()}};
+  keep_only_case(candidate, request_.case_name, renames);
+  keep_only_cases(baseline, selected_names(candidate.cases, renames), renames);
+  for (const built_side* side : {&candidate, &baseline}) {
+    if (!side->cases.cases.empty()) continue;
+    throw unbuildable_error(fmt::format("{:.10} has no case named '{}' for {}", side->source.commit,
                                         request_.case_name, target_.model));
   }
-  return side;
+  const rename_table own = renames_between(baseline.cases, candidate.cases, request_.policy);
+  return *selected_names(candidate.cases, own).begin();
 }
 
 bisect_probe bisect_prober::measure(const probe_question& question) {
@@ -128,10 +141,10 @@ bisect_probe bisect_prober::measure(const probe_question& question) {
          .higher_is_better = scale_for(request_.policy, subject).higher_is_better}};
   }
   try {
-    const built_side candidate = side_at(question.commit, question.baseline);
-    const built_side baseline = side_at(question.baseline);
-    if (question.suspected)
-      goal.suspected[*selected_names(candidate.cases, goal.policy).begin()] = *question.suspected;
+    built_side candidate = side_at(question.commit, question.baseline);
+    built_side baseline = side_at(question.baseline);
+    const std::string name = choose_case(baseline, candidate);
+    if (question.suspected) goal.suspected[name] = *question.suspected;
     const paired_runs runs = measure_pairs(here_, baseline, candidate, target_, pairs, goal);
     if (!runs.disturbance().empty()) {
       throw user_error("the measurement was disturbed: " + runs.disturbance() +

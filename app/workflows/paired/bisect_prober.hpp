@@ -24,6 +24,7 @@ class bisect_prober {
 
  private:
   built_side side_at(const std::string& commit, const std::string& peer = "");
+  std::string choose_case(built_side& baseline, built_side& candidate);
   bisect_probe measure(const probe_question& question);
 
   const project& here_;
@@ -33,7 +34,8 @@ class bisect_prober {
   std::string commit_in_tree_;  // if the working tree may serve for it
   std::filesystem::path journal_path_;
   std::string journal_;
-  bool has_seen_slowdown_ = false;  // then the sides do differ, watched or not
+  std::vector<test_names> first_tests_;  // of both sides of the first probe
+  bool has_seen_slowdown_ = false;       // then the sides do differ, watched or not
   bool can_be_profiled_ = false;
 };
 

@@ -32,11 +32,11 @@ class pair_of_measurements {
  public:
   pair_of_measurements(const built_side& baseline, const built_side& candidate,
                        const device& target, const measure_settings& settings,
-                       const gate_policy& policy)
+                       const rename_table& renames)
       : sides_{&baseline, &candidate},
         runs_{measurement{baseline.cases, target, settings},
               measurement{candidate.cases, target, settings}},
-        names_{current_names(baseline.cases, policy), current_names(candidate.cases, policy)},
+        names_{current_names(baseline.cases, renames), current_names(candidate.cases, renames)},
         coin_(settings.seed) {}
 
   std::set<std::string> all_names() const {
@@ -186,7 +186,8 @@ paired_runs measure_pairs(const project& here, const built_side& baseline,
   }
   // Both sides must be timed alike.
   settings.paced = !baseline.cases.has_unpaced_library() && !candidate.cases.has_unpaced_library();
-  pair_of_measurements both{baseline, candidate, target, settings, goal.policy};
+  pair_of_measurements both{baseline, candidate, target, settings,
+                            renames_between(baseline.cases, candidate.cases, goal.policy)};
   const auto keep = [&](bool finished) {
     paired_runs runs = both.whole_result(finished, tree);
     if (!request.skip_storing) keep_runs(here, {runs.baseline, runs.candidate});

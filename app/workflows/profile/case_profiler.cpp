@@ -69,7 +69,8 @@ case_profiler::case_profiler(const project& here, const profile_request& request
 
 void case_profiler::choose_case(built_side& side, const char* role) const {
   refuse_failed_commands(side);
-  keep_only_case(side, request_.case_name, here_.config.policy);
+  keep_only_case(side, request_.case_name,
+                 rename_table{here_.config.policy.renames, {side.cases.tests}});
   if (side.cases.cases.empty()) {
     throw user_error(fmt::format("the {} has no case named '{}' for {}; see `perfcheck list`", role,
                                  request_.case_name, target_.model));

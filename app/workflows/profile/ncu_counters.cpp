@@ -6,6 +6,7 @@
 #include <map>
 
 #include "baselines/formats/csv_rows.hpp"
+#include "baselines/formats/plain_text.hpp"
 #include "baselines/kernel_code/kernel_names.hpp"
 #include "baselines/record/summaries.hpp"
 #include "support/error.hpp"
@@ -49,7 +50,7 @@ std::optional<hardware_counter> known_counter(const std::string& name) {
 
 // A counter that the card lacks reads "n/a".
 std::optional<double> number_in(const std::string& cell) {
-  return csv_numbers{','}.read(replaced(cell, ",", ""));
+  return parse_number(replaced(cell, ",", ""));
 }
 
 }  // namespace

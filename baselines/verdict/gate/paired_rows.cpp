@@ -87,6 +87,10 @@ std::set<std::string> counters_of(const paired_row& row) {
   return names;
 }
 
+rename_table renames_of(const paired_runs& runs, const gate_policy& policy) {
+  return rename_table{policy.renames, {runs.baseline.details.tests, runs.candidate.details.tests}};
+}
+
 void add_position_rows(std::vector<paired_row>& rows, paired_row row) {
   if (!row.is_timed_alike() || !row.has_like_workloads()) return;
   std::set<std::string> positions = positions_of(*row.baseline);
@@ -126,7 +130,7 @@ std::vector<paired_row> pair_rows(const paired_runs& runs, const gate_policy& po
   }
   std::vector<paired_row> rows;
   for (auto& [name, row] : by_name) {
-    row.subject = {name, runs.candidate.header.gpu};
+    row.subject = {name, runs.candidate.header.gpu, time_metric, renames.other_name(name)};
     if (row.both_are(case_status::ok))
       row.found = weigh_pairs(*row.baseline, *row.candidate, time_metric, {});
     rows.push_back(row);
@@ -160,7 +164,7 @@ void set_footprints(case_verdict& verdict, const paired_row& row) {
 }
 
 judged_rows judge_paired(const paired_runs& runs, const gate_policy& policy) {
-  const rename_table renames{policy.renames};
+  const rename_table renames = renames_of(runs, policy);
   const std::vector<paired_row> rows = pair_rows(runs, policy, renames);
 
   const run_header& header = runs.candidate.header;
@@ -199,7 +203,7 @@ judged_rows judge_paired(const paired_runs& runs, const gate_policy& policy) {
 std::vector<undecided_case> undecided_cases(const paired_runs& runs, const gate_policy& policy,
                                             const std::map<std::string, double>& suspected,
                                             const std::string& only_metric) {
-  const std::vector<paired_row> rows = pair_rows(runs, policy, rename_table{policy.renames});
+  const std::vector<paired_row> rows = pair_rows(runs, policy, renames_of(runs, policy));
 
   const std::size_t suite_size = suite_size_of(rows);
   std::vector<undecided_case> undecided;

@@ -24,7 +24,7 @@ std::string spaced_words(std::string_view text) {
 }
 
 bool rule_covers(const std::string& pattern, const std::string& gpu, const gated_subject& subject) {
-  return matches_pattern(pattern, subject.name) && (gpu.empty() || names_gpu(gpu, subject.gpu));
+  return is_named_by(pattern, subject) && (gpu.empty() || names_gpu(gpu, subject.gpu));
 }
 
 template <class Rule, class Predicate>
@@ -34,6 +34,11 @@ const Rule* last_rule(const std::vector<Rule>& rules, const Predicate& applies) 
 }
 
 }  // namespace
+
+bool is_named_by(const std::string& pattern, const gated_subject& subject) {
+  return matches_pattern(pattern, subject.name) ||
+         (!subject.other_name.empty() && matches_pattern(pattern, subject.other_name));
+}
 
 bool names_gpu(std::string_view wanted, std::string_view gpu) {
   const std::string words = spaced_words(wanted);
@@ -59,14 +64,15 @@ bool applies_to(const acceptance& accepted, const gated_subject& subject) {
 }
 
 const case_removal* removal_for(const gate_policy& policy, const gated_subject& subject) {
+  // By a plain name, one test's removal would excuse that of all its namesakes.
   return last_rule(policy.removals, [&](const case_removal& each) {
-    return rule_covers(each.pattern, each.gpu, subject);
+    return rule_covers(each.pattern, each.gpu, {subject.name, subject.gpu});
   });
 }
 
 const gated_counter* counter_for(const gate_policy& policy, const gated_subject& subject) {
   return last_rule(policy.counters, [&](const gated_counter& each) {
-    return each.name == subject.metric && matches_pattern(each.pattern, subject.name);
+    return each.name == subject.metric && is_named_by(each.pattern, subject);
   });
 }
 

@@ -10,6 +10,9 @@
 // Which rule of the policy holds for a case.
 namespace perfcheck {
 
+// A test goes by either of its names.
+bool is_named_by(const std::string& pattern, const gated_subject& subject);
+
 // Whether `wanted` is the model's name or whole words of it, in any case: "h100" names
 // "NVIDIA H100 80GB HBM3", and "A10" does not name an A100.
 bool names_gpu(std::string_view wanted, std::string_view gpu);

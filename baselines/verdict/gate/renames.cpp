@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <queue>
 
+#include "baselines/record/test_names.hpp"
+
 namespace perfcheck {
 namespace {
 
@@ -14,8 +16,8 @@ std::string stem_of(const std::string& pattern) { return pattern.substr(0, patte
 
 }  // namespace
 
-rename_table::rename_table(std::vector<case_rename> renames)
-    : renames_(std::move(renames)), final_names_(renames_.size()) {
+rename_table::rename_table(std::vector<case_rename> renames, std::vector<test_names> versions)
+    : renames_(std::move(renames)), final_names_(renames_.size()), versions_(std::move(versions)) {
   for (std::size_t i = 0; i < renames_.size(); ++i) {
     const std::string& from = renames_[i].from;
     if (renames_a_family(renames_[i])) stem_sizes_.insert(from.size() - 1);
@@ -24,6 +26,7 @@ rename_table::rename_table(std::vector<case_rename> renames)
   for (std::size_t i = renames_.size(); i-- > 0;) {
     if (!renames_a_family(renames_[i])) final_names_[i] = follow(renames_[i].to, i + 1).name;
   }
+  follow_tests();
 }
 
 std::size_t rename_table::next_rename(const std::string& name, std::size_t from) const {
@@ -58,7 +61,7 @@ rename_table::destination rename_table::follow(std::string name, std::size_t fro
   return {std::move(name), first};
 }
 
-std::map<std::string, std::string> rename_table::current_names(
+std::map<std::string, std::string> rename_table::recorded_names(
     const std::vector<std::string>& cases) const {
   // The name with the latest first rename is the newest, and has the first claim.
   using claim = std::tuple<std::size_t, std::string, std::string>;
@@ -83,10 +86,91 @@ std::map<std::string, std::string> rename_table::current_names(
   return names;
 }
 
+bool rename_table::were_namesakes(const std::string& one, const std::string& other) const {
+  return one != other && std::ranges::any_of(versions_, [&](const test_names& tests) {
+           return tests.contains(one) && tests.contains(other) && tests.at(one) == tests.at(other);
+         });
+}
+
+rename_table::renamed_test rename_table::rename_test(const std::string& full,
+                                                     const std::string& own,
+                                                     const std::string& recorded) const {
+  // A rename of the plain name to a full one is not about the namesake that has the plain name now.
+  if (recorded == own || were_namesakes(recorded, full)) return {own, full};
+  const std::string renamed_full = follow(full, 0).name;
+  return {recorded, renamed_full == full ? recorded : renamed_full};
+}
+
+// From the newest version back. A test that is gone was moved to another file if a later one has
+// its name, unless the two were ever seen side by side.
+void rename_table::follow_tests() {
+  std::map<std::string, std::set<std::string>> full_names;  // by today's name
+  const auto name_today = [&](const renamed_test& test, const std::string& full) {
+    for (const std::string& name : {test.identity, test.name}) {
+      const auto later = tests_today_.find(name);
+      if (later != tests_today_.end() &&
+          std::ranges::none_of(full_names[later->second],
+                               [&](const auto& other) { return were_namesakes(full, other); }))
+        return later->second;
+    }
+    return full_names.contains(test.name) ? full : test.name;
+  };
+  std::set<std::string> shared_names;
+  for (auto version = versions_.rbegin(); version != versions_.rend(); ++version) {
+    const auto own_names = case_names_of(*version);
+    std::vector<std::string> cases;
+    cases.reserve(own_names.size());
+    for (const auto& [full, own] : own_names) cases.push_back(own);
+    const auto recorded = recorded_names(cases);
+    std::map<std::string, std::string> found;
+    for (const auto& [full, own] : own_names) {
+      const renamed_test test = rename_test(full, own, recorded.at(own));
+      const std::string name = name_today(test, full);
+      found[test.identity] = found[test.name] = name;
+      full_names[name].insert(full);
+      renames_tests_ = renames_tests_ || own == full || name != own;
+      other_names_.try_emplace(name, name == full ? version->at(full) : full);
+      if (own == full) tests_today_.erase(*shared_names.insert(version->at(full)).first);
+    }
+    found.merge(tests_today_);
+    tests_today_ = std::move(found);
+  }
+  // Nothing tells which namesake had the plain name in a run that records no tests.
+  for (const std::string& name : shared_names) {
+    if (full_names.contains(name)) tests_today_.try_emplace(name, name + "#earlier");
+  }
+}
+
+std::string rename_table::today(const std::string& recorded) const {
+  const auto test = tests_today_.find(recorded);
+  return test == tests_today_.end() ? recorded : test->second;
+}
+
+std::string rename_table::current_name(const std::string& name) const {
+  return today(follow(name, 0).name);
+}
+
+std::string rename_table::other_name(const std::string& current) const {
+  const auto other = other_names_.find(current);
+  return other == other_names_.end() ? "" : other->second;
+}
+
+std::map<std::string, std::string> rename_table::current_names(
+    const std::vector<std::string>& cases, const test_names& tests) const {
+  std::map<std::string, std::string> names = recorded_names(cases);
+  for (const auto& [full, own] : case_names_of(tests)) {
+    if (!names.contains(own)) continue;
+    const renamed_test test = rename_test(full, own, names[own]);
+    names[own] = tests_today_.contains(test.identity) ? test.identity : test.name;
+  }
+  for (auto& [own, name] : names) name = today(name);
+  return names;
+}
+
 std::map<std::string, std::string> rename_table::current_names(const run_record& run) const {
   std::vector<std::string> cases = run.details.unselected_cases;
   for (const case_result& each : run.cases) cases.push_back(each.name);
-  return current_names(cases);
+  return current_names(cases, run.details.tests);
 }
 
 }  // namespace perfcheck

@@ -52,9 +52,10 @@ std::vector<std::pair<stored_series*, std::uint32_t>> series_routes::positions_o
 stored_series* series_routes::series_named(const std::string& name, const std::string& metric) {
   if (const auto known = series_.find({name, metric}); known != series_.end())
     return &known->second;
-  const gated_subject subject{name, sequence_.headers.front().gpu, metric};
+  const gated_subject subject{name, sequence_.headers.front().gpu, metric,
+                              renames_.other_name(name)};
   const bool is_time = is_a_time(metric);
-  if (!matches_pattern(pattern_, name) || (!is_time && counter_for(policy_, subject) == nullptr))
+  if (!is_named_by(pattern_, subject) || (!is_time && counter_for(policy_, subject) == nullptr))
     return nullptr;
   return &(series_[{name, metric}] = {subject, scale_for(policy_, subject), !is_time});
 }
@@ -62,19 +63,24 @@ stored_series* series_routes::series_named(const std::string& name, const std::s
 // What a name stands for depends on the other cases of its run, which seldom change.
 void series_routes::enter_run(std::uint32_t run, const std::vector<series_level>& levels) {
   const run_header& header = sequence_.headers[run];
-  std::vector<std::string> listed;
-  if (!renames_.empty() && (!header.filter.empty() || header.shard.count > 1))
-    listed = sequence_.details(run).unselected_cases;
+  const bool has_tests = std::ranges::any_of(levels, [&](const series_level& level) {
+    return !renames_.empty() && sequence_.keys[level.series].method == methods::pytest_benchmark;
+  });
+  run_details details;
+  if (has_tests || (!renames_.empty() && (!header.filter.empty() || header.shard.count > 1)))
+    details = sequence_.details(run);
+  std::vector<std::string> listed = std::move(details.unselected_cases);
   if (std::ranges::equal(levels, routed_keys_, {}, &series_level::series) &&
-      listed == routed_unselected_)
+      listed == routed_unselected_ && details.tests == routed_tests_)
     return;
   routed_unselected_ = listed;
+  routed_tests_ = std::move(details.tests);
   routed_keys_.clear();
   for (const series_level& level : levels) {
     routed_keys_.push_back(level.series);
     if (!renames_.empty()) listed.push_back(sequence_.keys[level.series].name);
   }
-  const auto names = renames_.current_names(listed);
+  const auto names = renames_.current_names(listed, routed_tests_);
   for (const std::uint32_t number : routed_keys_) {
     const series_key& key = sequence_.keys[number];
     const std::string& name = renames_.empty() ? key.name : names.at(key.name);

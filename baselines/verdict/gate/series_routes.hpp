@@ -50,6 +50,7 @@ class series_routes {
   std::vector<std::vector<stored_series*>> footprint_routes_;
   std::vector<std::uint32_t> routed_keys_;
   std::vector<std::string> routed_unselected_;
+  test_names routed_tests_;
 };
 
 }  // namespace perfcheck

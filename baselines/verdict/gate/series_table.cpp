@@ -28,13 +28,32 @@ observation observation_of(const series_level& level, const metric_scale& scale)
           .has_samples = level.samples >= 5};
 }
 
+// Two runs of one commit may each have a part of its tests.
+std::vector<test_names> versions_of_tests(const run_sequence& sequence) {
+  std::vector<test_names> versions;
+  if (std::ranges::count(sequence.keys, methods::pytest_benchmark, &series_key::method) == 0)
+    return versions;
+  const auto commit_of = [&](std::uint32_t run) {
+    const run_header& header = sequence.headers[run];
+    return header.dirty || header.commit == unspecified_key ? std::to_string(run) : header.commit;
+  };
+  test_names tests;
+  for (std::uint32_t run = 0; run < sequence.headers.size(); ++run) {
+    tests.merge(sequence.details(run).tests);
+    if (run + 1 < sequence.headers.size() && commit_of(run + 1) == commit_of(run)) continue;
+    if (versions.empty() || versions.back() != tests) versions.push_back(tests);
+    tests.clear();
+  }
+  return versions;
+}
+
 }  // namespace
 
 series_table::series_table(const run_sequence& sequence, const gate_policy& policy,
                            std::string pattern)
     : sequence_(sequence),
       policy_(policy),
-      renames_(policy.renames),
+      renames_(policy.renames, versions_of_tests(sequence)),
       routes_(series_, sequence, policy, renames_, std::move(pattern)) {
   id_of("");
   for (const run_header& run : sequence.headers) commits_.push_back(id_of(run.commit));
@@ -212,6 +231,7 @@ const run_details& series_table::details_of(std::uint32_t run) {
   if (is_new) {
     known->second = sequence_.details(run);
     known->second.planned_cases = known->second.unselected_cases = std::vector<std::string>{};
+    known->second.tests.clear();
   }
   return known->second;
 }

@@ -13,9 +13,6 @@
 namespace perfcheck {
 namespace {
 
-// Keeps a process's selection well within the limits of an argument and of std::regex.
-constexpr std::size_t most_cases_a_process = 100;
-
 const case_result* reported_as(const std::string& name, const std::vector<foreign_round>& found) {
   for (const foreign_round& part : found) {
     const auto result = std::ranges::find(part.cases, name, &case_result::name);
@@ -33,19 +30,17 @@ batched_adapter::attempt batched_adapter::read_attempt(const program_round& roun
                                                        std::vector<foreign_round> found) const {
   for (foreign_round& part : found) round.details.environment.merge(part.environment);
   attempt read;
-  std::vector<suite_case> unreported;
   for (const suite_case& entry : cases) {
     const case_result* result = reported_as(own_name_of(entry), found);
     if (result == nullptr) result = reported_as(other_name_of(entry, cases.size() == 1), found);
-    if (result == nullptr) {
-      unreported.push_back(entry);
-    } else {
+    if (result != nullptr) {
       read.results.emplace_back(*result).name = entry.name;
+    } else if (const auto cause = why_unreported(round, entry, found)) {
+      return {.failure = fmt::format("the benchmark listed {}, but did not report it{}{}",
+                                     entry.name, cause->empty() ? "" : ": ", *cause)};
     }
   }
-  if (!unreported.empty()) unreported = real_cases(round, std::move(unreported));
-  if (unreported.empty()) return read;
-  return {.failure = "the benchmark listed " + unreported.front().name + ", but did not report it"};
+  return read;
 }
 
 batched_adapter::attempt batched_adapter::try_together(const program_round& round,

@@ -1,12 +1,19 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
 #include "baselines/formats/foreign_results.hpp"
 #include "harness/runner/adapters/listing_probe.hpp"
 #include "harness/runner/adapters/program_adapter.hpp"
 
 namespace perfcheck {
+
+// Keeps a process's selection well within the limits of an argument and of std::regex.
+constexpr std::size_t most_cases_a_process = 100;
+
+constexpr const char* lasting_name_advice =
+    "a name must be one line, and hold nothing that differs in each process, such as an address";
 
 // For a tool that measures a selection of cases in one process, and writes a file of results. Such
 // a tool does not say which case crashed, so after any failure each gets a process of its own.
@@ -26,9 +33,10 @@ class batched_adapter : public program_adapter {
                                                   const process_result& ended) const = 0;
   // Another name under which the tool may report the case; empty if there is none.
   virtual std::string other_name_of(const suite_case& entry, bool ran_alone) const = 0;
-  // Those of these that were truly listed as cases.
-  virtual std::vector<suite_case> real_cases(const program_round& round,
-                                             std::vector<suite_case> unreported) const = 0;
+  // The cause, which is empty if it is unknown. None if what was listed turns out to be no case.
+  virtual std::optional<std::string> why_unreported(
+      const program_round& round, const suite_case& entry,
+      const std::vector<foreign_round>& found) const = 0;
   // With its kind and method.
   virtual case_result empty_result(const suite_case& entry) const = 0;
 

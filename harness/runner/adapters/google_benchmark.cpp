@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "baselines/record/case_name.hpp"
-#include "baselines/record/shell_word.hpp"
+#include "baselines/record/valid_utf8.hpp"
 #include "harness/runner/adapters/batched_adapter.hpp"
+#include "harness/runner/adapters/google_benchmark_listing.hpp"
 #include "harness/runner/adapters/program_kinds.hpp"
 #include "support/error.hpp"
 
@@ -15,12 +17,13 @@ namespace {
 
 constexpr const char* filter_flag = "--benchmark_filter";
 constexpr const char* out_flag = "--benchmark_out";
+constexpr const char* format_flag = "--benchmark_format";
 
 std::string filter_for(const std::vector<suite_case>& cases) {
   std::vector<std::string> names;
   names.reserve(cases.size());
-  for (const suite_case& entry : cases) names.push_back(exact_filter(entry.selector.front()));
-  return fmt::format("{}={}", filter_flag, fmt::join(names, "|"));
+  for (const suite_case& entry : cases) names.push_back(entry.selector.front());
+  return fmt::format("{}={}", filter_flag, filter_for_names(names));
 }
 
 // A program that brings a file reporter of its own does nothing without a file.
@@ -32,28 +35,35 @@ process_result list_with_file(const flagged_program& flagged, const device& targ
   return run_listing(flagged.without({out_flag}).command(target, flags));
 }
 
-std::vector<suite_case> cases_listed_in(const process_result& listed) {
-  const std::vector<std::string> lines = google_benchmark_listing(listed.out);
-  const std::vector<std::string> names = google_benchmark_case_names(lines);
+std::vector<listed_line> lines_listed_by(const flagged_program& program, const device& target) {
+  const flagged_program flagged = program.without({format_flag});
+  return find_listed_cases([&](const std::optional<std::string>& filter) {
+    if (!filter) return list_with_file(flagged, target, {}).out;
+    return list_with_file(flagged.without({filter_flag}), target, {filter_flag + ("=" + *filter)})
+        .out;
+  });
+}
+
+std::vector<suite_case> cases_of_lines(const std::vector<listed_line>& lines) {
+  std::vector<std::string> texts;
+  texts.reserve(lines.size());
+  for (const listed_line& line : lines) texts.push_back(valid_utf8(line.text));
+  const std::vector<std::string> names = google_benchmark_case_names(texts);
   std::vector<suite_case> cases;
   cases.reserve(lines.size());
   for (std::size_t i = 0; i < lines.size(); ++i)
-    cases.push_back({.name = names[i], .selector = {lines[i]}});
+    cases.push_back({.name = names[i], .selector = {lines[i].text}});
   return cases;
 }
 
 class google_benchmark_adapter : public batched_adapter {
  public:
-  google_benchmark_adapter(const flagged_program& flagged, std::size_t listed_lines)
-      : batched_adapter(flagged.without(
-            {filter_flag, out_flag, "--benchmark_out_format", "--benchmark_format"})),
-        listed_lines_(listed_lines) {}
+  google_benchmark_adapter(const flagged_program& flagged, std::vector<listed_line> lines)
+      : batched_adapter(
+            flagged.without({filter_flag, out_flag, "--benchmark_out_format", format_flag})),
+        lines_(std::move(lines)) {}
 
  private:
-  std::vector<std::string> names_kept_by(const std::string& filter, const device& target) const {
-    return google_benchmark_listing(list_with_file(flagged_, target, {filter}).out);
-  }
-
   process_request command_for(const std::vector<suite_case>& cases, const program_round& round,
                               const std::string& results_file) const override {
     process_request request = flagged_.command(
@@ -83,25 +93,42 @@ class google_benchmark_adapter : public batched_adapter {
 
   // What sets a case apart from its namesake is dropped when it runs without that one.
   std::string other_name_of(const suite_case& entry, bool /*ran_alone*/) const override {
-    return stored_case_name(entry.selector.front());
+    return stored_case_name(valid_utf8(entry.selector.front()));
   }
 
-  // A case is listed when the filter asks for it, and not otherwise. Any other line is a banner.
-  std::vector<suite_case> real_cases(const program_round& round,
-                                     std::vector<suite_case> unreported) const override {
-    const auto asked_for = names_kept_by(filter_for(unreported), round.target);
-    const auto unasked = names_kept_by(filter_flag + std::string{"=^$"}, round.target);
-    std::erase_if(unreported, [&](const suite_case& entry) {
-      const std::string& line = entry.selector.front();
-      const bool is_always_there = std::ranges::count(unasked, line) > 0;
-      // A program may also set its own filter, and its cases then look like banners.
-      if (is_always_there && unasked.size() == listed_lines_) {
-        round.add_note(fmt::format("{} listed `{}`, which gave no result and may be no case",
-                                   flagged_.program.path.filename().string(), line));
+  // The name of a result that none of the listed lines stands for; empty if there is none.
+  std::string unlisted_result(const std::vector<foreign_round>& found) const {
+    std::set<std::string> listed;
+    for (const suite_case& entry : cases_of_lines(lines_))
+      listed.insert({entry.name, other_name_of(entry, true)});
+    for (const foreign_round& part : found) {
+      for (const case_result& result : part.cases) {
+        if (!listed.contains(result.name)) return result.name;
       }
-      return is_always_there || std::ranges::count(asked_for, line) == 0;
-    });
-    return unreported;
+    }
+    return "";
+  }
+
+  std::optional<std::string> why_unreported(
+      const program_round& round, const suite_case& entry,
+      const std::vector<foreign_round>& found) const override {
+    const std::string& text = entry.selector.front();
+    if (!std::ranges::find(lines_, text, &listed_line::text)->is_always_there) {
+      const std::string listed = list_with_file(flagged_, round.target, {filter_for({entry})}).out;
+      if (listed.find(text + '\n') != std::string::npos) return "";
+      return std::string{"another process has no case of that name; "} + lasting_name_advice;
+    }
+    if (const std::string other = unlisted_result(found); !other.empty()) {
+      return fmt::format(
+          "it reported {}, which it did not list; {}, and any text before the list "
+          "must end its line",
+          other, lasting_name_advice);
+    }
+    if (std::ranges::all_of(lines_, &listed_line::is_always_there)) {
+      round.add_note(fmt::format("{} listed `{}`, which gave no result and may be no case",
+                                 flagged_.program.path.filename().string(), valid_utf8(text)));
+    }
+    return std::nullopt;
   }
 
   case_result empty_result(const suite_case& entry) const override {
@@ -111,7 +138,7 @@ class google_benchmark_adapter : public batched_adapter {
             .method = methods::google_benchmark};
   }
 
-  std::size_t listed_lines_;
+  std::vector<listed_line> lines_;
 };
 
 }  // namespace
@@ -121,11 +148,14 @@ std::optional<case_listing> open_google_benchmark(listing_probe& probe) {
   if (!listed.succeeded() && (listed.out + listed.err).find(out_flag) != std::string::npos)
     listed = list_with_file(probe.flagged, probe.target, {});
   if (!listed.succeeded()) return std::nullopt;
-  case_listing listing{.traits = {.start_seconds = listed.seconds},
-                       .cases = cases_listed_in(listed)};
-  listing.adapter = std::make_shared<google_benchmark_adapter>(probe.flagged, listing.cases.size());
+  // That answer is not used: a first start may print more than later ones, as when it fills a
+  // cache.
+  const std::vector<listed_line> lines = lines_listed_by(probe.flagged, probe.target);
+  case_listing listing{.adapter = std::make_shared<google_benchmark_adapter>(probe.flagged, lines),
+                       .traits = {.start_seconds = listed.seconds},
+                       .cases = cases_of_lines(lines)};
   if (const auto whole = without_google_benchmark_filter(probe.flagged))
-    listing.unfiltered_cases = cases_listed_in(list_with_file(*whole, probe.target, {}));
+    listing.unfiltered_cases = cases_of_lines(lines_listed_by(*whole, probe.target));
   return listing;
 }
 

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <set>
 
 #include "baselines/formats/nvbench_arguments.hpp"
@@ -39,9 +41,11 @@ class nvbench_adapter : public batched_adapter {
     return ran_alone ? name.substr(0, name.rfind('#')) : "";
   }
 
-  std::vector<suite_case> real_cases(const program_round& /*round*/,
-                                     std::vector<suite_case> unreported) const override {
-    return unreported;
+  // States are selected by index, so one whose name has changed runs all the same.
+  std::optional<std::string> why_unreported(
+      const program_round& /*round*/, const suite_case& /*entry*/,
+      const std::vector<foreign_round>& found) const override {
+    return fmt::format("it reported {}; {}", found.front().cases.front().name, lasting_name_advice);
   }
 
   case_result empty_result(const suite_case& entry) const override {

@@ -8,6 +8,7 @@
 #include "baselines/record/dates.hpp"
 #include "baselines/record/record_writer.hpp"
 #include "baselines/record/shell_word.hpp"
+#include "baselines/record/valid_utf8.hpp"
 #include "harness/timing/core/running_case.hpp"
 
 namespace perfcheck {
@@ -59,6 +60,14 @@ std::vector<case_plan> read_plan(const std::string& path) {
   return plan;
 }
 
+// The runner knows a name from a record, where a byte that is not UTF-8 is an escape.
+std::string registered_spelling(benchmark_driver& driver, const std::string& name) {
+  if (name.find("\\x") == std::string::npos) return name;
+  const std::vector<std::string> names = driver.list();
+  const auto found = std::ranges::find(names, name, valid_utf8);
+  return found == names.end() ? name : *found;
+}
+
 // `reached_mhz` carries the clock that the card can reach from case to case.
 case_result run_planned_case(benchmark_driver& driver, case_plan plan, record_file& records,
                              double& reached_mhz) {
@@ -73,15 +82,18 @@ case_result run_planned_case(benchmark_driver& driver, case_plan plan, record_fi
                              }};
   std::vector<reported_row> rows;
   try {
-    driver.run_quietly(exact_filter(plan.benchmark_name), [&](const auto& reported) {
-      rows.insert(rows.end(), reported.begin(), reported.end());
-    });
+    driver.run_quietly(
+        exact_filter(registered_spelling(driver, plan.benchmark_name)),
+        [&](const auto& reported) { rows.insert(rows.end(), reported.begin(), reported.end()); });
   } catch (const std::exception& failure) {
     rows = {{.failed = true, .message = failure.what()}};
   }
   if (rows.empty())
     rows = {{.failed = true,
-             .message = "the program has no case of this name; names must be one line of UTF-8"}};
+             .message =
+                 "the program listed it, but another process has no case of this name; a name "
+                 "must be one line, and hold nothing that differs in each process, such as an "
+                 "address"}};
   return running.result(rows);
 }
 

@@ -51,7 +51,7 @@ TEST(foreign_runs, a_copy_is_no_second_round) {
   EXPECT_EQ(made.warnings.size(), 1);
 }
 
-TEST(foreign_runs, never_pools_gpu_models_or_methods) {
+TEST(foreign_runs, never_pools_gpu_models_methods_or_problems) {
   const std::vector<foreign_file> two_models{{"f", {round_on("A", 1), round_on("B", 2)}}};
   EXPECT_EQ(runs_of_files(two_models, {}, 0).runs.size(), 2);
   EXPECT_THAT(refusal_of([&] { runs_of_files(two_models, {.gpu = "G"}, 0); }),
@@ -60,6 +60,10 @@ TEST(foreign_runs, never_pools_gpu_models_or_methods) {
                                             {"2", {round_on("G", 2, "other")}}};
   EXPECT_THAT(refusal_of([&] { runs_of_files(two_tools, {}, 0); }),
               mentions("two ways", "one by one"));
+  std::vector<foreign_file> two_problems{{"1", {round_on("G", 1)}}, {"2", {round_on("G", 2)}}};
+  two_problems[1].rounds[0].cases[0].workload = "larger";
+  EXPECT_THAT(refusal_of([&] { runs_of_files(two_problems, {}, 0); }),
+              mentions("different parameters"));
 }
 
 }  // namespace

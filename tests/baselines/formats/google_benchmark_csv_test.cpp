@@ -30,6 +30,7 @@ TEST(google_benchmark_csv, other_numbers_settle_an_ambiguous_one) {
   EXPECT_EQ(medians_in(start + "b;0.5;us\n"), (medians{{"a", 1250}, {"b", 500}}));
   EXPECT_THAT(refusal_of_text(start), mentions("line 2", "1.250", "thousands"));
   EXPECT_THAT(refusal_of_text("name,real_time\na,\"1,250\"\n"), mentions("line 2", "thousands"));
+  EXPECT_THAT(refusal_of_text("name;real_time;flops\na;7;1.250\n"), mentions("flops", "thousands"));
 }
 
 TEST(google_benchmark_csv, tells_samples_from_statistics_errors_and_skips) {
@@ -50,20 +51,40 @@ TEST(google_benchmark_csv, tells_samples_from_statistics_errors_and_skips) {
   EXPECT_EQ(format_timestamp(round.date.value_or(0)), "2020-06-23T07:52:50Z");
 }
 
-TEST(google_benchmark_csv, reads_a_sheet_that_was_sorted_and_translated) {
+TEST(google_benchmark_csv, reads_a_sheet_that_was_sorted) {
   const foreign_round round = only_round("gpu: A 100,,\n" + csv_titles +
                                          "a_cv,2,0.7,0.7,,,,,,\n"
                                          "a,9,1,1,ms,,,,,\n"
                                          "a_stddev,2,1.4,1.4,ms,,,,,\n"
                                          "a_mean,2,2,2,ms,,,,,\n"
                                          "a,9,3,3,ms,,,,,\n"
-                                         "b,,,,,,,,WAHR,broken\n"
-                                         "c,,,,,,,,FALSCH,not today\n");
+                                         "b,,,,,,,,TRUE,broken\n"
+                                         "c,,,,,,,,0.0,not today\n");
   ASSERT_EQ(round.cases.size(), 3);
   EXPECT_THAT(round.cases[0].rounds.at(0).samples_ns, testing::ElementsAre(1e6, 3e6));
   EXPECT_EQ(round.cases[1].status, case_status::failed);
   EXPECT_EQ(round.cases[2].status, case_status::skipped);
   EXPECT_EQ(round.gpu, "A 100");
+}
+
+TEST(google_benchmark_csv, namesakes_are_not_pooled_in_silence) {
+  const std::string first = csv_titles + "a,900,10,10,ms,,,,,\n";
+  EXPECT_THAT(only_round(first + "a,890,11,11,ms,,,,,\n").warnings,
+              testing::ElementsAre(mentions("several benchmarks")));
+  const std::string statistics = "a_mean,2,10,10,ms,,,,,\na_stddev,2,1,1,ms,,,,,\n";
+  EXPECT_TRUE(only_round(first + "a,900,11,11,ms,,,,,\n" + statistics).warnings.empty());
+  for (const std::string& text :
+       {first + "a,90,99,99,ms,,,,,\n",
+        csv_titles + statistics + "a_mean,2,99,99,ms,,,,,\na_stddev,2,1,1,ms,,,,,\n"}) {
+    const case_result result = only_round(text).cases.at(0);
+    EXPECT_EQ(result.status, case_status::failed);
+    EXPECT_THAT(result.message, mentions("share this name"));
+  }
+}
+
+TEST(google_benchmark_csv, no_row_is_lost_for_its_name) {
+  EXPECT_EQ(medians_in("name,real_time,time_unit\nnorm_RMS,1,ns\ncaf\xe9,2,ns\ncaf\xe8,3,ns\n"),
+            (medians{{"norm_RMS", 1}, {"caf\\xe9", 2}, {"caf\\xe8", 3}}));
 }
 
 TEST(google_benchmark_csv, version_one_has_no_unit_column) {

@@ -262,10 +262,10 @@ TEST(printed_json, does_not_take_the_rows_of_a_document_that_was_cut_short) {
               HasSubstr("JSON"));
 }
 
-TEST(google_benchmark_listing, may_be_in_any_of_its_formats) {
-  for (const char* printed :
-       {"a,b\nc\n", "hello\n{\"benchmarks\": [{\"name\": \"a,b\"}, {\"name\": \"c\"}]}\n",
-        "hello\nname\n\"a,b\"\n\"c\"\n"}) {
+TEST(google_benchmark_listing, may_be_json_or_csv_after_a_banner) {
+  for (const char* printed : {"hello... name\n\"a,b\"\n\"c\"\n",
+                              "hello\n{\"benchmarks\": [{\"name\": \"a,b\"}, {\"name\": \"c\"}]}\n",
+                              "hello\nname\n\"a,b\"\n\"c\"\n"}) {
     EXPECT_THAT(google_benchmark_listing(printed), testing::ElementsAre("a,b", "c")) << printed;
   }
 }

@@ -63,6 +63,18 @@ TEST(merge_round, held_and_unheld_rounds_are_never_mixed) {
   EXPECT_EQ(level_ns(cases.at(0)), 5);
 }
 
+TEST(merge_round, keeps_a_selection_of_pytests_samples_and_the_summary_of_all) {
+  std::vector<float> samples_ns(20'000);
+  for (std::size_t i = 0; i < samples_ns.size(); ++i) samples_ns[i] = i % 4 == 0 ? 9 : 1;
+  const round_result whole = make_round(0, samples_ns);
+  std::vector<case_result> cases;
+  merge_round(cases, {.method = methods::pytest_benchmark, .rounds = {whole}}, 0);
+  const round_result& kept = cases.at(0).rounds.at(0);
+  EXPECT_EQ(kept.summary, whole.summary);
+  EXPECT_EQ(std::ranges::count(kept.samples_ns, 1), 750);
+  EXPECT_EQ(std::ranges::count(kept.samples_ns, 9), 250);
+}
+
 TEST(shell_word, quotes_only_what_needs_it) {
   EXPECT_EQ(shell_word("sum/tuned/8"), "sum/tuned/8");
   EXPECT_EQ(shell_word("it's $(x)"), "'it'\\''s $(x)'");

@@ -15,16 +15,17 @@ bool is_branch_to_build_from(const project& here, const std::string& ref) {
 // A filter sees a renamed case under another name on each side. The candidate's name decides.
 void select_as_the_candidate_does(const side_maker& sides, built_side& baseline,
                                   const suite& candidate, const gate_policy& policy) {
-  if (policy.renames.empty() || candidate.selection.filter.empty()) return;
-  std::set<std::string> names = selected_names(baseline.cases, policy);
-  const auto current = current_names(candidate, policy);
+  const rename_table renames = renames_between(baseline.cases, candidate, policy);
+  if (renames.empty() || candidate.selection.filter.empty()) return;
+  std::set<std::string> names = selected_names(baseline.cases, renames);
+  const auto current = current_names(candidate, renames);
   for (const std::string& name : candidate.unselected) names.erase(current.at(name));
-  names.merge(selected_names(candidate, policy));
+  names.merge(selected_names(candidate, renames));
 
   std::vector<benchmark_program> programs;
   for (const suite_program& each : baseline.cases.programs) programs.push_back(each.program);
   baseline.cases = sides.discover(programs, "");
-  keep_only_cases(baseline, names, policy);
+  keep_only_cases(baseline, names, renames);
 }
 
 }  // namespace

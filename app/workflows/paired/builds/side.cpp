@@ -9,7 +9,6 @@
 #include "app/workflows/paired/builds/programs_of_build.hpp"
 #include "baselines/record/case_name.hpp"
 #include "baselines/record/shell_word.hpp"
-#include "baselines/verdict/gate/renames.hpp"
 #include "harness/runner/card_lock.hpp"
 #include "support/secrets.hpp"
 
@@ -159,29 +158,33 @@ void refuse_failed_commands(const built_side& side, const suite& unless_failed_i
   }
 }
 
-std::map<std::string, std::string> current_names(const suite& cases, const gate_policy& policy) {
-  std::vector<std::string> listed = cases.case_names();
-  listed.insert(listed.end(), cases.unselected.begin(), cases.unselected.end());
-  return rename_table{policy.renames}.current_names(listed);
+rename_table renames_between(const suite& baseline, const suite& candidate,
+                             const gate_policy& policy) {
+  return rename_table{policy.renames, {baseline.tests, candidate.tests}};
 }
 
-std::set<std::string> selected_names(const suite& cases, const gate_policy& policy) {
-  const auto current = current_names(cases, policy);
+std::map<std::string, std::string> current_names(const suite& cases, const rename_table& renames) {
+  std::vector<std::string> listed = cases.case_names();
+  listed.insert(listed.end(), cases.unselected.begin(), cases.unselected.end());
+  return renames.current_names(listed, cases.tests);
+}
+
+std::set<std::string> selected_names(const suite& cases, const rename_table& renames) {
+  const auto current = current_names(cases, renames);
   std::set<std::string> names;
   for (const suite_case& each : cases.cases) names.insert(current.at(each.name));
   return names;
 }
 
-void keep_only_case(built_side& side, const std::string& name, const gate_policy& policy) {
-  const bool is_current = selected_names(side.cases, policy).contains(name);
-  keep_only_cases(side, {is_current ? name : rename_table{policy.renames}.current_name(name)},
-                  policy);
+void keep_only_case(built_side& side, const std::string& name, const rename_table& renames) {
+  const bool is_current = selected_names(side.cases, renames).contains(name);
+  keep_only_cases(side, {is_current ? name : renames.current_name(name)}, renames);
 }
 
 void keep_only_cases(built_side& side, const std::set<std::string>& names,
-                     const gate_policy& policy) {
+                     const rename_table& renames) {
   suite& cases = side.cases;
-  const auto current = current_names(cases, policy);
+  const auto current = current_names(cases, renames);
   const auto dropped = std::erase_if(cases.cases, [&](const suite_case& each) {
     if (names.contains(current.at(each.name))) return false;
     cases.unselected.push_back(each.name);

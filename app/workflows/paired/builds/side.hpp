@@ -8,6 +8,7 @@
 #include "app/workflows/measure/measure_request.hpp"
 #include "app/workflows/measure/run_keeping.hpp"
 #include "app/workflows/paired/builds/own_code.hpp"
+#include "baselines/verdict/gate/renames.hpp"
 
 namespace perfcheck {
 
@@ -58,14 +59,17 @@ side_files files_of(const built_side& side, std::vector<used_files> programs);
 // Throws `unbuildable_error` if one of its commands failed, and its cases are thus unknown.
 void refuse_failed_commands(const built_side& side, const suite& unless_failed_in = {});
 
-// What each of a suite's cases, selected or not, is called after the policy's renames.
-std::map<std::string, std::string> current_names(const suite& cases, const gate_policy& policy);
-std::set<std::string> selected_names(const suite& cases, const gate_policy& policy);
+rename_table renames_between(const suite& baseline, const suite& candidate,
+                             const gate_policy& policy);
 
-// Unselects the cases whose names, after the policy's renames, are not in `names`.
+// What each of a suite's cases, selected or not, is called after the renames.
+std::map<std::string, std::string> current_names(const suite& cases, const rename_table& renames);
+std::set<std::string> selected_names(const suite& cases, const rename_table& renames);
+
+// Unselects the cases whose names, after the renames, are not in `names`.
 void keep_only_cases(built_side& side, const std::set<std::string>& names,
-                     const gate_policy& policy);
+                     const rename_table& renames);
 // The same for one case, which may go by a former name.
-void keep_only_case(built_side& side, const std::string& name, const gate_policy& policy);
+void keep_only_case(built_side& side, const std::string& name, const rename_table& renames);
 
 }  // namespace perfcheck

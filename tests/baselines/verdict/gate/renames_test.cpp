@@ -29,5 +29,41 @@ TEST(rename_table, an_old_name_beside_the_new_one_is_another_case) {
   EXPECT_EQ(names_in({"a", "b"}, {{"a", "b"}, {"b", "c"}}), (name_map{{"a", "a"}, {"b", "c"}}));
 }
 
+const test_names only_a{{"a::t", "t"}};
+const test_names only_b{{"b::t", "t"}};
+const test_names both{{"a::t", "t"}, {"b::t", "t"}};
+
+TEST(rename_table, a_test_has_the_name_that_the_newest_version_gives_it) {
+  const rename_table renames{{}, {only_a, both, only_b}};
+  EXPECT_EQ(renames.current_names({"t"}, only_a), (name_map{{"t", "a::t"}}));
+  EXPECT_EQ(renames.current_names({"a::t", "b::t"}, both),
+            (name_map{{"a::t", "a::t"}, {"b::t", "t"}}));
+  EXPECT_EQ(renames.current_names({"t"}, only_b), (name_map{{"t", "t"}}));
+  EXPECT_EQ(renames.other_name("t"), "b::t");
+  EXPECT_EQ(renames.other_name("a::t"), "t");
+}
+
+TEST(rename_table, a_test_may_move_to_another_file_but_not_become_its_namesake) {
+  const test_names elsewhere{{"c::t", "t"}};
+  EXPECT_EQ((rename_table{{}, {elsewhere, only_a, both}}.current_names({"t"}, elsewhere)),
+            (name_map{{"t", "a::t"}}));
+  EXPECT_EQ((rename_table{{}, {both, only_a, only_b}}.current_names({"t"}, only_a)),
+            (name_map{{"t", "a::t"}}));
+}
+
+TEST(rename_table, a_run_that_records_no_tests_had_the_first_of_that_name) {
+  EXPECT_EQ((rename_table{{}, {only_a, both, only_b}}.current_name("t")), "a::t");
+  EXPECT_EQ((rename_table{{}, {both, only_b}}.current_name("t")), "t#earlier");
+}
+
+TEST(rename_table, recorded_renames_outlast_namesakes) {
+  const test_names before{{"a::old", "old"}};
+  EXPECT_EQ((rename_table{{{"old", "t"}}, {before, only_a, both}}.current_names({"old"}, before)),
+            (name_map{{"old", "a::t"}}));
+  const rename_table to_full{{{"t", "a::t"}}, {both, only_b}};
+  EXPECT_EQ(to_full.current_names({"t"}, {}), (name_map{{"t", "a::t"}}));
+  EXPECT_EQ(to_full.current_names({"t"}, only_b), (name_map{{"t", "t"}}));
+}
+
 }  // namespace
 }  // namespace perfcheck
