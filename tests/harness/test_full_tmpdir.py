@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness.cases import stored_runs
+from harness.cases import steered, stored_runs
 from sandbox import PERFCHECK, TEST_PROGRAMS
 
 COMMAND = """[[command]]
@@ -14,9 +14,13 @@ unit = 'ms'
 """
 
 
-@pytest.mark.parametrize("program", ["c"])
+@pytest.mark.parametrize("program", ["c", "plain_benchmark", "steered"])
 def test_a_program_that_cannot_write_fails_no_case(repo, program):
     repo.commit({"perfcheck.toml": COMMAND})
+    if program == "steered":
+        program = steered(repo, ["first 1000", "second 2000"])
+    elif program != "c":
+        program = TEST_PROGRAMS / program
     run = [PERFCHECK, "run", "--device=host", "--rounds=1", program]
     repo.call(*run)
     assert "no room in TMPDIR" in repo.call("prlimit", "--core=0", "--fsize=400", *run, expect=2).stderr

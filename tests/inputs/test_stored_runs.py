@@ -176,14 +176,20 @@ def test_not_workload_names_what_may_change(history):
     [
         command("bash", "bench.sh", 500),
         command("bash", "bench.sh", more="env = { SCALE = '0' }\nnot_workload = ['SCALE']"),
-        command("bash", "bench.sh", read=READ.replace("'us'", "'ns'")),
     ],
-    ids=["arguments", "env", "unit"],
+    ids=["arguments", "env"],
 )
 def test_a_pull_request_is_asked_its_baselines_question(history, config):
     history.commit({"perfcheck.toml": config, "cost": "2"})
     result = ab(history, "--policy-from", "HEAD~1", expect=1)
     assert change(result) == 1 and result["policy_changes"]
+
+
+def test_a_pull_request_cannot_pass_by_its_unit_alone(history):
+    config = command("bash", "bench.sh", read=READ.replace("'us'", "'ns'"))
+    history.commit({"perfcheck.toml": config, "cost": "2"})
+    result = ab(history, "--policy-from", "HEAD~1", expect=3)
+    assert result["cases"][0]["reason_code"] == "implausible_gain" and result["policy_changes"]
 
 
 def test_the_nightly_job_confirms_with_its_arguments(repo):

@@ -67,12 +67,18 @@ batched_adapter::attempt batched_adapter::try_together(const program_round& roun
   const process_result ended = run_process(request);
   if (ended.ending == process_ending::timed_out)
     return {.failure = timeout_message(round.timeout_seconds)};
-  if (!ended.succeeded()) return {.failure = "the benchmark " + describe_ending(ended)};
+  if (!ended.succeeded()) {
+    require_room_in(scratch.path());
+    return {.failure = "the benchmark " + describe_ending(ended)};
+  }
   if (round.watch != nullptr) return {};  // so brief a run may well have no usable time
   const char* hint = exists(results_file) ? "" : "; if it is another kind of program, see --read";
   try {
-    return read_attempt(round, cases, read_results(results_file, ended));
+    attempt read = read_attempt(round, cases, read_results(results_file, ended));
+    if (!read.failure.empty()) require_room_in(scratch.path());
+    return read;
   } catch (const user_error& unreadable) {
+    require_room_in(scratch.path());
     return {.failure =
                 std::string{"the benchmark left no usable results: "} + unreadable.what() + hint};
   }

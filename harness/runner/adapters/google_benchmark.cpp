@@ -125,6 +125,8 @@ class google_benchmark_adapter : public batched_adapter {
           other, lasting_name_advice);
     }
     if (std::ranges::all_of(lines_, &listed_line::is_always_there)) {
+      // No filter tells its cases from its banners, but a banner is hardly ever one word.
+      if (text.find(' ') == std::string::npos) return "";
       round.add_note(fmt::format("{} listed `{}`, which gave no result and may be no case",
                                  flagged_.program.path.filename().string(), valid_utf8(text)));
     }
