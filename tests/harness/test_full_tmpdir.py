@@ -18,7 +18,7 @@ unit = 'ms'
 def test_a_program_that_cannot_write_fails_no_case(repo, program):
     repo.commit({"perfcheck.toml": COMMAND})
     if program == "steered":
-        program = steered(repo, ["first 1000", "second 2000"])
+        program = steered(repo, ["first spin", "second spin"])
     elif program != "c":
         program = TEST_PROGRAMS / program
     run = [PERFCHECK, "run", "--device=host", "--rounds=1", program]

@@ -81,7 +81,9 @@ const process_result& listing_probe::ask(const std::string& flag) {
     return first_answer();
   process_request request = flagged.command(target, {flag});
   request.environment[records_variable] = records_file();
-  return answers_[flag] = run_listing(std::move(request));
+  const process_result& answer = answers_[flag] = run_listing(std::move(request));
+  if (!answer.succeeded()) require_room_in(scratch_.path());
+  return answer;
 }
 
 }  // namespace perfcheck
