@@ -81,6 +81,10 @@ void printed_cases::remark(std::size_t line, line_remark what) {
   if (remarks_++ < most_remarks) outcome_.lines[line].remarks.push_back(std::move(what));
 }
 
+void printed_cases::note(const std::string& text) {
+  if (outcome_.notes.empty()) outcome_.notes.push_back(reading_.name + ": " + text);
+}
+
 user_error printed_cases::fault_at(std::size_t line, const std::string& cause) const {
   return user_error{
       fmt::format("line {} of the output, `{:.200}`, {}", line, trim(lines_[line - 1]), cause)};

@@ -27,6 +27,7 @@ class printed_cases {
   void add(const printed_row& row);  // throws past a limit
   bool has_rows() const { return has_rows_; }
   void remark(std::size_t line, line_remark what);
+  void note(const std::string& text);  // only the first is kept
   user_error fault_at(std::size_t line, const std::string& cause) const;
 
   // Gives the outcome one round of each case, by name. A case with a value that is no positive

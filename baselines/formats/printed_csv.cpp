@@ -7,6 +7,7 @@
 #include "baselines/formats/plain_text.hpp"
 #include "baselines/formats/printed_cases.hpp"
 #include "baselines/formats/program_output.hpp"
+#include "support/text.hpp"
 
 namespace perfcheck {
 namespace {
@@ -73,12 +74,17 @@ class table_reader {
     return false;
   }
 
+  bool is_known(const std::string& first_cell) const {
+    return !first_cell.empty() && first_cells_.contains(first_cell);
+  }
+
   // The header of another table stands after a gap, has no numbers, and has rows of its width.
   bool starts_other_table(std::string_view line) {
     const std::vector<std::string> cells = cells_of(line, separator_);
     const std::string_view above = lines_[taken_ - 2];
-    if (cells.size() == 1 || cells.size() == columns_.size() || has_a_number(cells) ||
-        above.find(separator_) != above.npos)
+    const bool follows_gap = cells.size() == columns_.size() ? trim(above).empty()
+                                                             : above.find(separator_) == above.npos;
+    if (cells.size() == 1 || !follows_gap || has_a_number(cells) || is_known(cells.front()))
       return false;
     std::size_t next = taken_;
     while (next < lines_.size() && is_rule(lines_[next])) ++next;
@@ -115,8 +121,9 @@ class table_reader {
     std::string unquoted{line};
     std::erase(unquoted, '"');
     const std::vector<std::string> cells = cells_of(unquoted, separator_);
-    const bool is_known = !cells.front().empty() && first_cells_.contains(cells.front());
-    if (!is_known && (cells.size() == 1 || !has_a_number(cells)))
+    const bool starts_with_a_word = cells.front().find_first_of(" :") == std::string::npos;
+    if (!is_known(cells.front()) &&
+        (cells.size() == 1 || !(has_a_number(cells) || starts_with_a_word)))
       return cases_.remark(taken_, {line_remark::use::no_row});
     const std::size_t count = cells_of(line, separator_).size();
     throw cases_.fault_at(

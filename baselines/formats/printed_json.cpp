@@ -45,8 +45,12 @@ std::string as_name(const json_value& value) {
   if (value.is(json_type::text)) return value.text();
   if (value.is(json_type::number)) return fmt::to_string(value.number());
   if (value.is(json_type::flag)) return fmt::to_string(value.flag());
-  if (value.is(json_type::object)) return "{…}";
   std::vector<std::string> items;  // such as a shape
+  if (value.is(json_type::object)) {
+    for (const json_value& member : value.members())
+      items.push_back(fmt::format("{}={}", member.key(), as_name(member)));
+    return fmt::to_string(fmt::join(items, ","));
+  }
   for (const json_value& item : value.items()) items.push_back(as_name(item));
   return fmt::to_string(fmt::join(items, "x"));
 }
@@ -114,8 +118,8 @@ class document_reader {
     const std::optional<json_value> found = value_at(object, place);
     if (!found) return;
     unseen_.erase(place);
-    const bool is_list = found->is(json_type::array) && !found->items().empty() &&
-                         !reading_.where.contains(place) && !reading_.require.contains(place);
+    const bool is_list =
+        found->is(json_type::array) && !found->items().empty() && !reading_.where.contains(place);
     for (const json_value& each : is_list ? found->items() : std::vector{*found})
       row.fields.push_back({place, as_printed(each)});
   }

@@ -2,6 +2,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "baselines/formats/printed_cases.hpp"
 #include "baselines/formats/program_output.hpp"
@@ -78,9 +79,16 @@ class text_reader {
       if (joined.size() == 1 && !lacks_own_name_) rows = std::move(joined);
     }
     for (const printed_row& row : rows) cases_.add(row);
+    if (!rows.empty()) bare_heading_ = {};
     if (rows.empty()) pass_line(lines_above_, line);
     is_below_row_ = !rows.empty();
     previous_ = line;
+  }
+
+  void note_heading_without_rows() {
+    if (!bare_heading_.empty())
+      cases_.note(fmt::format("no line under `{:.100}` matches `pattern`",
+                              std::exchange(bare_heading_, {})));
   }
 
  private:
@@ -98,11 +106,13 @@ class text_reader {
   void read_heading(std::string_view line) {
     headings_.start(line);
     if (!headings_.find_next()) return;
+    note_heading_without_rows();
     bool is_outer = true;
     for (const auto& [number, name] : headings_.names()) {
       is_outer = is_outer && !headings_.took_part(number);
       if (!is_outer) heading_.erase(number);
       if (!headings_.took_part(number)) continue;
+      if (number == headings_.names().rbegin()->first) bare_heading_ = line;
       heading_[number] = {name, std::string{trim(headings_.group(number))}};
       cases_.remark(number_, {line_remark::use::heading, "", name, heading_[number].text});
     }
@@ -161,6 +171,7 @@ class text_reader {
   std::map<int, printed_field> heading_;  // by the number of the group
   std::vector<std::string_view> lines_above_;
   std::string_view previous_;
+  std::string_view bare_heading_;  // the last of the innermost kind, if no row has followed it
   std::size_t number_ = 0;
   bool is_below_row_ = false;
   bool lacks_own_name_ = false;  // the last match
@@ -193,6 +204,7 @@ std::pair<std::string, std::string> pattern_fault(const command_reading& reading
 void read_text_rows(std::string_view text, const command_reading& reading, printed_cases& cases) {
   text_reader reader{reading, cases};
   for (const std::string_view line : lines_of(text)) reader.read(line);
+  reader.note_heading_without_rows();
   if (!cases.has_rows()) throw user_error("no line of the output matches `pattern`");
 }
 

@@ -6,6 +6,7 @@
 
 #include "baselines/formats/plain_text.hpp"
 #include "baselines/record/printed_values.hpp"
+#include "support/text.hpp"
 
 namespace perfcheck {
 namespace {
@@ -29,8 +30,10 @@ double rescale_to_giga(std::string& amount) {
 
 std::optional<printed_unit> printed_unit::named(const std::string& spelling, bool may_rescale) {
   static const RE2 seconds{R"(sec(ond)?s?\b)"};
-  static const RE2 flops{R"((FLOP|[fF]lop)[sS]$)"};
+  static const RE2 flops{R"((OP|[fF]lop)[sS]$)"};
   std::string unit = spelling;
+  for (const auto& [word, letter] : {std::pair{"milli", "m"}, {"micro", "u"}, {"nano", "n"}})
+    unit = replaced(unit, word, letter);
   RE2::Replace(&unit, seconds, "s");
   RE2::Replace(&unit, flops, "\\1/s");
   const std::size_t slash = unit.find('/');

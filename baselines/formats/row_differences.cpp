@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "support/text.hpp"
 
@@ -14,8 +15,8 @@ constexpr std::size_t rows_that_show_a_count = 3;
 
 const RE2& repetition_pattern() {
   static const RE2 pattern{
-      R"((?i)\b(?:step|iter|iteration|epoch|rep|repeat|repetition|run|round|trial|sample))"
-      R"((?:_id|_index)?\W{0,8}(\d+))"};
+      R"((?i)(?:\b(?:step|iter|iteration|epoch|rep|repeat|repetition|run|round|trial|sample))"
+      R"((?:_id|_index)?\W{0,8}|^\W*\[ *)(\d+))"};
   return pattern;
 }
 
@@ -77,6 +78,8 @@ void row_differences::compare_fields(const printed_row& row) {
 
 void row_differences::add(const printed_row& row, const command_reading& reading) {
   if (repetitions_.size() < rows_that_show_a_count) repetitions_.push_back(repetition_of(row));
+  repeats_last_line_ = !row.rest_of_line.empty() && first_ &&
+                       std::exchange(last_line_, row.rest_of_line) == row.rest_of_line;
   if (!first_) {
     first_ = row;
     std::erase_if(first_->fields, [&](const printed_field& field) {
@@ -87,6 +90,8 @@ void row_differences::add(const printed_row& row, const command_reading& reading
   }
   compare_fields(row);
   keep_if_different(lines_, first_->rest_of_line, row.rest_of_line);
+  if (!lines_but_for_fractions_ && trim(first_->rest_of_line) != trim(row.rest_of_line))
+    lines_but_for_fractions_.emplace(trim(first_->rest_of_line), trim(row.rest_of_line));
   for (std::size_t i = 0; i < std::min(first_->lines_above.size(), row.lines_above.size()); ++i)
     keep_if_different(lines_above_, first_->lines_above[i], row.lines_above[i]);
 }
@@ -101,19 +106,25 @@ std::string row_differences::clue(const command_reading& reading) const {
                        is_text ? "" : "add what names the problem to `case`, or ");
   };
   if (!fields_.empty()) return of_fields(fields_);
-  if (lines_)
-    return "their lines differ, as " + both(lines_) + " do; give what differs a group in `pattern`";
+  const auto of_lines = [&](const two_texts& lines) {
+    return "their lines differ, as " + both(lines) + " do; give what differs a group in `pattern`";
+  };
+  if (lines_) return of_lines(lines_);
   if (lines_above_) {
     return fmt::format("they stand under different lines, such as {}; name those with `heading`{}",
                        both(lines_above_), is_text ? "" : R"(, which needs read = "text")");
   }
+  if (lines_but_for_fractions_ && !counts_up()) return of_lines(lines_but_for_fractions_);
   return fractions_.empty() ? "only their order tells them apart" : of_fields(fractions_);
 }
 
 value_context row_differences::describe(const command_reading& reading) const {
+  const bool are_told_apart = !fields_.empty() || lines_ || lines_above_;
   return {.clue = clue(reading),
-          .are_told_apart = !fields_.empty() || lines_ || lines_above_,
-          .counts_up = counts_up()};
+          .are_told_apart = are_told_apart,
+          .differ_at_all = are_told_apart || !fractions_.empty() || lines_but_for_fractions_,
+          .counts_up = counts_up(),
+          .is_log = counts_up() || (repeats_last_line_ && lines_ && !lines_above_)};
 }
 
 bool row_differences::counts_up() const {

@@ -27,6 +27,9 @@ class row_differences {
   std::vector<std::string> fractions_;  // fields too, but most likely further measurements
   two_texts lines_;
   two_texts lines_above_;
+  two_texts lines_but_for_fractions_;
+  std::string last_line_;
+  bool repeats_last_line_ = false;
   std::vector<std::optional<double>> repetitions_;  // of the first three rows
 };
 

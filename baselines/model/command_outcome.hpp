@@ -28,7 +28,9 @@ struct printed_line {
 struct value_context {
   std::string clue;             // how their rows differ, and the key that would name that
   bool are_told_apart = false;  // by more than their order and further measurements
+  bool differ_at_all = false;   // if only in a fraction
   bool counts_up = false;       // the rows are numbered as steps or repetitions are
+  bool is_log = false;          // they are numbered so, or the last one repeats the line before it
   std::vector<float> samples_ns;
 };
 

@@ -11,10 +11,13 @@ namespace {
 
 constexpr std::string_view rounding_prefix = "±";
 constexpr const char* warm_up_counter = "time#warm-up";  // how many of the first values are that
+constexpr const char* count_counter = "time#count";  // of a sweep's values; 0 if it does not matter
+constexpr const char* chance_counter = "time#chance";  // how far out noise can keep a position
 constexpr double negligible_rounding = 0.001;
-// A position that is nearer than this to its case's level counts as that level. The gate's
-// threshold for positions is well above it.
-constexpr double least_distance = 0.1;
+// A position that is nearer than this to its case's level is not stored, and counts as that level.
+// The gate's threshold for positions is well above it.
+constexpr double stored_distance = 0.05;
+constexpr double least_distance_apart = 0.1;
 constexpr double chance_of_a_stray_position = 1e-3;
 constexpr std::size_t most_positions = 10'000;
 
@@ -26,11 +29,19 @@ std::size_t number_of_position(std::string_view metric) {
   return number;
 }
 
-// 0 if that differs between the rounds, as when a program loops until some time is up.
-std::size_t values_in_each_round(const case_result& result) {
-  const int count = result.rounds.empty() ? 0 : result.rounds.front().summary.count;
-  const auto has_as_many = [&](const round_result& round) { return round.summary.count == count; };
-  return std::ranges::all_of(result.rounds, has_as_many) ? count : 0;
+// Their number may differ between rounds, as when a program loops until some time is up.
+std::size_t values_in_every_round(const case_result& result) {
+  std::size_t count = result.rounds.empty() ? 0 : SIZE_MAX;
+  for (const round_result& round : result.rounds) count = std::min(count, round.samples_ns.size());
+  return count;
+}
+
+double fact_of(const case_result& result, const char* counter) {
+  return mean_of(values_by_round(result, counter));
+}
+
+void set_fact(case_result& result, const char* counter, double value) {
+  for (round_result& round : result.rounds) round.counters[counter] = value;
 }
 
 void add_position(case_result& result, std::size_t number) {
@@ -40,54 +51,46 @@ void add_position(case_result& result, std::size_t number) {
   }
 }
 
-// By position, then round: the logarithm of a value over its round's level.
-std::vector<std::vector<double>> offsets_of(const case_result& result,
-                                            const std::vector<float>& trial) {
-  std::vector<std::vector<double>> offsets(values_in_each_round(result));
-  const auto add = [&](const round_result& round) {
-    if (round.samples_ns.size() != offsets.size()) return;
-    for (std::size_t i = 0; i < offsets.size(); ++i)
-      offsets[i].push_back(std::log(round.samples_ns[i] / round.summary.iqm_ns));
-  };
-  add(make_round(0, trial));
-  for (const round_result& round : result.rounds) add(round);
-  return offsets;
+// The logarithm of a value over its round's level.
+double offset_of(double value_ns, const round_result& round) {
+  return std::log(value_ns / round.summary.iqm_ns);
 }
 
-double ways_to_choose(std::size_t all, std::size_t some) {
-  double ways = 1;
-  for (std::size_t i = 0; i < some; ++i)
-    ways *= static_cast<double>(all - i) / static_cast<double>(i + 1);
-  return ways;
-}
+// The rounds in which a position may be where the others are, and still stand apart.
+std::size_t strays_among(std::size_t rounds) { return (rounds - 1) / 4; }
 
-// The usual offset of each position that stands apart in nearly every round, and 0 for the others.
-std::vector<double> lasting_offsets(std::vector<std::vector<double>> offsets) {
+// How far out noise of any shape keeps one of the positions in nearly all rounds, though seldom.
+double distance_by_chance(const case_result& result, const std::vector<float>& trial) {
+  const std::size_t count = values_in_every_round(result);
+  const round_result first = make_round(0, trial);
   std::vector<double> jumps;
-  for (const std::vector<double>& own : offsets) {
-    for (std::size_t i = 1; i < own.size(); ++i) jumps.push_back(std::abs(own[i] - own[i - 1]));
+  const round_result* last = trial.size() >= count ? &first : nullptr;
+  for (const round_result& round : result.rounds) {
+    for (std::size_t i = 0; last != nullptr && i < count; ++i)
+      jumps.push_back(
+          std::abs(offset_of(round.samples_ns[i], round) - offset_of(last->samples_ns[i], *last)));
+    last = &round;
   }
-  if (jumps.empty()) return {};
-  std::ranges::sort(jumps);
-  const std::size_t rounds = offsets.front().size();
-  const std::size_t strays = (rounds - 1) / 4;
-  // That noise, whatever its shape, puts any position this far out in so many rounds.
-  const auto chance_of = [&](double distance) {
-    const auto as_far =
-        static_cast<double>(jumps.end() - std::ranges::lower_bound(jumps, distance));
-    return static_cast<double>(offsets.size()) * ways_to_choose(rounds, strays) *
-           std::pow(as_far / static_cast<double>(jumps.size()), rounds - strays);
-  };
-  std::vector<double> lasting;
-  for (std::vector<double>& own : offsets) {
-    std::ranges::sort(own);
-    const double usual = median_of(own);
-    const double least = usual > 0 ? own[strays] : -own[rounds - 1 - strays];
-    const bool lasts = least > least_distance / 2 && std::abs(usual) > least_distance &&
-                       chance_of(least) < chance_of_a_stray_position;
-    lasting.push_back(lasts ? usual : 0);
-  }
-  return lasting;
+  if (jumps.empty()) return 0;
+  std::ranges::sort(jumps, std::greater{});
+  const std::size_t rounds = result.rounds.size();
+  auto ways = static_cast<double>(count);
+  for (std::size_t i = 0; i < strays_among(rounds); ++i)
+    ways *= static_cast<double>(rounds - i) / static_cast<double>(i + 1);
+  const double share = std::pow(chance_of_a_stray_position / ways,
+                                1 / static_cast<double>(rounds - strays_among(rounds)));
+  return jumps[static_cast<std::size_t>(share * static_cast<double>(jumps.size()))];
+}
+
+// The usual one of a position's offsets if it stands apart, and else 0.
+double lasting_offset(std::vector<double> offsets, double by_chance) {
+  std::ranges::sort(offsets);
+  const double usual = median_of(offsets);
+  const std::size_t strays = strays_among(offsets.size());
+  const double least = usual > 0 ? offsets[strays] : -offsets[offsets.size() - 1 - strays];
+  return least > std::max(stored_distance, by_chance) && std::abs(usual) > least_distance_apart
+             ? usual
+             : 0;
 }
 
 // A sweep may start with its slowest problem, so the output must show that these are repetitions.
@@ -96,34 +99,51 @@ std::size_t warm_up_length(const std::vector<double>& lasting, const value_conte
   const auto rest = std::find_if(lasting.begin(), limit, [](double each) { return each <= 0; });
   if (rest == lasting.begin()) return 0;
   const auto [least, most] = std::minmax_element(rest, lasting.end());
-  const bool rest_is_alike = *least == 0 && *most == 0;
-  const bool is_warm_up = context.counts_up ? rest_is_alike || lasting.front() > *most + std::log(2)
-                                            : rest_is_alike && !context.are_told_apart;
+  const bool is_warm_up =
+      *least == 0 && *most == 0
+          ? context.counts_up || !context.differ_at_all
+          : context.counts_up && !context.are_told_apart && lasting.front() > *most + std::log(2);
   return is_warm_up ? rest - lasting.begin() : 0;
 }
 
 void describe_positions(case_result& result, const value_context& context) {
-  const std::vector<double> lasting = lasting_offsets(offsets_of(result, context.samples_ns));
-  const std::size_t apart = lasting.size() - std::ranges::count(lasting, 0.0);
-  if (apart == 0) return;
-  const std::size_t warm_up = warm_up_length(lasting, context);
-  if (apart > warm_up) {
-    result.message = "its " + std::to_string(lasting.size()) +
-                     " values differ in the same way in every round, so they are no samples of "
-                     "one problem: " +
-                     context.clue;
+  const std::size_t count = values_in_every_round(result);
+  if (count < 2) return;
+  const double by_chance = distance_by_chance(result, context.samples_ns);
+  std::vector<double> lasting(count);
+  std::vector<std::size_t> stored;
+  for (std::size_t i = 0; i < count; ++i) {
+    std::vector<double> offsets;
+    for (const round_result& round : result.rounds)
+      offsets.push_back(offset_of(round.samples_ns[i], round));
+    if (std::abs(mean_of(offsets)) > stored_distance ||
+        std::abs(median_of(offsets)) > stored_distance)
+      stored.push_back(i);
+    lasting[i] = lasting_offset(std::move(offsets), by_chance);
   }
-  if (apart > most_positions) {
+  if (stored.size() > most_positions)
+    std::erase_if(stored, [&](std::size_t i) { return lasting[i] == 0; });
+  const std::size_t warm_up = warm_up_length(lasting, context);
+  if (count - std::ranges::count(lasting, 0.0) > warm_up) {
+    result.message =
+        "its values differ in the same way in every round, so they are no samples of "
+        "one problem: " +
+        context.clue;
+  }
+  if (stored.size() > most_positions) {
     result.status = case_status::failed;
     result.message += "; over " + std::to_string(most_positions) + " are too many to judge";
     return;
   }
-  for (std::size_t i = 0; i < lasting.size(); ++i) {
-    if (lasting[i] != 0) add_position(result, i + 1);
-  }
-  for (round_result& round : result.rounds) {
-    if (warm_up > 0) round.counters[warm_up_counter] = static_cast<double>(warm_up);
-  }
+  for (const std::size_t i : stored) add_position(result, i + 1);
+  // A log grows at its end, but a row may join a sweep anywhere.
+  const bool is_sweep = !context.is_log && context.samples_ns.size() == count &&
+                        std::ranges::all_of(result.rounds, [&](const round_result& round) {
+                          return round.samples_ns.size() == count;
+                        });
+  set_fact(result, count_counter, is_sweep ? static_cast<double>(count) : 0);
+  set_fact(result, chance_counter, by_chance);
+  set_fact(result, warm_up_counter, static_cast<double>(warm_up));
 }
 
 // Noise that spans several steps of the last digit averages its rounding away.
@@ -173,14 +193,29 @@ bool has_position(const case_result& result, const std::string& metric) {
   return !result.rounds.empty() && result.rounds.front().counters.contains(metric);
 }
 
+bool stands_apart(const case_result& result, const std::string& metric) {
+  if (!has_position(result, metric)) return false;
+  std::vector<double> offsets;
+  for (const round_result& round : result.rounds)
+    offsets.push_back(offset_of(value_in(result, round, metric), round));
+  return lasting_offset(std::move(offsets), fact_of(result, chance_counter)) != 0;
+}
+
+bool reaches(const case_result& result, const std::string& position) {
+  return std::ranges::all_of(result.rounds, [&](const round_result& round) {
+    return number_of_position(position) <= static_cast<std::size_t>(round.summary.count);
+  });
+}
+
 bool is_warm_up(const case_result& result, std::string_view metric) {
-  return is_position(metric) && static_cast<double>(number_of_position(metric)) <=
-                                    mean_of(values_by_round(result, warm_up_counter));
+  return is_position(metric) &&
+         static_cast<double>(number_of_position(metric)) <= fact_of(result, warm_up_counter);
 }
 
 bool has_unlike_values(const case_result& result) {
-  return !std::ranges::all_of(positions_of(result),
-                              [&](const std::string& each) { return is_warm_up(result, each); });
+  return std::ranges::any_of(positions_of(result), [&](const std::string& each) {
+    return !is_warm_up(result, each) && stands_apart(result, each);
+  });
 }
 
 std::string workload_of_position(const std::string& workload, int values) {
@@ -189,7 +224,8 @@ std::string workload_of_position(const std::string& workload, int values) {
 
 std::string workload_of_metric(const case_result& result, std::string_view metric) {
   return is_position(metric)
-             ? workload_of_position(result.workload, static_cast<int>(values_in_each_round(result)))
+             ? workload_of_position(result.workload,
+                                    static_cast<int>(fact_of(result, count_counter)))
              : result.workload;
 }
 
@@ -223,10 +259,11 @@ void describe_printed_values(case_result& result, const value_context& context) 
 }
 
 void share_positions(case_result& one, case_result& other) {
-  if (values_in_each_round(one) != values_in_each_round(other)) return;
   for (const auto& [from, to] : {std::pair{&one, &other}, std::pair{&other, &one}}) {
-    for (const std::string& metric : positions_of(*from))
-      add_position(*to, number_of_position(metric));
+    const std::size_t count = values_in_every_round(*to);
+    for (const std::string& metric : positions_of(*from)) {
+      if (number_of_position(metric) <= count) add_position(*to, number_of_position(metric));
+    }
   }
 }
 

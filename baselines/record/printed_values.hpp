@@ -21,10 +21,14 @@ inline bool is_a_time(std::string_view metric) {
 }
 std::set<std::string> positions_of(const case_result& result);
 bool has_position(const case_result& result, const std::string& metric);
+// In nearly every round, and by more than noise explains.
+bool stands_apart(const case_result& result, const std::string& metric);
+// Whether the case had so many values.
+bool reaches(const case_result& result, const std::string& position);
 bool is_warm_up(const case_result& result, std::string_view metric);
 bool has_unlike_values(const case_result& result);  // warm-up aside
 
-// A position is the same problem only among equally many values.
+// A position of a sweep is the same problem only among equally many values. A log has 0 here.
 std::string workload_of_position(const std::string& workload, int values);
 std::string workload_of_metric(const case_result& result, std::string_view metric);
 

@@ -16,7 +16,7 @@ constexpr double slowdown_never_missed = 0.05;   // a fraction; what `unchanged`
 // for a 10% slowdown on the fastest card.
 constexpr double kernel_limit = 0.06;
 // Between its nights, a position that is near its case's level may or may not be stored.
-constexpr double position_threshold = 0.25;     // a fraction
+constexpr double position_threshold = 0.15;     // a fraction
 constexpr double largest_printed_gain = 5.298;  // ln 200; a unit is likelier than more
 // Rounding must not turn a change of exactly the threshold into one beyond it.
 constexpr double rounding_slack = 1e-9;

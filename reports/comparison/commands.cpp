@@ -148,12 +148,14 @@ std::string next_command(const comparison& result, const case_verdict& row) {
 
 std::string accept_command(const comparison& result, const case_verdict& row) {
   if (!row.size_to_accept) return "";
+  // Any acceptance of the case vouches for all of its positions.
+  const bool is_for_case = row.reason.code == reason_code::other_count;
   // Each model's step is its own, and two entries for all models would add up.
   return command_words{"accept", result.typed}
       .pattern(row.name)
-      .flag("--size", exact_percentage(*row.size_to_accept))
+      .flag("--size", is_for_case ? "1%" : exact_percentage(*row.size_to_accept))
       .flag("--reason", "WHY")
-      .metric(row.metric)
+      .metric(is_for_case ? time_metric : row.metric)
       .flag("--gpu", result.platforms.size() > 1 ? row.gpu : "")
       .end_with_pattern(row.name);
 }

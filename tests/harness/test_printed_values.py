@@ -134,7 +134,7 @@ def test_a_row_that_joins_unlike_ones_is_not_checked(repo):
         assert "other_count" in {row["reason_code"] for row in comparison["cases"]}
 
 
-@pytest.mark.parametrize("line", ["{1}", "step {0} tokens 9{0} ms {1}"])
+@pytest.mark.parametrize("line", ["{1}", "step {0} tokens 9{0} ms {1}", "[{0}/20] {1}"])
 def test_warm_up_is_no_problem_of_its_own(repo, line):
     before, after = (
         lines(*(line.format(i, first if i == 0 else "7.000") for i in range(steps)))
@@ -145,12 +145,32 @@ def test_warm_up_is_no_problem_of_its_own(repo, line):
         assert "differ" not in comparison["cases"][0]["reason"]
 
 
-def test_noisy_samples_are_one_problem(repo):
-    noise = "BEGIN { srand(seed); for (i = 0; i < 200; i++) print 100 + 50 * rand() ^ 4 }"
-    repo.write("noise.sh", f"echo >> .git/calls; awk -v seed=$(wc -l < .git/calls) '{noise}'")
-    repo.commit({"perfcheck.toml": f"[[command]]\nname = 'c'\nrun = ['sh', 'noise.sh']\n{BARE}"})
-    repo.perfcheck("run", "--rounds", "3")
-    assert "time#" not in repo.perfcheck("export").stdout
+@pytest.mark.parametrize("time", ["100 + 50 * rand() ^ 4", "i % 10 ? 100 + rand() : 100 + 100 * rand()"])
+def test_noisy_steps_of_unchanged_code_pass(repo, time):
+    log = f'BEGIN {{ srand(seed); for (i = 1; i < 200; i++) print "step", i, ({time}) }}'
+    repo.write("log.sh", f"echo >> .git/calls; awk -v seed=$(wc -l < .git/calls) '{log}'")
+    repo.commit({"perfcheck.toml": f"[[command]]\nname = 'c'\nrun = ['sh', 'log.sh']\n{BARE}"})
+    for number in range(5):
+        repo.commit()
+        repo.perfcheck("run", "--rounds", "6")
+        repo.perfcheck("compare", "--baseline", "main", expect=0 if number else 3)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["run 1 n=8192 {}", "run 2 n=4096 12.00", "run 3 n=2048 3.000", "run 4 n=1024 1.000"],
+        ["density=0.9 {}", "density=0.3 3.000", "density=0.2 3.000", "density=0.1 3.000"],
+    ],
+)
+def test_the_slowest_problem_of_a_sweep_is_no_warm_up(repo, rows):
+    both_ways(repo, lines(*rows).format("50.00"), lines(*rows).format("100.0"), expect=1)
+
+
+@pytest.mark.parametrize(("prefill", "status"), [("200.0", 0), ("400.0", 1)])
+def test_a_log_may_grow_at_its_end(repo, prefill, status):
+    before = lines("prefill 200.0", *["decode 10.00"] * 30)
+    both_ways(repo, before, lines(f"prefill {prefill}", *["decode 10.00"] * 34), expect=status)
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,9 @@ PROGRAM = TEST_PROGRAMS / "unusual_main"
     "habits",
     [
         "banner",
+        "no_match",
+        "summary",
+        "banner open_line no_match summary",
         "first_start",
         "open_line",
         "colour",

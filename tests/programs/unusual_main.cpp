@@ -56,5 +56,7 @@ int main(int argc, char** argv) {
   if (has_habit("json_screen")) screen = &second_json;
   const std::size_t count =
       benchmark::RunSpecifiedBenchmarks(screen, has_habit("own_file") ? &table : nullptr);
+  if (has_habit("no_match") && count == 0) std::puts("nothing matched");
+  if (has_habit("summary") && count > 0) std::puts("peak memory: 12 MB");
   if (has_habit("banner")) std::printf("done with %zu\n", count);
 }

@@ -1,6 +1,7 @@
 #include "baselines/verdict/gate/printed_verdicts.hpp"
 
 #include <map>
+#include <set>
 
 #include "baselines/record/printed_values.hpp"
 #include "baselines/verdict/constants.hpp"
@@ -25,8 +26,11 @@ bool adds_to(const case_verdict& position, const case_verdict& whole) {
 
 bool is_worth_judging(const std::string& position, const case_result& baseline,
                       const case_result& candidate) {
-  return !is_warm_up(baseline, position) &&
-         (has_position(baseline, position) || has_position(candidate, position));
+  const bool is_in_both = reaches(baseline, position) && reaches(candidate, position);
+  const bool is_of_a_new_sweep =
+      workload_of_metric(baseline, position) != workload_of_metric(candidate, position);
+  return (is_in_both || is_of_a_new_sweep) && !is_warm_up(baseline, position) &&
+         (stands_apart(baseline, position) || stands_apart(candidate, position));
 }
 
 void weigh_printed_values(case_verdict& row, series_finding& finding, const case_result& baseline,
@@ -42,9 +46,12 @@ void drop_quiet_positions(std::vector<case_verdict>& rows) {
   for (const case_verdict& row : rows) {
     if (row.metric == time_metric && methods::is_printed(row.method)) wholes.emplace(row.name, row);
   }
+  std::set<std::string> recounted;  // one row tells of that
   std::erase_if(rows, [&](const case_verdict& row) {
     const auto whole = is_position(row.metric) ? wholes.find(row.name) : wholes.end();
-    return whole != wholes.end() && !adds_to(row, whole->second);
+    return whole != wholes.end() &&
+           (!adds_to(row, whole->second) ||
+            (row.reason.code == reason_code::other_count && !recounted.insert(row.name).second));
   });
 }
 

@@ -8,7 +8,7 @@
 // What the rows of printed cases need besides their levels, from stored runs and pairs alike.
 namespace perfcheck {
 
-// Not if it was warm-up already, or is at the case's level on both sides.
+// Not if it was warm-up already, stands apart on neither side, or is beyond the end of a log.
 bool is_worth_judging(const std::string& position, const case_result& baseline,
                       const case_result& candidate);
 

@@ -36,11 +36,13 @@ std::vector<std::pair<stored_series*, std::uint32_t>> series_routes::positions_o
     return found;
   const auto of_case = position_keys_.find(routes_[time.series]->subject.name);
   if (of_case == position_keys_.end()) return found;
-  const std::string workload = workload_of_position(key.workload, time.samples / time.rounds);
+  const std::string of_sweep = workload_of_position(key.workload, time.samples / time.rounds);
+  const std::string of_log = workload_of_position(key.workload, 0);
   for (const auto& [metric, numbers] : of_case->second) {
     const auto alike = std::ranges::find_if(numbers, [&](std::uint32_t number) {
       const series_key& position = sequence_.keys[number];
-      return position.name == key.name && position.workload == workload &&
+      return position.name == key.name &&
+             (position.workload == of_sweep || position.workload == of_log) &&
              position.method == key.method;
     });
     found.emplace_back(series_named(of_case->first, metric),

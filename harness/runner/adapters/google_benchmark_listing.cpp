@@ -1,6 +1,7 @@
 #include "harness/runner/adapters/google_benchmark_listing.hpp"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <map>
@@ -34,10 +35,40 @@ std::string filter_for_endings(std::string_view line, std::size_t last_start) {
   return filter + escaped(line.substr(last_start)) + "$";
 }
 
+// Messages that a program prints in some listings and not in others, such as "no case matched" or a
+// summary of the cases. Each is known by its words, whatever its numbers.
+class passing_messages {
+ public:
+  void learn_from(std::string_view listing, std::string_view but_for_name = "\n") {
+    for (const std::string& line : ended_lines(listing)) {
+      if (line.find(' ') != line.npos && !line.ends_with(but_for_name))
+        forms_.insert(form_of(line));
+    }
+  }
+
+  std::string removed_from(const std::string& listing) const {
+    std::string rest;
+    for (const std::string& line : ended_lines(listing)) {
+      if (!forms_.contains(form_of(line))) rest += line + '\n';
+    }
+    return rest + listing.substr(listing.rfind('\n') + 1);
+  }
+
+ private:
+  static std::string form_of(std::string line) {
+    static const RE2 number{R"(\d+)", RE2::Latin1};
+    RE2::GlobalReplace(&line, number, "0");
+    return line;
+  }
+
+  std::set<std::string> forms_;
+};
+
 // Banners may say anything, so this goes by how many lines a filter adds to them.
 class listing_questions {
  public:
-  explicit listing_questions(const listing_source& list) : list_(list), banner_(list("^$")) {}
+  listing_questions(const listing_source& list, std::string banner)
+      : list_(list), banner_(std::move(banner)) {}
 
   const std::string& banner() const { return banner_; }
 
@@ -129,19 +160,41 @@ std::vector<listed_line> cases_among_banners(const std::string& printed,
   return lines;
 }
 
+std::vector<listed_line> as_listed(const std::vector<std::string>& names) {
+  std::vector<listed_line> lines(names.size());
+  std::ranges::transform(names, lines.begin(), [](auto& name) { return listed_line{name}; });
+  return lines;
+}
+
 }  // namespace
 
 std::vector<listed_line> find_listed_cases(const listing_source& list) {
   const std::string printed = list(std::nullopt);
-  std::vector<std::string> names = google_benchmark_listing(printed);
-  if (names.empty()) {
-    const listing_questions program{list};
-    if (!program.banner().empty()) return cases_among_banners(printed, program);
-    names = ended_lines(printed);
-  }
-  std::vector<listed_line> lines(names.size());
-  std::ranges::transform(names, lines.begin(), [](auto& name) { return listed_line{name}; });
-  return lines;
+  const std::vector<std::string> names = google_benchmark_listing(printed);
+  if (!names.empty()) return as_listed(names);
+
+  const std::string banner = list("^$");
+  passing_messages messages;
+  messages.learn_from(banner);
+  const std::vector<std::string> lines = ended_lines(messages.removed_from(printed));
+  const auto is_new = [&](const std::string& line) {
+    return banner.find(line + '\n') == banner.npos;
+  };
+  // No filter changes anything, so the program has its own, and its cases are among those messages.
+  if (std::ranges::none_of(lines, is_new)) return cases_among_banners(printed, {list, banner});
+
+  const auto is_a_word = [&](const std::string& line) {
+    return line.find(' ') == line.npos && is_new(line);
+  };
+  const auto word = std::ranges::find_if(lines, is_a_word);
+  if (word != lines.end() && !std::ranges::all_of(lines, is_a_word))
+    messages.learn_from(list(exact_filter(*word)), *word);
+  if (banner.empty()) return as_listed(ended_lines(messages.removed_from(printed)));
+  const listing_source quiet = [&](const auto& filter) {
+    return messages.removed_from(list(filter));
+  };
+  return cases_among_banners(messages.removed_from(printed),
+                             {quiet, messages.removed_from(banner)});
 }
 
 std::string filter_for_names(std::span<const std::string> names) {

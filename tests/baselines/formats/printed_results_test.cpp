@@ -98,7 +98,7 @@ command_reading matching(const std::string& pattern, const std::string& heading 
 
 TEST(printed_csv, fails_on_a_row_that_it_cannot_split_and_names_the_line) {
   for (const std::string row :
-       {"gemm<128,64>,8,3", "mul,8,2,700.5", "mul,8", "add", "\"mul,8,3", ",8,3,4"}) {
+       {"gemm<128,64>,8,3", "mul,8,2,700.5", "mul,8", "mul,OOM", "add", "\"mul,8,3", ",8,3,4"}) {
     EXPECT_THAT(failure_of("op,m,time\nadd,8,2.50 ± 0.1\n" + row, by_columns),
                 HasSubstr("line 3 of the output, `" + row + "`"));
   }
@@ -108,7 +108,7 @@ TEST(printed_csv, passes_over_messages_closing_separators_and_other_tables) {
   for (const char* output :
        {"op,m,time\nwarning: hot, very hot, really, truly\nadd,8,2.5,\ndone in 3 s\n",
         "op,m,time,\nadd,8,2.5\n", "op,m,time\nadd,8,2.5\n\ntotal,seconds\n1,9\n",
-        "op;m;time\nadd;8;2,500\n"}) {
+        "op,m,time\nadd,8,2.5\n\nkernel,m,mb\nadd,8,9\n", "op;m;time\nadd;8;2,500\n"}) {
     EXPECT_EQ(levels_printed(output, by_columns), (printed_levels{{"p/add/8", 2.5}})) << output;
   }
 }
@@ -124,6 +124,15 @@ TEST(printed_json, fails_on_a_damaged_line_among_good_ones) {
     EXPECT_THAT(failure_of("{\"op\": \"add\", \"m\": 8, \"time\": 2}\r\n" + row, by_keys("")),
                 HasSubstr("line 2 of the output"));
   }
+}
+
+TEST(printed_json, spells_out_an_object_and_requires_each_item_of_a_list) {
+  command_reading reading = by_keys("");
+  reading.require = {{"codes", {"0"}}};
+  EXPECT_EQ(levels_printed(R"([{"op": "a", "m": {"n": 1}, "codes": [0, 0], "time": 2},
+                               {"op": "a", "m": {"n": 2}, "codes": [0, 1], "time": 2}])",
+                           reading),
+            (printed_levels{{"p/a/n=1", 2}, {"p/a/n=2", 0}}));
 }
 
 TEST(printed_rows, need_a_name_if_others_have_one) {
@@ -166,6 +175,8 @@ TEST(printed_text, names_rows_by_the_headings_above_them) {
   EXPECT_EQ(levels_printed("# add\n## f16\na: 1\n## f32\na: 2\n# mul\na: 3", nested),
             (printed_levels{{"p/add/f16/a", 1}, {"p/add/f32/a", 2}, {"p/mul/a", 3}}));
   EXPECT_THAT(failure_of("a: 1\n# add\na: 2", nested), HasSubstr("`heading`"));
+  EXPECT_THAT(read_printed_results("# add\n## f8\n## f16\na: 1", nested).notes,
+              testing::ElementsAre(HasSubstr("`## f8`")));
 }
 
 TEST(printed_rows, take_the_same_keys_in_every_format) {
