@@ -9,9 +9,6 @@ namespace perfcheck::methods {
 constexpr const char* events = "events/2";
 constexpr const char* graph = "graph/2";
 constexpr const char* sustained = "sustained/1";
-// Back to back, from whatever state the card is in: all that an older library can do.
-constexpr const char* unpaced_events = "events/1";
-constexpr const char* unpaced_graph = "graph/1";
 constexpr const char* clock = "clock/1";
 constexpr const char* google_benchmark = "gbench";
 constexpr const char* nvbench = "nvbench";
@@ -21,8 +18,8 @@ constexpr const char* printed = "printed/1";  // a figure in a program's output
 
 // Whether perfcheck's own library timed it on a GPU.
 inline bool is_event_timing(const std::string& method) {
-  return method == events || method == graph || method == sustained || method == unpaced_events ||
-         method == unpaced_graph;
+  return method == events || method == graph || method == sustained || method == "events/1" ||
+         method == "graph/1";
 }
 
 inline bool is_printed(std::string_view method) { return method.starts_with(printed); }

@@ -132,7 +132,8 @@ struct verdict_reason {
   absence why_absent = absence::gone;
   std::string quoted;  // a case's message, a disturbance, or a reason from perfcheck.toml
   std::string baseline_driver;
-  bool is_timed_alike = true;  // by the same method and cache mode as the baseline
+  bool is_timed_alike = true;      // by the same method and cache mode as the baseline
+  bool has_older_library = false;  // in pairs: one side has an earlier version of the method
   bool has_like_workload = true;
   bool is_upgrades_doing = false;  // with today's dependencies, the old commit is as slow
   std::string likely_new_name;

@@ -11,7 +11,7 @@ std::string plan_line(const case_plan& plan) {
   std::ostringstream line;
   line << "verify=" << plan.verify << " capture=" << plan.capture << " hold=" << plan.hold
        << " samples=" << plan.samples << " precision=" << plan.precision
-       << " transfer=" << plan.transfer << " paced=" << plan.paced
+       << " transfer=" << plan.transfer << " paced=" << plan.timed
        << " reached_mhz=" << plan.reached_mhz << " footprint=" << plan.footprint << '\t'
        << plan.benchmark_name << '\n';
   return line.str();
@@ -36,7 +36,7 @@ case_plan parse_plan_line(std::string_view line) {
     } else if (key == "transfer") {
       words >> plan.transfer;
     } else if (key == "paced") {
-      words >> plan.paced;
+      words >> plan.timed;
     } else if (key == "reached_mhz") {
       words >> plan.reached_mhz;
     } else if (key == "footprint") {

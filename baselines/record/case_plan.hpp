@@ -10,10 +10,9 @@ namespace perfcheck {
 constexpr const char* records_variable = "PERFCHECK_RECORDS";
 constexpr const char* plan_variable = "PERFCHECK_PLAN";
 
-// Among a benchmark's settings if its library paces samples and watches the card.
+// Among a benchmark's settings if it links the GPU half, which paces samples and watches the card.
 constexpr const char* pacing_setting = "pacing";
-// Among them if its library follows `case_plan::footprint`. It then puts one call in this range.
-constexpr const char* footprint_setting = "footprint_pass";
+// The NVTX range around the one call that `case_plan::footprint` asks for.
 constexpr const char* footprint_range = "footprint";
 
 // The phases in which CUDA refuses calls that are otherwise fine, so a crash is not the case's
@@ -30,7 +29,7 @@ struct case_plan {
   int samples = 0;         // exactly this many; 0 leaves it to precision and budget
   double precision = 0;    // any finer would drown in the noise between rounds
   bool transfer = false;   // as the first round found
-  bool paced = true;       // off where the other side of a pair has a library that cannot pace
+  bool timed = true;       // if not, perfcheck neither waits for the card nor reads its clock
   double reached_mhz = 0;  // the best SM clock from which a case of this run has started
   bool footprint = false;  // only call the workload, for the tracer to see
 

@@ -52,26 +52,22 @@ struct measurement::state {
       run.header.disturbance = "a rebuild of " + file + " during the run";
   }
 
-  bool watches_card(const suite_program& program) const {
-    return program.traits.can_pace && settings.paced;
-  }
-
   bool is_watched_throughout() const {
     return std::ranges::all_of(offered.cases, [&](const suite_case& each) {
-      return watches_card(offered.programs[each.program]);
+      return offered.programs[each.program].traits.watches_card;
     });
   }
 
   void run_program(const suite_program& program, const std::vector<suite_case>& due, int index) {
     if (due.empty()) return;
-    if (!watches_card(program)) watch.log().observe_unwatched(program.program.path.filename());
+    if (!program.traits.watches_card)
+      watch.log().observe_unwatched(program.program.path.filename());
     const auto look = [&] { watch.look_during_round(index, !program.traits.runs_whole); };
     program.adapter->run_round(
         {.target = target,
          .index = index,
          .seed = settings.seed,
          .timeout_seconds = settings.timeout_seconds,
-         .paced = settings.paced,
          .reached_mhz = watch.log().reached_mhz(),
          .details = run.details,
          .result_so_far = [&](const std::string& name) { return result_of(name); },

@@ -14,7 +14,6 @@ namespace perfcheck {
 struct measure_settings {
   double timeout_seconds = 60;  // for one case in one round
   std::uint32_t seed = 1;       // with a round's index, it decides the order of the cases
-  bool paced = true;
   bool takes_footprints = true;
   std::function<void(const std::string& case_name)> on_case;
 };

@@ -28,7 +28,7 @@ process_request profiled_case_command(const suite& cases, const suite_case& chos
                                    .capture = false,
                                    .hold = settings.hold,
                                    .samples = settings.samples,
-                                   .paced = settings.paced}));
+                                   .timed = settings.timed}));
   process_request request = benchmark_command(owner.program, target);
   request.environment[plan_variable] = plan_file;
   request.environment[records_variable] = settings.results_file;

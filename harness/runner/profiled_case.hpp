@@ -12,7 +12,7 @@ namespace perfcheck {
 struct profiled_case_settings {
   int samples = 20;
   bool hold = true;  // a profiler that serialises launches would deadlock behind the hold
-  bool paced = true;
+  bool timed = true;
   std::filesystem::path results_file;
 };
 

@@ -55,12 +55,6 @@ std::vector<std::string> suite::case_names() const {
   return names;
 }
 
-bool suite::has_unpaced_library() const {
-  return std::ranges::any_of(cases, [&](const suite_case& each) {
-    return programs[each.program].traits.links_perfcheck && !programs[each.program].traits.can_pace;
-  });
-}
-
 suite discover_suite(const std::vector<benchmark_program>& programs, const device& target,
                      const case_selection& selection, double timeout_seconds) {
   const name_filter filter{selection.filter};

@@ -35,8 +35,6 @@ struct suite {
   bool filter_matched = false;                  // even if the shard then got none of those cases
 
   std::vector<std::string> case_names() const;
-  // Whether a case comes from a perfcheck library from before samples were paced.
-  bool has_unpaced_library() const;
 };
 
 // By name alone, so that a case stays in its shard when others come and go.

@@ -44,7 +44,6 @@ untimed_findings take_untimed_pass(const suite& offered, const std::vector<suite
     run_details unused;
     const program_round round{.target = target,
                               .timeout_seconds = timeout_seconds,
-                              .paced = false,
                               .watch = owner.traits.runs_whole ? nullptr : &watch,
                               .details = unused};
     std::vector<suite_case> traced;

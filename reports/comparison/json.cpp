@@ -70,7 +70,7 @@ void write_verdict(json_writer& json, const comparison& result, const case_verdi
   json.field("change", row.change);
   json.key("interval");
   row.interval ? json.value(std::vector{row.interval->low, row.interval->high}) : json.null();
-  optional_text_field(json, "reason_code", std::string{code_of(row)});
+  json.field("reason_code", name_of(row.reason.code));
   optional_text_field(json, "reason", reason_text(row));
   write_causes(json.key("causes"), row.causes);
   optional_text_field(json, "cause", cause_text(row));

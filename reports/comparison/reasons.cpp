@@ -184,17 +184,11 @@ const char* way_to_quiet(noise_source source, const std::string& method) {
 
 }  // namespace
 
-std::string_view code_of(const case_verdict& row) {
-  // Paired rows have had these three names since the first release.
-  if (row.paired && row.verdict == verdict_kind::added) return "new";
-  if (row.paired && (row.verdict == verdict_kind::failed || row.verdict == verdict_kind::missing))
-    return name_of(row.verdict);
-  return name_of(row.reason.code);
-}
-
 std::string reason_text(const case_verdict& row) {
   const verdict_reason& reason = row.reason;
   std::string text = main_reason(row);
+  if (reason.has_older_library)
+    text += "; one side links an older perfcheck library, so rebuild it with the other's";
   if (reason.too_small_acceptance > 0) {
     text +=
         fmt::format("; that is more than the {:.4g}% accepted", 100 * reason.too_small_acceptance);
@@ -239,7 +233,8 @@ std::string cause_text(const case_verdict& row) {
 }
 
 bool is_worth_telling(const case_verdict& row) {
-  return row.reason.former_kind || row.reason.clock || !row.reason.unlike_values.empty() ||
+  return row.reason.former_kind || row.reason.has_older_library || row.reason.clock ||
+         !row.reason.unlike_values.empty() ||
          (row.verdict != verdict_kind::improved && row.verdict != verdict_kind::added &&
           row.verdict != verdict_kind::unchanged);
 }

@@ -1,13 +1,11 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "baselines/model/comparison.hpp"
 
 namespace perfcheck {
 
-std::string_view code_of(const case_verdict& row);  // for programs
 std::string reason_text(const case_verdict& row);
 // What its footprints tell of a slowdown, or else of greater use. Empty for most rows.
 std::string cause_text(const case_verdict& row);

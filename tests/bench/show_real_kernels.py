@@ -141,45 +141,13 @@ def strict(options: argparse.Namespace) -> bool:
     return target(figure, "2", left <= 2 and comparison["outcome"] != "fail")
 
 
-def upgrade(options: argparse.Namespace) -> bool:
-    """The database is written by the release, from cases that are linked to its library."""
-    release = options.release / "bin"
-    healthy = Project(options, "upgrade")
-    use_program(healthy, release / "real_kernels_0")
-    for night in range(2):
-        healthy.commit(f"Night {night}")
-        healthy.output(release / "perfcheck", "run")
-    slow = Project(options, "upgrade_while_red")
-    shutil.rmtree(slow.path)
-    shutil.copytree(healthy.path, slow.path)
-
-    use_program(healthy, suite(options, 0))
-    healthy.perfcheck("run")
-    met = True
-    for flags in ("", "--confirm --budget 1s"):
-        comparison = healthy.compare("main", *flags.split())
-        figure = f"the first night {flags}: {summary(comparison)}"
-        met &= target(figure, "not red", comparison["outcome"] != "fail")
-
-    use_program(slow, release / "real_kernels_5")
-    slow.output(release / "perfcheck", "run")
-    were_open = with_verdict(slow.compare(), "regressed")
-    use_program(slow, suite(options, 5))
-    slow.perfcheck("run")
-    cases = slow.compare()["cases"]
-    are_open = {it["name"] for it in cases if it["verdict"] == "regressed" or it["blocks_pass"]}
-    figure = f"{len(are_open.intersection(were_open))} of {len(were_open)} regressions stay open"
-    return met & target(figure, "all", bool(were_open) and are_open.issuperset(were_open))
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     for flag, meaning in {
         "--programs": "the folder that has real_kernels_0, _2 and _5",
         "--nvbench-real": "NVBench's executable of the real kernels",
         "--nvbench-bundled": "NVBench's executable of the bundled suite",
-        "--release": "an unpaced install, whose bin/real_kernels_0 and _5 link its library",
     }.items():
         parser.add_argument(flag, type=lambda text: Path(text).resolve(), help=meaning)
     parser.add_argument("--nights", type=int, default=10, help="of unchanged code")
-    sys.exit(run_shows(parser, [nights, wall_time, strict, upgrade]))
+    sys.exit(run_shows(parser, [nights, wall_time, strict]))

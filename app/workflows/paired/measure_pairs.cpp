@@ -177,15 +177,13 @@ paired_runs measure_pairs(const project& here, const built_side& baseline,
   const auto has_links = [](const built_side& side) {
     return side.build && !side.build->place.record.at(place_ledger::linked).empty();
   };
-  measure_settings settings = requested_settings(request.measure, here.config);
+  const measure_settings settings = requested_settings(request.measure, here.config);
   for (const built_side* side : {&baseline, &candidate}) {
     if (has_links(*side))
       take_untimed_pass(
           side->cases, side->cases.cases, [](auto&) { return false; }, target,
           settings.timeout_seconds);
   }
-  // Both sides must be timed alike.
-  settings.paced = !baseline.cases.has_unpaced_library() && !candidate.cases.has_unpaced_library();
   pair_of_measurements both{baseline, candidate, target, settings,
                             renames_between(baseline.cases, candidate.cases, goal.policy)};
   const auto keep = [&](bool finished) {

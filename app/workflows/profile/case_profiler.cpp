@@ -77,12 +77,11 @@ void case_profiler::choose_case(built_side& side, const char* role) const {
   }
 }
 
-case_profile case_profiler::profile(const subject& profiled, bool can_pace,
+case_profile case_profiler::profile(const subject& profiled,
                                     std::vector<std::string>& notes) const {
   const built_side& side = profiled.side;
-  case_profile profile = program_of(side).program.reading
-                             ? profile_command(profiled, notes)
-                             : profile_own_case(profiled, can_pace, notes);
+  case_profile profile = program_of(side).program.reading ? profile_command(profiled, notes)
+                                                          : profile_own_case(profiled, notes);
   if (!tool_.is_systems() && request_.baseline.is_given()) {
     profile.counted_kernels = read_ncu_counters(tool_.raw_page_of(profile.report_file));
   } else if (!tool_.is_systems()) {
@@ -138,7 +137,7 @@ case_profile case_profiler::profile_command(const subject& profiled,
   return profile;
 }
 
-case_profile case_profiler::profile_own_case(const subject& profiled, bool can_pace,
+case_profile case_profiler::profile_own_case(const subject& profiled,
                                              std::vector<std::string>& notes) const {
   const built_side& side = profiled.side;
   const temporary_folder scratch;
@@ -146,7 +145,7 @@ case_profile case_profiler::profile_own_case(const subject& profiled, bool can_p
   const profiled_case_settings settings{
       .samples = request_.samples.value_or(tool_.is_systems() ? 20 : 1),
       .hold = tool_.is_systems(),
-      .paced = can_pace && tool_.is_systems(),
+      .timed = tool_.is_systems(),
       .results_file = scratch.path() / "results.jsonl"};
   process_request command =
       profiled_case_command(side.cases, side.cases.cases.front(), target_, settings);

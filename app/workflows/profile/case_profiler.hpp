@@ -28,13 +28,11 @@ class case_profiler {
 
   // Runs the case once, untimed.
   subject look_at(const built_side& side, const char* role, std::vector<std::string>& notes) const;
-  case_profile profile(const subject& profiled, bool can_pace,
-                       std::vector<std::string>& notes) const;
+  case_profile profile(const subject& profiled, std::vector<std::string>& notes) const;
 
  private:
   case_profile profile_command(const subject& profiled, std::vector<std::string>& notes) const;
-  case_profile profile_own_case(const subject& profiled, bool can_pace,
-                                std::vector<std::string>& notes) const;
+  case_profile profile_own_case(const subject& profiled, std::vector<std::string>& notes) const;
   std::filesystem::path capture(const process_request& command, const capture_scope& scope,
                                 const std::filesystem::path& folder, const char* role) const;
   std::filesystem::path keep_report(const std::filesystem::path& captured,

@@ -55,9 +55,6 @@ profile_result profile_case(const project& here, const profile_request& request)
     profiler.choose_case(*baseline, "baseline");
   }
 
-  // Both sides must be timed alike.
-  const bool can_pace = !candidate.cases.has_unpaced_library() &&
-                        !(baseline && baseline->cases.has_unpaced_library());
   const card_lock turn{target};
   profile_result result{request.case_name, target.model, request.tool};
   const case_profiler::subject ours = profiler.look_at(candidate, "candidate", result.notes);
@@ -74,9 +71,9 @@ profile_result profile_case(const project& here, const profile_request& request)
     const std::string why = why_stale(working_tree{here}, ours.files, here.config.common_libraries);
     if (!why.empty()) throw unchecked_error(why);
   }
-  result.candidate = profiler.profile(ours, can_pace, result.notes);
+  result.candidate = profiler.profile(ours, result.notes);
   if (theirs) {
-    result.baseline = profiler.profile(*theirs, can_pace, result.notes);
+    result.baseline = profiler.profile(*theirs, result.notes);
     result.changes = changed_operations(*result.baseline, result.candidate);
     result.gaps_changed = gaps_differ(*result.baseline, result.candidate);
     result.span_changed = spans_differ(*result.baseline, result.candidate);

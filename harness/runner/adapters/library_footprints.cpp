@@ -21,7 +21,7 @@ std::size_t take_in_one_process(footprint_pass& pass, const flagged_program& fla
     pending.push_back({each.name,
                        {.benchmark_name = each.selector.front(),
                         .verify = false,
-                        .paced = false,
+                        .timed = false,
                         .footprint = true}});
   }
   std::vector<case_result> results;

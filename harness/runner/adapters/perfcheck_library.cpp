@@ -7,7 +7,6 @@
 #include "harness/runner/adapters/program_kinds.hpp"
 #include "harness/runner/benchmark_process.hpp"
 #include "harness/runner/round_planning.hpp"
-#include "support/error.hpp"
 #include "support/files.hpp"
 
 namespace perfcheck {
@@ -15,8 +14,7 @@ namespace {
 
 class library_adapter : public program_adapter {
  public:
-  library_adapter(flagged_program flagged, bool has_footprints)
-      : flagged_(std::move(flagged)), has_footprints_(has_footprints) {}
+  explicit library_adapter(flagged_program flagged) : flagged_(std::move(flagged)) {}
 
   void run_round(const program_round& round, std::vector<suite_case> cases) const override {
     shuffle_cases(cases, round.seed, round.index);
@@ -24,11 +22,10 @@ class library_adapter : public program_adapter {
     pending.reserve(cases.size());
     for (const suite_case& entry : cases) {
       case_plan next = plan_next_round(entry, round.result_so_far(entry.name));
-      next.paced = round.paced;
       next.reached_mhz = round.reached_mhz;
       if (round.watch != nullptr) {
         next.samples = 1;
-        next.verify = next.hold = false;
+        next.verify = next.hold = next.timed = false;
       }
       pending.push_back({entry.name, std::move(next)});
     }
@@ -37,8 +34,6 @@ class library_adapter : public program_adapter {
 
   footprint_pass take_footprints(const program_round& untimed,
                                  const std::vector<suite_case>& cases) const override {
-    if (!has_footprints_)
-      throw user_error("its perfcheck library is older than footprints, or lacks NVTX");
     return take_library_footprints(flagged_, untimed, cases);
   }
 
@@ -66,7 +61,6 @@ class library_adapter : public program_adapter {
   }
 
   flagged_program flagged_;
-  bool has_footprints_;
 };
 
 // Nothing for a program that does not link perfcheck.
@@ -94,10 +88,9 @@ std::vector<suite_case> cases_for(const device& target, const run_details& openi
 std::optional<case_listing> open_perfcheck_library(listing_probe& probe) {
   const std::optional<run_details> opening = opening_record(probe);
   if (!opening) return std::nullopt;
-  case_listing listing{.adapter = std::make_shared<library_adapter>(
-                           probe.flagged, opening->settings.contains(footprint_setting)),
+  case_listing listing{.adapter = std::make_shared<library_adapter>(probe.flagged),
                        .traits = {.links_perfcheck = true,
-                                  .can_pace = opening->settings.contains(pacing_setting),
+                                  .watches_card = opening->settings.contains(pacing_setting),
                                   .start_seconds = probe.first_answer().seconds},
                        .cases = cases_for(probe.target, *opening)};
   if (const auto whole = without_google_benchmark_filter(probe.flagged)) {

@@ -31,7 +31,6 @@ struct program_round {
   int index = 0;
   std::uint32_t seed = 0;
   double timeout_seconds = 0;
-  bool paced = true;
   double reached_mhz = 0;
   file_watch* watch = nullptr;  // if set, no time is kept, and each case runs as briefly as it can
   run_details& details;         // gets what the program says of its environment
@@ -55,7 +54,7 @@ struct footprint_pass {
 // What differs between the kinds of program, as far as the rest of perfcheck cares.
 struct program_traits {
   bool links_perfcheck = false;  // it follows a plan, and has perfcheck's NVTX ranges
-  bool can_pace = false;         // it paces samples and watches the card
+  bool watches_card = false;     // it looks for other processes between its samples
   bool runs_whole = false;       // every round runs all of it, in any number of processes
   double start_seconds = 0;      // what a process costs whatever its cases, as the listing showed
 };

@@ -45,7 +45,7 @@ running_case::running_case(case_plan plan, progress_sink on_progress, card_sink 
   enter_phase("set-up");
   const auto& enter_gpu_case = linked_gpu_half().enter_case;
   if (enter_gpu_case && registration_of(plan_.benchmark_name) == registered_for::gpu)
-    gpu_scope_ = enter_gpu_case(plan_.paced);
+    gpu_scope_ = enter_gpu_case(plan_.footprint);
 }
 
 running_case::~running_case() { current_case = nullptr; }

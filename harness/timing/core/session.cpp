@@ -43,9 +43,6 @@ std::string opening_line(const benchmark_driver& driver, std::vector<std::string
   if (const std::string& runtime = linked_gpu_half().runtime; !runtime.empty()) {
     details.environment["cuda_runtime"] = runtime;
     details.settings[pacing_setting] = "on";
-#ifdef PERFCHECK_HAS_NVTX
-    details.settings[footprint_setting] = "1";
-#endif
   }
   details.settings["precision"] = std::to_string(sampling_rule{}.precision);
   details.settings["budget_seconds"] = std::to_string(sampling_rule{}.budget_seconds);

@@ -10,7 +10,7 @@ namespace perfcheck {
 struct gpu_half {
   std::string runtime;  // CUDA's version
   // Called before a GPU case's set-up. What it returns lives until the case has ended.
-  std::function<std::shared_ptr<void>(bool is_paced)> enter_case;
+  std::function<std::shared_ptr<void>(bool for_footprint)> enter_case;
 };
 
 bool register_gpu_half(gpu_half half);

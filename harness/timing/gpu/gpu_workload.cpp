@@ -26,7 +26,7 @@ gpu_workload::gpu_workload(const detail::case_definition& definition, running_ca
     throw std::invalid_argument(
         "batched() needs a workload that takes a stream, as no graph can capture stream 0");
   }
-  stream_.set_reads_clock(running.plan().paced);
+  stream_.set_reads_clock(running.plan().timed);
   if (!definition.uses_stream_0) clear_access_window(stream_.get());
 }
 
@@ -44,7 +44,7 @@ void gpu_workload::reset() const {
 std::optional<event_sample> gpu_workload::take(bool held, std::optional<int> index) {
   reset();
   if (is_cold()) {
-    if (running_.plan().paced) release_persisting_lines();
+    release_persisting_lines();
     stream_.evict_cache();
   }
   std::optional<nvtx_range> range;

@@ -18,10 +18,10 @@ constexpr double sustained_sample_ns = 50e6;
 // Measured: the power controller has found its level by then.
 constexpr double sustained_lead_in_seconds = 1.5;
 
-std::shared_ptr<void> enter_gpu_case(bool is_paced) {
+std::shared_ptr<void> enter_gpu_case(bool for_footprint) {
   follow_driver_log();
   forget_missing_code();
-  if (!is_paced) return nullptr;  // it must be timed as the unpaced library would
+  if (for_footprint) return nullptr;  // what fills the gaps would count as the case's memory
   fill_allocator_gaps();
   return std::make_shared<context_settings>();
 }
@@ -62,7 +62,7 @@ class gpu_round {
     // A sustained case is never held, so only its first round learns whether it could be.
     is_transfer_ =
         workload_.involves_host() || (!held && (running_.plan().verify || !definition_.sustained));
-    if (is_paced()) {
+    if (is_timed()) {
       running_.enter_phase("settle");
       pacer_.settle();
     }
@@ -81,7 +81,7 @@ class gpu_round {
     is_transfer_ = is_transfer_ || taken.held != held;
     check_cuda(cudaDeviceSynchronize(), "the workload failed");
     running_.leave_phase();
-    if (is_paced()) {
+    if (is_timed()) {
       card_report report = pacer_.report();
       report.has_driver_log = follow_driver_log();
       running_.report_card(report);
@@ -90,7 +90,7 @@ class gpu_round {
   }
 
  private:
-  bool is_paced() const { return running_.plan().paced; }
+  bool is_timed() const { return running_.plan().timed; }
 
   void reach_steady_power() {
     running_.enter_phase("lead-in");
@@ -109,7 +109,7 @@ class gpu_round {
     if (!sample) return std::nullopt;
     if (index == 0) samples_.clear();
     samples_.push_back(*sample);
-    if (is_paced())
+    if (is_timed())
       pacer_.after_sample(sample->elapsed_ns, !is_transfer_ && !definition_.sustained);
     return sample->elapsed_ns / workload_.calls();
   }
@@ -134,8 +134,7 @@ class gpu_round {
 
   const char* method() const {
     if (definition_.sustained) return methods::sustained;
-    if (definition_.batch) return is_paced() ? methods::graph : methods::unpaced_graph;
-    return is_paced() ? methods::events : methods::unpaced_events;
+    return definition_.batch ? methods::graph : methods::events;
   }
 
   case_result describe(sample_set taken) {
