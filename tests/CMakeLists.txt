@@ -23,6 +23,7 @@ endfunction()
 add_subdirectory(simulation)
 
 perfcheck_unit_tests(support support perfcheck_support)
+perfcheck_unit_tests(model baselines/model perfcheck_model)
 perfcheck_unit_tests(record baselines/record perfcheck_record)
 perfcheck_unit_tests(formats baselines/formats perfcheck_formats)
 perfcheck_unit_tests(kernel_code baselines/kernel_code perfcheck_kernel_code)

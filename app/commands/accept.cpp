@@ -14,11 +14,13 @@ namespace {
 struct accept_flags {
   acceptance accepted;
   std::string size;
+  std::string metric = time_metric.text();
 };
 
 int run_accept(const project& here, accept_flags flags) {
   acceptance& accepted = flags.accepted;
   accepted.size = parse_percentage(flags.size, "--size");
+  accepted.metric = case_metric{flags.metric};
   accepted.date = current_time();
   if (trim(accepted.pattern).empty()) throw user_error("PATTERN must name a case");
   if (trim(accepted.reason).empty())
@@ -26,7 +28,7 @@ int run_accept(const project& here, accept_flags flags) {
   if (matches_no_stored_case(here, accepted)) {
     print_warning(
         fmt::format("no stored case matches '{}' with the metric {}; see `perfcheck list cases`",
-                    accepted.pattern, accepted.metric));
+                    accepted.pattern, flags.metric));
   }
   const bool is_new = record_acceptance(here, accepted);
   print_result(
@@ -58,7 +60,7 @@ void add_accept_command(command& program) {
             .value_name = "TEXT",
             .required = true});
   self.add({"--gpu", &flags.accepted.gpu, "Only on this GPU model, such as H100", "MODEL"});
-  self.add({"--metric", &flags.accepted.metric, "A gated counter (default: time)", "NAME"});
+  self.add({"--metric", &flags.metric, "A gated counter (default: time)", "NAME"});
   self.example("perfcheck accept 'sum/*' --size 6% --reason 'The total no longer overflows'");
   self.on_run([&flags](const project& here) { return run_accept(here, flags); });
 }

@@ -13,12 +13,13 @@ void add_bisect_command(command& program) {
   command& bisect = program.subcommand("bisect", "Find the commit that slowed a case");
   auto& request = bisect.state<bisect_request>();
   auto& policy = bisect.state<policy_request>();
+  auto& metric = bisect.state<std::optional<std::string>>();
   auto& format = bisect.state<std::string>();
   const auto settle_case = add_case_argument(bisect, request.case_name, request.pairs.measure);
   add_executable_arguments(bisect, request.pairs.measure);
   bisect.add({"--good", &request.good, "A commit at which the case was fast", "REF", {}, true});
   bisect.add({"--bad", &request.bad, "A later one at which it is slow (default: HEAD)", "REF"});
-  bisect.add({"--metric", &request.metric,
+  bisect.add({"--metric", &metric,
               "A counter to bisect in place of the time, such as peak_device_bytes", "NAME"});
   add_filter_flag(bisect, request.pairs.measure);
   add_paired_flags(bisect, request.pairs);
@@ -32,6 +33,7 @@ void add_bisect_command(command& program) {
   bisect.example("perfcheck bisect sum/textbook/20000000 --good v1.2 --metric launches");
   bisect.on_run([&, settle_case](const project& here) {
     settle_case();
+    if (metric) request.metric = case_metric{*metric};
     request.policy = requested_policy(here, policy);
     const bisection result = bisect_case(here, request);
     print_result(format == "json" ? render_bisect_json(result)

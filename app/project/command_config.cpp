@@ -60,7 +60,7 @@ void check_fields(const config_table& entry, command_reading& reading) {
   if (reading.value_fields.empty())
     throw entry.wrong("value", "given in this entry, and not be empty");
   for (const std::string& counter : reading.counters) {
-    if (counter == time_metric || counter == "/time" || describes_printed_values(counter))
+    if (case_metric{counter}.is_time() || counter == "/time" || describes_printed_values(counter))
       throw entry.wrong("counters", "without " + counter + ", a name that perfcheck uses itself");
   }
   if (reading.kind != reading_kind::text) return;

@@ -55,7 +55,7 @@ std::vector<configured_benchmark> read_benchmarks(const config_table& top,
 acceptance read_acceptance(const config_table& entry) {
   return {.pattern = entry.required_text("case"),
           .gpu = entry.text("gpu").value_or(""),
-          .metric = entry.text("metric").value_or(time_metric),
+          .metric = case_metric{entry.text("metric").value_or(time_metric.text())},
           .size = entry.required_percentage("size"),
           .reason = entry.required_text("reason"),
           .date = entry.date("date")};
@@ -65,8 +65,9 @@ gated_counter read_counter(const config_table& entry) {
   const std::string better = entry.text("better").value_or("");
   if (better != "lower" && better != "higher")
     throw entry.wrong("better", R"("lower" or "higher")");
-  if (entry.required_text("name") == time_metric) throw entry.wrong("name", "a counter, not time");
-  return {.name = entry.required_text("name"),
+  const case_metric name{entry.required_text("name")};
+  if (name.is_time()) throw entry.wrong("name", "a counter, not time");
+  return {.name = name,
           .pattern = entry.text("case").value_or("*"),
           .higher_is_better = better == "higher",
           .threshold = entry.percentage("threshold")};

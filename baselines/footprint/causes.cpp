@@ -50,7 +50,7 @@ int suspicion_of(const footprint_cause& cause) {
 
 // In total, as one kernel or kind of copy may have taken over from another.
 bool uses_more(const case_footprint& baseline, const case_footprint& candidate) {
-  const auto has_grown = [&](std::string_view counter) {
+  const auto has_grown = [&](case_metric counter) {
     const std::optional<double> before = footprint_counter(baseline, counter);
     return before && footprint_counter(candidate, counter) > before;
   };
@@ -114,12 +114,12 @@ void add_causes(std::vector<case_verdict>& rows, const details_by_run& details_o
     cause_list causes = causes_between(*row.baseline_footprint, *row.candidate_footprint);
     if (row.first_slow_footprint) put_first_what_came_with(row, causes);
     std::stable_partition(causes.begin(), causes.end(), [&](const footprint_cause& each) {
-      return name_of(each.quantity) == row.metric;
+      return name_of(each.quantity) == row.metric.text();
     });
     causes.insert(row.reason.is_upgrades_doing ? causes.begin() : causes.end(), upgrades.begin(),
                   upgrades.end());
     row.uses_more =
-        row.metric == time_metric && uses_more(*row.baseline_footprint, *row.candidate_footprint);
+        row.metric.is_time() && uses_more(*row.baseline_footprint, *row.candidate_footprint);
     row.causes = std::move(causes);
   }
 }

@@ -211,7 +211,7 @@ case_result printed_cases::case_of(const std::string& name, const gathered_case&
       rounding = std::min(rounding, is_whole ? 0 : rounding_of_digits(each.text));
     }
     round.counters[counter] = mean_of(values);
-    round.counters[rounding_counter(counter)] = rounding;
+    round.counters[rounding_counter(case_metric{counter})] = rounding;
   }
   return result;
 }

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "baselines/formats/plain_text.hpp"
-#include "baselines/record/printed_values.hpp"
+#include "baselines/model/case_metric.hpp"
 #include "support/text.hpp"
 
 namespace perfcheck {
@@ -40,26 +40,26 @@ std::optional<printed_unit> printed_unit::named(const std::string& spelling, boo
   if (const auto scale = nanoseconds_per(unit.substr(0, slash))) {
     if (slash == std::string::npos) return printed_unit{methods::printed, *scale, false};
     // A progress bar goes from it/s to s/it as it gets slower.
-    return printed_unit{methods::printed_rate(unit.substr(slash + 1) + "/s"), *scale, false};
+    return printed_unit{methods::printed.with_detail(unit.substr(slash + 1) + "/s"), *scale, false};
   }
   if (unit.size() <= 2 || !unit.ends_with("/s")) return std::nullopt;
   std::string amount = unit.substr(0, unit.size() - 2);
   const double factor = may_rescale ? rescale_to_giga(amount) : 1;
-  return printed_unit{methods::printed_rate(amount + "/s"), factor, true};
+  return printed_unit{methods::printed.with_detail(amount + "/s"), factor, true};
 }
 
 double printed_unit::nanoseconds_of(double value) const {
-  return is_per_second_ ? methods::inverse_of(value * factor_) : value * factor_;
+  return is_per_second_ ? inverse_of_rate(value * factor_) : value * factor_;
 }
 
-std::optional<double> factor_between_rates(const std::string& from, const std::string& to) {
-  const auto one = printed_unit::named(methods::rate_unit(from), true);
-  const auto other = printed_unit::named(methods::rate_unit(to), true);
+std::optional<double> factor_between_rates(timing_method from, timing_method to) {
+  const auto one = printed_unit::named(from.rate_unit(), true);
+  const auto other = printed_unit::named(to.rate_unit(), true);
   if (!one || !other || one->method() != other->method()) return std::nullopt;
   return one->nanoseconds_of(1) / other->nanoseconds_of(1);
 }
 
-void express_as_rate(case_result& result, const std::string& method) {
+void express_as_rate(case_result& result, timing_method method) {
   const auto factor =
       result.method == method ? std::nullopt : factor_between_rates(result.method, method);
   if (!factor) return;
@@ -69,7 +69,8 @@ void express_as_rate(case_result& result, const std::string& method) {
     round.summary.iqm_ns *= *factor;
     round.summary.median_ns *= *factor;
     for (float& sample : round.samples_ns) sample = static_cast<float>(sample * *factor);
-    for (auto& [name, value] : round.counters) value *= is_position(name) ? *factor : 1;
+    for (auto& [name, value] : round.counters)
+      value *= case_metric{name}.is_position() ? *factor : 1;
   }
 }
 

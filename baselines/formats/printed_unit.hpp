@@ -14,23 +14,23 @@ class printed_unit {
   // `may_rescale` all such multiples are therefore one unit.
   static std::optional<printed_unit> named(const std::string& spelling, bool may_rescale = false);
 
-  const std::string& method() const { return method_; }
+  timing_method method() const { return method_; }
   double nanoseconds_of(double value) const;
 
  private:
-  printed_unit(std::string method, double factor, bool is_per_second)
-      : method_(std::move(method)), factor_(factor), is_per_second_(is_per_second) {}
+  printed_unit(timing_method method, double factor, bool is_per_second)
+      : method_(method), factor_(factor), is_per_second_(is_per_second) {}
 
-  std::string method_;
+  timing_method method_;
   double factor_;
   bool is_per_second_;
 };
 
 // What a time of one method is multiplied by to be one of another: 1000 from MB/s to GB/s. None
 // unless both are multiples of one rate.
-std::optional<double> factor_between_rates(const std::string& from, const std::string& to);
+std::optional<double> factor_between_rates(timing_method from, timing_method to);
 
 // Leaves the case alone if there is no such factor.
-void express_as_rate(case_result& result, const std::string& method);
+void express_as_rate(case_result& result, timing_method method);
 
 }  // namespace perfcheck

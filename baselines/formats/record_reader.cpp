@@ -143,7 +143,7 @@ case_result read_case(const json_value& line) {
                      .kind = enum_or(line, "kind", case_kind::device),
                      .status = enum_or(line, "status", case_status::ok),
                      .message = line.text_or("message"),
-                     .method = line.text_or("method"),
+                     .method = timing_method{line.text_or("method")},
                      .cache = enum_or(line, "cache", cache_mode::unspecified),
                      .held = line.flag_or("held", false),
                      .batch = count_of(line, "batch").value_or(1),

@@ -2,7 +2,6 @@
 
 #include "baselines/formats/printed_unit.hpp"
 #include "baselines/record/inputs.hpp"
-#include "baselines/record/printed_values.hpp"
 
 namespace perfcheck {
 namespace {
@@ -52,7 +51,7 @@ stored_sequence::stored_sequence(const database& results, run_list runs,
 
 void stored_sequence::unify_rates() {
   for (const series_key& key : keys) {
-    if (!methods::rate_unit(key.method).empty()) rate_methods_[key.name] = key.method;
+    if (key.method.is_rate()) rate_methods_[key.name] = key.method;
   }
   for (std::uint32_t number = 0; number < keys.size(); ++number) {
     series_key& key = keys[number];
@@ -61,7 +60,7 @@ void stored_sequence::unify_rates() {
     const std::optional<double> factor = factor_between_rates(key.method, newest->second);
     if (!factor) continue;
     key.method = newest->second;
-    if (is_a_time(key.metric)) rate_factors_[number] = *factor;
+    if (key.metric.is_time_or_position()) rate_factors_[number] = *factor;
   }
 }
 

@@ -31,9 +31,9 @@ class stored_sequence final : public run_sequence {
 
   const database& results_;
   run_list runs_;
-  std::multimap<std::string, stored_pair> pairs_;    // by the candidate's commit
-  std::map<std::string, std::string> rate_methods_;  // the newest of each case that has one
-  std::map<std::uint32_t, double> rate_factors_;     // by key, where that is not the stored one
+  std::multimap<std::string, stored_pair> pairs_;      // by the candidate's commit
+  std::map<std::string, timing_method> rate_methods_;  // the newest of each case that has one
+  std::map<std::uint32_t, double> rate_factors_;       // by key, where that is not the stored one
   mutable std::unordered_map<std::uint32_t, std::shared_ptr<const case_footprint>> footprints_;
 };
 

@@ -11,7 +11,7 @@ namespace perfcheck {
 // An alarm is a night on which a case turns red. It is false if the case's next run is not red.
 struct case_backtest {
   std::string name;
-  std::string metric = time_metric;
+  case_metric metric = time_metric;
   int nights = 0;  // on which it was judged
   int alarms = 0;
   int false_alarms = 0;

@@ -42,7 +42,7 @@ enum class range_cause { gradual, last_step_unproven, commits_skipped };
 
 struct bisection {
   std::string case_name;
-  std::string metric = time_metric;
+  case_metric metric = time_metric;
   std::string gpu;
   bool on_host = false;
   bool can_be_profiled = false;

@@ -9,8 +9,8 @@
 
 #include "baselines/model/enum_names.hpp"
 #include "baselines/model/footprint.hpp"
-#include "baselines/model/methods.hpp"
 #include "baselines/model/sample_summary.hpp"
+#include "baselines/model/timing_method.hpp"
 
 namespace perfcheck {
 
@@ -43,7 +43,7 @@ struct case_result {
   case_kind kind = case_kind::device;
   case_status status = case_status::ok;
   std::string message;  // why it failed or was skipped; for a good result, advice
-  std::string method;
+  timing_method method;
   cache_mode cache = cache_mode::unspecified;
   bool held = false;  // every sample was queued behind a held stream
   int batch = 1;      // calls in one timed region; times are per call
@@ -62,8 +62,8 @@ struct case_result {
 
 // Whether the workload kept its samples from being held, so that they include the host's delays.
 inline bool ran_unheld(const case_result& result) {
-  return !result.held && methods::is_event_timing(result.method) &&
-         result.method != methods::sustained;
+  return !result.held && result.method.is_event_timing() &&
+         result.method.family() != method_family::sustained;
 }
 
 }  // namespace perfcheck

@@ -53,13 +53,13 @@ struct commit_range {
 // One metric of one case on one GPU model. Values are nanoseconds for time.
 struct case_verdict {
   std::string name;
-  std::string metric = time_metric;
+  case_metric metric = time_metric;
   verdict_kind verdict = verdict_kind::inconclusive;
   std::string gpu;
   std::string driver;
   std::string card;
   case_kind kind = case_kind::device;
-  std::string method;
+  timing_method method;
 
   std::string baseline_commit;  // empty without a baseline, like the run's id
   std::string baseline_run;

@@ -101,10 +101,6 @@ constexpr bool is_amount_of_use(footprint_quantity quantity) {
          quantity == syncs || quantity == peak_device_bytes || quantity == allocations;
 }
 
-// The totals that `[[counter]]` can gate.
-constexpr std::array<std::string_view, 4> footprint_counters{"peak_device_bytes", "launches",
-                                                             "syncs", "copied_bytes"};
-
 // One way in which two footprints differ.
 struct footprint_cause {
   using value = std::variant<double, std::string>;

@@ -29,7 +29,7 @@ struct change_point {
 // Times are taken this way from this point to that of the next timing.
 struct history_timing {
   std::uint32_t point = 0;
-  std::string method;
+  timing_method method;
   cache_mode cache = cache_mode::unspecified;
 };
 
@@ -55,7 +55,7 @@ struct case_history {
   std::string name;
   std::string gpu;
   case_kind kind = case_kind::device;
-  std::string method;                 // of the newest time
+  timing_method method;               // of the newest time
   std::vector<history_point> points;  // oldest first
   std::vector<change_point> changes;
   std::vector<change_point> driver_changes;  // of the time, where the code may be innocent

@@ -25,7 +25,7 @@ struct threshold_rule {
 struct acceptance {
   std::string pattern;
   std::string gpu;
-  std::string metric = time_metric;
+  case_metric metric = time_metric;
   double size = 0;
   std::string reason;
   std::optional<timestamp_us> date;  // places it in the history where git cannot
@@ -50,7 +50,7 @@ struct case_removal {
 };
 
 struct gated_counter {
-  std::string name;
+  case_metric name;
   std::string pattern = "*";
   bool higher_is_better = false;
   std::optional<double> threshold;
@@ -78,7 +78,7 @@ struct gate_policy {
 struct gated_subject {
   std::string name;
   std::string gpu;
-  std::string metric = time_metric;
+  case_metric metric = time_metric;
   std::string other_name;  // a test has a plain and a full one; empty for any other case
 };
 

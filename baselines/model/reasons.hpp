@@ -175,7 +175,7 @@ struct next_step {
   std::string bad;
   bool on_host = false;
   shard_id shard;
-  std::string metric = time_metric;
+  case_metric metric = time_metric;
 };
 
 // Finer than the codes of the JSON, which reports/ derives. The comments name the fields in use.

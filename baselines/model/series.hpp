@@ -3,20 +3,17 @@
 #include <cstdint>
 #include <string>
 
+#include "baselines/model/case_metric.hpp"
 #include "baselines/model/case_result.hpp"
 
 namespace perfcheck {
 
-constexpr const char* time_metric = "time";
-// The counter that holds the effective SM clock of a round's samples.
-constexpr const char* clock_metric = "sm_clock_mhz";
-
 // With a run's platform, this names a series.
 struct series_key {
   std::string name;
-  std::string metric = time_metric;  // or a counter's name
+  case_metric metric = time_metric;
   cache_mode cache = cache_mode::unspecified;
-  std::string method;
+  timing_method method;
   std::string workload;
 
   // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 sees a null pointer in the default

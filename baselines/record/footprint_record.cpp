@@ -1,7 +1,5 @@
 #include "baselines/record/footprint_record.hpp"
 
-#include <algorithm>
-
 namespace perfcheck {
 
 void write_footprint(json_writer& json, const case_footprint& footprint) {
@@ -36,12 +34,9 @@ std::string extent_text(const launch_extent& extent) {
   return text;
 }
 
-bool is_footprint_counter(std::string_view name) {
-  return std::ranges::count(footprint_counters, name) > 0;
-}
-
-std::optional<double> footprint_counter(const case_footprint& footprint, std::string_view name) {
-  if (!footprint.peak_device_bytes || !is_footprint_counter(name)) return std::nullopt;
+std::optional<double> footprint_counter(const case_footprint& footprint, case_metric metric) {
+  if (!footprint.peak_device_bytes || !metric.is_footprint_counter()) return std::nullopt;
+  const std::string& name = metric.text();
   if (name == "peak_device_bytes") return footprint.peak_device_bytes;
   if (name == "syncs") return footprint.syncs;
   double total = 0;

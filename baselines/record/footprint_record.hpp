@@ -2,8 +2,8 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 
+#include "baselines/model/case_metric.hpp"
 #include "baselines/model/footprint.hpp"
 #include "baselines/record/json_writer.hpp"
 
@@ -14,8 +14,7 @@ void write_footprint(json_writer& json, const case_footprint& footprint);
 
 std::string extent_text(const launch_extent& extent);  // 4096, or 32x8
 
-bool is_footprint_counter(std::string_view name);
-// Nothing for any other name, and for the footprint of a single kernel.
-std::optional<double> footprint_counter(const case_footprint& footprint, std::string_view name);
+// Nothing for any other metric, and for the footprint of a single kernel.
+std::optional<double> footprint_counter(const case_footprint& footprint, case_metric metric);
 
 }  // namespace perfcheck

@@ -1,7 +1,6 @@
 #include "baselines/record/printed_values.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "baselines/record/summaries.hpp"
@@ -21,14 +20,6 @@ constexpr double least_distance_apart = 0.1;
 constexpr double chance_of_a_stray_position = 1e-3;
 constexpr std::size_t most_positions = 10'000;
 
-// From 1; 0 for any other metric.
-std::size_t number_of_position(std::string_view metric) {
-  std::size_t number = 0;
-  if (metric.starts_with(position_prefix))
-    std::from_chars(metric.data() + position_prefix.size(), metric.data() + metric.size(), number);
-  return number;
-}
-
 // Their number may differ between rounds, as when a program loops until some time is up.
 std::size_t values_in_every_round(const case_result& result) {
   std::size_t count = result.rounds.empty() ? 0 : SIZE_MAX;
@@ -37,7 +28,7 @@ std::size_t values_in_every_round(const case_result& result) {
 }
 
 double fact_of(const case_result& result, const char* counter) {
-  return mean_of(values_by_round(result, counter));
+  return mean_of(values_by_round(result, case_metric{counter}));
 }
 
 void set_fact(case_result& result, const char* counter, double value) {
@@ -46,8 +37,7 @@ void set_fact(case_result& result, const char* counter, double value) {
 
 void add_position(case_result& result, std::size_t number) {
   for (round_result& round : result.rounds) {
-    round.counters[std::string{position_prefix} + std::to_string(number)] =
-        round.samples_ns.at(number - 1);
+    round.counters[case_metric::of_position(number).text()] = round.samples_ns.at(number - 1);
   }
 }
 
@@ -147,11 +137,11 @@ void describe_positions(case_result& result, const value_context& context) {
 }
 
 // Noise that spans several steps of the last digit averages its rounding away.
-bool outgrows_its_digits(const case_result& result, const std::string& metric) {
+bool outgrows_its_digits(const case_result& result, case_metric metric) {
   constexpr std::size_t telling_values = 3;
   std::vector<std::set<double>> seen(1);  // by position
   for (const round_result& round : result.rounds) {
-    if (metric != time_metric) {
+    if (!metric.is_time()) {
       seen.front().insert(value_in(result, round, metric));
       continue;
     }
@@ -164,10 +154,10 @@ bool outgrows_its_digits(const case_result& result, const std::string& metric) {
 }
 
 // Zeros may have been left off the end in some rounds, so the finest counts.
-void settle_rounding(case_result& result, const std::string& metric) {
+void settle_rounding(case_result& result, case_metric metric) {
   const std::string counter = rounding_counter(metric);
-  const double finest = std::ranges::min(values_by_round(result, counter));
-  const bool has_positions = metric == time_metric && !positions_of(result).empty();
+  const double finest = std::ranges::min(values_by_round(result, case_metric{counter}));
+  const bool has_positions = metric.is_time() && !positions_of(result).empty();
   const bool counts =
       (finest > negligible_rounding || has_positions) && !outgrows_its_digits(result, metric);
   for (round_result& round : result.rounds) {
@@ -178,22 +168,20 @@ void settle_rounding(case_result& result, const std::string& metric) {
 
 }  // namespace
 
-bool is_position(std::string_view metric) { return number_of_position(metric) > 0; }
-
-std::set<std::string> positions_of(const case_result& result) {
-  std::set<std::string> metrics;
+std::set<case_metric> positions_of(const case_result& result) {
+  std::set<case_metric> metrics;
   if (result.rounds.empty()) return metrics;
   for (const auto& [name, value] : result.rounds.front().counters) {
-    if (is_position(name)) metrics.insert(name);
+    if (const case_metric metric{name}; metric.is_position()) metrics.insert(metric);
   }
   return metrics;
 }
 
-bool has_position(const case_result& result, const std::string& metric) {
-  return !result.rounds.empty() && result.rounds.front().counters.contains(metric);
+bool has_position(const case_result& result, case_metric metric) {
+  return !result.rounds.empty() && result.rounds.front().counters.contains(metric.text());
 }
 
-bool stands_apart(const case_result& result, const std::string& metric) {
+bool stands_apart(const case_result& result, case_metric metric) {
   if (!has_position(result, metric)) return false;
   std::vector<double> offsets;
   for (const round_result& round : result.rounds)
@@ -201,19 +189,19 @@ bool stands_apart(const case_result& result, const std::string& metric) {
   return lasting_offset(std::move(offsets), fact_of(result, chance_counter)) != 0;
 }
 
-bool reaches(const case_result& result, const std::string& position) {
+bool reaches(const case_result& result, case_metric position) {
   return std::ranges::all_of(result.rounds, [&](const round_result& round) {
-    return number_of_position(position) <= static_cast<std::size_t>(round.summary.count);
+    return position.position() <= static_cast<std::size_t>(round.summary.count);
   });
 }
 
-bool is_warm_up(const case_result& result, std::string_view metric) {
-  return is_position(metric) &&
-         static_cast<double>(number_of_position(metric)) <= fact_of(result, warm_up_counter);
+bool is_warm_up(const case_result& result, case_metric metric) {
+  return metric.is_position() &&
+         static_cast<double>(metric.position()) <= fact_of(result, warm_up_counter);
 }
 
 bool has_unlike_values(const case_result& result) {
-  return std::ranges::any_of(positions_of(result), [&](const std::string& each) {
+  return std::ranges::any_of(positions_of(result), [&](case_metric each) {
     return !is_warm_up(result, each) && stands_apart(result, each);
   });
 }
@@ -222,25 +210,26 @@ std::string workload_of_position(const std::string& workload, int values) {
   return workload + "/" + std::to_string(values);
 }
 
-std::string workload_of_metric(const case_result& result, std::string_view metric) {
-  return is_position(metric)
+std::string workload_of_metric(const case_result& result, case_metric metric) {
+  return metric.is_position()
              ? workload_of_position(result.workload,
                                     static_cast<int>(fact_of(result, count_counter)))
              : result.workload;
 }
 
-std::string rounding_counter(std::string_view metric) {
-  return std::string{rounding_prefix}.append(metric);
+std::string rounding_counter(case_metric metric) {
+  return std::string{rounding_prefix}.append(metric.text());
 }
 
-double rounding_of(const case_result& result, const std::string& metric) {
-  if (!is_position(metric)) return mean_of(values_by_round(result, rounding_counter(metric)));
+double rounding_of(const case_result& result, case_metric metric) {
+  if (!metric.is_position())
+    return mean_of(values_by_round(result, case_metric{rounding_counter(metric)}));
   return rounding_at(mean_of(values_by_round(result, metric)), result.method, level_ns(result),
                      rounding_of(result, time_metric));
 }
 
-double rounding_at(double time_ns, std::string_view method, double known_ns, double rounding) {
-  return rounding * methods::as_shown(known_ns, method) / methods::as_shown(time_ns, method);
+double rounding_at(double time_ns, timing_method method, double known_ns, double rounding) {
+  return rounding * method.as_shown(known_ns) / method.as_shown(time_ns);
 }
 
 bool describes_printed_values(std::string_view counter) {
@@ -249,20 +238,20 @@ bool describes_printed_values(std::string_view counter) {
 
 void describe_printed_values(case_result& result, const value_context& context) {
   describe_positions(result, context);
-  std::set<std::string> rounded;
+  std::set<case_metric> rounded;
   for (const round_result& round : result.rounds) {
     for (const auto& [name, value] : round.counters) {
-      if (name.starts_with(rounding_prefix)) rounded.insert(name.substr(rounding_prefix.size()));
+      if (name.starts_with(rounding_prefix)) rounded.emplace(name.substr(rounding_prefix.size()));
     }
   }
-  for (const std::string& metric : rounded) settle_rounding(result, metric);
+  for (const case_metric metric : rounded) settle_rounding(result, metric);
 }
 
 void share_positions(case_result& one, case_result& other) {
   for (const auto& [from, to] : {std::pair{&one, &other}, std::pair{&other, &one}}) {
     const std::size_t count = values_in_every_round(*to);
-    for (const std::string& metric : positions_of(*from)) {
-      if (number_of_position(metric) <= count) add_position(*to, number_of_position(metric));
+    for (const case_metric metric : positions_of(*from)) {
+      if (metric.position() <= count) add_position(*to, metric.position());
     }
   }
 }

@@ -12,31 +12,24 @@
 // much its last digits leave open. Both are stored as counters, so they outlive the samples.
 namespace perfcheck {
 
-// The metric of the value that a program prints in one place among a case's, such as `time#3`. A
-// round that lacks it had the case's level there.
-constexpr std::string_view position_prefix = "time#";
-bool is_position(std::string_view metric);
-inline bool is_a_time(std::string_view metric) {
-  return metric == time_metric || is_position(metric);
-}
-std::set<std::string> positions_of(const case_result& result);
-bool has_position(const case_result& result, const std::string& metric);
+std::set<case_metric> positions_of(const case_result& result);
+bool has_position(const case_result& result, case_metric metric);
 // In nearly every round, and by more than noise explains.
-bool stands_apart(const case_result& result, const std::string& metric);
+bool stands_apart(const case_result& result, case_metric metric);
 // Whether the case had so many values.
-bool reaches(const case_result& result, const std::string& position);
-bool is_warm_up(const case_result& result, std::string_view metric);
+bool reaches(const case_result& result, case_metric position);
+bool is_warm_up(const case_result& result, case_metric metric);
 bool has_unlike_values(const case_result& result);  // warm-up aside
 
 // A position of a sweep is the same problem only among equally many values. A log has 0 here.
 std::string workload_of_position(const std::string& workload, int values);
-std::string workload_of_metric(const case_result& result, std::string_view metric);
+std::string workload_of_metric(const case_result& result, case_metric metric);
 
 // The share of a printed number by which its last digit can be off.
-std::string rounding_counter(std::string_view metric);
-double rounding_of(const case_result& result, const std::string& metric);
+std::string rounding_counter(case_metric metric);
+double rounding_of(const case_result& result, case_metric metric);
 // That share at `time_ns`, given what it is at `known_ns` for numbers of as many decimals.
-double rounding_at(double time_ns, std::string_view method, double known_ns, double rounding);
+double rounding_at(double time_ns, timing_method method, double known_ns, double rounding);
 
 // Whether perfcheck added the counter, for one of those two purposes.
 bool describes_printed_values(std::string_view counter);

@@ -106,7 +106,7 @@ std::string case_line(const case_result& result) {
     json.field("kind", name_of(result.kind));
     json.field("status", name_of(result.status));
     json.field("message", result.message);
-    json.field("method", result.method);
+    json.field("method", result.method.text());
     json.field("cache", name_of(result.cache));
     if (!result.workload.empty()) json.field("workload", result.workload);
     json.field("held", result.held);

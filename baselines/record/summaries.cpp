@@ -6,7 +6,6 @@
 
 #include "baselines/model/series.hpp"
 #include "baselines/record/footprint_record.hpp"
-#include "baselines/record/printed_values.hpp"
 
 namespace perfcheck {
 namespace {
@@ -55,15 +54,15 @@ double level_ns(const case_result& result) {
   return result.rounds.empty() ? 0 : total / static_cast<double>(result.rounds.size());
 }
 
-double value_in(const case_result& result, const round_result& round, const std::string& metric) {
-  if (metric == time_metric) return round.summary.iqm_ns;
-  const auto found = round.counters.find(metric);
+double value_in(const case_result& result, const round_result& round, case_metric metric) {
+  if (metric.is_time()) return round.summary.iqm_ns;
+  const auto found = round.counters.find(metric.text());
   if (found != round.counters.end()) return found->second;
-  if (is_position(metric)) return round.summary.iqm_ns;
+  if (metric.is_position()) return round.summary.iqm_ns;
   return result.footprint ? footprint_counter(*result.footprint, metric).value_or(NAN) : NAN;
 }
 
-std::vector<double> values_by_round(const case_result& result, const std::string& metric) {
+std::vector<double> values_by_round(const case_result& result, case_metric metric) {
   std::vector<double> values;
   for (const round_result& round : result.rounds) {
     if (const double value = value_in(result, round, metric); std::isfinite(value))

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "baselines/model/case_metric.hpp"
 #include "baselines/model/case_result.hpp"
 
 namespace perfcheck {
@@ -18,8 +19,8 @@ double level_ns(const case_result& result);
 
 // A round's time, or else its counter of that name, or its case's footprint's; NaN if there is
 // none.
-double value_in(const case_result& result, const round_result& round, const std::string& metric);
-std::vector<double> values_by_round(const case_result& result, const std::string& metric);
+double value_in(const case_result& result, const round_result& round, case_metric metric);
+std::vector<double> values_by_round(const case_result& result, case_metric metric);
 
 double mean_of(const std::vector<double>& values);       // 0 if there are none
 double deviation_of(const std::vector<double>& values);  // the standard one; 0 under two values

@@ -78,9 +78,9 @@ const std::vector<series_key>& database::series() const {
     while (rows.executeStep()) {
       if (rows.big_integer(0) != std::ssize(found)) throw damaged_data{"a case's name is missing"};
       found.push_back({.name = rows.text(1),
-                       .metric = rows.text(2),
+                       .metric = case_metric{rows.text(2)},
                        .cache = rows.named<cache_mode>(3),
-                       .method = rows.text(4),
+                       .method = timing_method{rows.text(4)},
                        .workload = rows.text(5)});
     }
   });

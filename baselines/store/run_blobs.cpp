@@ -65,7 +65,7 @@ packed_level level_of_time(const case_result& result) {
 
 }  // namespace
 
-series_key series_of(const case_result& result, const std::string& metric) {
+series_key series_of(const case_result& result, case_metric metric) {
   return {.name = result.name,
           .metric = metric,
           .cache = result.cache,
@@ -88,7 +88,7 @@ void run_blobs::add(const case_result& result, const series_numbering& number) {
                             .raw_samples = static_cast<std::uint32_t>(round.samples_ns.size()),
                             .counters = static_cast<std::uint32_t>(round.counters.size())});
     for (const auto& [name, value] : round.counters) {
-      const std::uint32_t series = number(series_of(result, name));
+      const std::uint32_t series = number(series_of(result, case_metric{name}));
       rounds.put(series);
       rounds.put(value);
       // A counter that is called "time" is kept, but must not pass for the case's time.
@@ -140,7 +140,7 @@ std::vector<round_result> unpack_rounds(int round_count, blob_reader& rounds,
     for (std::uint32_t counter = 0; counter < packed.counters; ++counter) {
       const auto number = rounds.take<std::uint32_t>();
       if (number >= series.size()) throw damaged_data{"a counter belongs to no known case"};
-      round.counters.emplace(series[number].metric, rounds.take<double>());
+      round.counters.emplace(series[number].metric.text(), rounds.take<double>());
     }
     if (samples) round.samples_ns = samples->take_all<float>(packed.raw_samples);
     unpacked.push_back(std::move(round));

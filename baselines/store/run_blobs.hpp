@@ -14,7 +14,7 @@ namespace perfcheck {
 // Gives a series its number, a new one if need be.
 using series_numbering = std::function<std::uint32_t(const series_key&)>;
 
-series_key series_of(const case_result& result, const std::string& metric = time_metric);
+series_key series_of(const case_result& result, case_metric metric = time_metric);
 
 // The three blobs of a run, each filled case by case; docs/database.md has their layout.
 struct run_blobs {

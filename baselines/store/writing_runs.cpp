@@ -58,7 +58,8 @@ int database::add(const std::vector<run_record>& runs) {
     const series_numbering number = [&](const series_key& key) {
       const auto [entry, is_new] = numbers.try_emplace(key, numbers.size());
       if (is_new)
-        insert.exec_with(entry->second, key.name, key.metric, key.cache, key.method, key.workload);
+        insert.exec_with(entry->second, key.name, key.metric.text(), key.cache, key.method.text(),
+                         key.workload);
       return entry->second;
     };
     for (const run_record& run : runs) {

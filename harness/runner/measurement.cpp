@@ -110,7 +110,7 @@ std::vector<used_files> measurement::take_untimed_pass() {
   });
   const auto has_footprint = [&](const suite_case& each) {
     return state_->settings.takes_footprints && !state_->target.is_host &&
-           methods::can_be_profiled(state_->result_of(each.name)->method);
+           state_->result_of(each.name)->method.can_be_profiled();
   };
   untimed_findings found = perfcheck::take_untimed_pass(
       state_->offered, good, has_footprint, state_->target, state_->settings.timeout_seconds);
@@ -134,7 +134,7 @@ run_record measurement::result(bool finished) const {
   run.details.settings["timeout_seconds"] = fmt::format("{:g}", state_->settings.timeout_seconds);
   state_->watch.describe(run);
   for (case_result& result : run.cases) {
-    if (result.status == case_status::ok && methods::is_printed(result.method)) {
+    if (result.status == case_status::ok && result.method.is_printed()) {
       const auto listed =
           std::ranges::lower_bound(state_->offered.cases, result.name, {}, &suite_case::name);
       describe_printed_values(result, listed->printed);

@@ -39,8 +39,8 @@ class command_words {
   command_words& named_case(const std::string& name) {
     return name.starts_with('-') ? flag("--case", name) : word(name);
   }
-  command_words& metric(const std::string& name) {
-    return flag("--metric", name == time_metric ? "" : name);
+  command_words& metric(case_metric measured) {
+    return flag("--metric", measured.is_time() ? "" : measured.text());
   }
   command_words& threshold() { return flag("--threshold", typed_.threshold.value_or("")); }
   command_words& sides(const next_step& step) {
@@ -163,14 +163,14 @@ std::string accept_command(const comparison& result, const case_verdict& row) {
 std::string removal_or_rename_lines(const comparison&, const case_verdict& row) {
   if (const std::string& new_name = row.reason.likely_new_name; !new_name.empty())
     return "[[rename]]\n" + toml_line("from", row.name) + toml_line("to", new_name);
-  if (row.verdict != verdict_kind::missing || row.metric != time_metric) return "";
+  if (row.verdict != verdict_kind::missing || !row.metric.is_time()) return "";
   return "[[remove]]\n" + toml_line("case", row.name);
 }
 
 std::string acceptance_lines(const acceptance& accepted) {
   std::string lines = "[[accept]]\n" + toml_line("case", accepted.pattern);
   if (!accepted.gpu.empty()) lines += toml_line("gpu", accepted.gpu);
-  if (accepted.metric != time_metric) lines += toml_line("metric", accepted.metric);
+  if (!accepted.metric.is_time()) lines += toml_line("metric", accepted.metric.text());
   lines += toml_line("size", exact_percentage(accepted.size));
   lines += toml_line("reason", accepted.reason);
   if (accepted.date) lines += "date = " + format_exact_timestamp(*accepted.date) + "\n";

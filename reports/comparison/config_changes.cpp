@@ -49,7 +49,8 @@ std::vector<std::string> policy_changes(const gate_policy& base, const gate_poli
   std::vector<std::string> changes;
   for (const acceptance& added : rules_not_in(base.acceptances, ours.acceptances)) {
     changes.push_back(fmt::format("accepts {:g}% worse {} for {}{}: {}", added.size * 100,
-                                  added.metric, added.pattern, on_model(added.gpu), added.reason));
+                                  added.metric.text(), added.pattern, on_model(added.gpu),
+                                  added.reason));
   }
   for (const case_removal& added : rules_not_in(base.removals, ours.removals)) {
     changes.push_back(fmt::format("removes {}{}{}{}", added.pattern, on_model(added.gpu),
@@ -67,7 +68,8 @@ std::vector<std::string> policy_changes(const gate_policy& base, const gate_poli
                                   on_model(added.gpu), added.threshold * 100));
   }
   for (const gated_counter& dropped : rules_not_in(ours.counters, base.counters)) {
-    changes.push_back(fmt::format("changes or drops the gate on the counter {}", dropped.name));
+    changes.push_back(
+        fmt::format("changes or drops the gate on the counter {}", dropped.name.text()));
   }
   for (const std::string& dropped : rules_not_in(ours.expected_gpus, base.expected_gpus)) {
     changes.push_back("no longer expects results from " + dropped);

@@ -1,7 +1,6 @@
 #include "reports/comparison/json.hpp"
 
 #include "baselines/record/dates.hpp"
-#include "baselines/record/printed_values.hpp"
 #include "reports/comparison/wording.hpp"
 #include "reports/footprint/cause_wording.hpp"
 #include "reports/text/json_document.hpp"
@@ -45,10 +44,10 @@ void write_beginning(json_writer& json, const std::optional<commit_range>& began
 }
 
 void write_rates(json_writer& json, const case_verdict& row) {
-  const std::string unit = methods::rate_unit(row.method);
-  if (unit.empty() || !is_a_time(row.metric)) return;
+  const std::string& unit = row.method.rate_unit();
+  if (unit.empty() || !row.metric.is_time_or_position()) return;
   const auto rate_of = [](const std::optional<double>& time_ns) {
-    return time_ns ? std::optional{methods::inverse_of(*time_ns)} : std::nullopt;
+    return time_ns ? std::optional{inverse_of_rate(*time_ns)} : std::nullopt;
   };
   json.field("unit", unit);
   json.field("baseline_value", rate_of(row.baseline_value));
@@ -56,9 +55,9 @@ void write_rates(json_writer& json, const case_verdict& row) {
 }
 
 void write_verdict(json_writer& json, const comparison& result, const case_verdict& row) {
-  const std::string unit = is_a_time(row.metric) ? "_ns" : "_value";
+  const std::string unit = row.metric.is_time_or_position() ? "_ns" : "_value";
   json.field("name", row.name);
-  json.field("metric", row.metric);
+  json.field("metric", row.metric.text());
   json.field("verdict", name_of(row.verdict));
   optional_text_field(json, "gpu", row.gpu);
   optional_text_field(json, "driver", row.driver);

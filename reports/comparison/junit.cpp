@@ -38,7 +38,7 @@ junit_case junit_case_of(const comparison& result, const case_verdict& row) {
                   junit_element_of(row),
                   std::string{name_of(row.verdict)},
                   {case_summary(row)}};
-  if (row.metric == time_metric) test.seconds = row.candidate_value.value_or(0) / 1e9;
+  if (row.metric.is_time()) test.seconds = row.candidate_value.value_or(0) / 1e9;
   const std::string next = next_command(result, row);
   const std::string accept = accept_command(result, row);
   const std::string config = removal_or_rename_lines(result, row);

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "baselines/record/footprint_record.hpp"
 #include "reports/comparison/commands.hpp"
 #include "reports/text/units.hpp"
 
@@ -107,7 +106,7 @@ std::pair<const char*, std::string> code_and_message(const obstacle& each, const
       return {"unmatched_gate",
               fmt::format("perfcheck.toml gates the counter '{}', which no case{} reports{}",
                           each.subject, models == "*" ? "" : " that matches '" + models + "'",
-                          is_footprint_counter(each.subject)
+                          case_metric{each.subject}.is_footprint_counter()
                               ? "; only a GPU case that links perfcheck or is traced has it, so "
                                 "mend or delete the entry"
                               : "")};

@@ -159,14 +159,14 @@ std::string change_of_clock(const clock_change& clock) {
       clock.candidate_mhz);
 }
 
-const char* way_to_quiet(noise_source source, const std::string& method) {
+const char* way_to_quiet(noise_source source, timing_method method) {
   using enum noise_source;
   switch (source) {
     case few_rounds: return "measure more rounds";
     case busy_host: return "give it idle cores of its own, as with `taskset`";
     case waits_for_host: return "take synchronisation and pageable copies out of the timed call";
     case copies:
-      if (methods::is_traced(method))
+      if (method.is_traced())
         return "leave out its copies with `kernels = [\"*\"]`, as its command's /kernels case does";
       return "time its kernels apart from its copies, or bind it to the card's NUMA node";
     case sm_clock:

@@ -50,7 +50,7 @@ std::string render_comparison_tsv(const comparison& result) {
       text += tsv_line("not_measured", {name, platform.gpu});
   }
   for (const case_verdict& row : result.cases) {
-    text += tsv_line("case", {name_of(row.verdict), row.gpu, row.card, row.name, row.metric,
+    text += tsv_line("case", {name_of(row.verdict), row.gpu, row.card, row.name, row.metric.text(),
                               row.baseline_commit, row.change ? fmt::to_string(*row.change) : "",
                               row.looks_slower || row.blocks_pass ? "yes" : "no"});
     if (const auto& former = row.reason.former_kind) {

@@ -6,7 +6,6 @@
 #include <map>
 #include <set>
 
-#include "baselines/record/printed_values.hpp"
 #include "reports/footprint/cause_wording.hpp"
 #include "reports/text/sparkline.hpp"
 #include "reports/text/units.hpp"
@@ -93,13 +92,13 @@ std::vector<std::string> next_steps_of(const comparison& result) {
 }
 
 std::string case_title(const case_verdict& row) {
-  return row.metric == time_metric ? row.name : row.name + " [" + row.metric + "]";
+  return row.metric.is_time() ? row.name : row.name + " [" + row.metric.text() + "]";
 }
 
 std::string value_text(const case_verdict& row, const std::optional<double>& value) {
   if (!value) return "";
-  return is_a_time(row.metric) ? format_level(*value, row.method)
-                               : counter_text(row.metric, *value);
+  return row.metric.is_time_or_position() ? format_level(*value, row.method)
+                                          : counter_text(row.metric, *value);
 }
 
 std::string change_text(const case_verdict& row) {
@@ -115,7 +114,7 @@ std::string interval_text(const case_verdict& row) {
 
 std::string trend_text(const case_verdict& row, std::size_t length) {
   std::vector<double> levels = row.trend;
-  for (double& level : levels) level = methods::as_shown(level, row.method);
+  for (double& level : levels) level = row.method.as_shown(level);
   return levels.size() > 2 ? sparkline(levels, length) : "";
 }
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "baselines/record/footprint_record.hpp"
 #include "reports/text/units.hpp"
 
 namespace perfcheck {
@@ -109,12 +108,12 @@ std::string value_text(footprint_quantity quantity, const footprint_cause::value
   const bool is_kernels_memory =
       quantity == spill_bytes || quantity == local_memory_bytes || quantity == shared_memory_bytes;
   return is_kernels_memory ? fmt::format("{:.0f} B", std::get<double>(value))
-                           : counter_text(name_of(quantity), std::get<double>(value));
+                           : counter_text(case_metric{name_of(quantity)}, std::get<double>(value));
 }
 
-std::string counter_text(std::string_view counter, double value) {
-  return is_footprint_counter(counter) && counter.ends_with("_bytes") ? format_bytes(value)
-                                                                      : format_count(value);
+std::string counter_text(case_metric counter, double value) {
+  return counter.is_footprint_counter() && counter.text().ends_with("_bytes") ? format_bytes(value)
+                                                                              : format_count(value);
 }
 
 void write_causes(json_writer& json, const std::optional<cause_list>& causes) {

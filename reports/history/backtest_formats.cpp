@@ -31,7 +31,7 @@ std::string backtest_of_cases(std::vector<case_backtest> cases, const terminal_s
                     {"5% caught", align::right}}};
   for (const case_backtest& each : cases) {
     table.add_row(
-        {each.metric == time_metric ? each.name : each.name + " [" + each.metric + "]",
+        {each.metric.is_time() ? each.name : each.name + " [" + each.metric.text() + "]",
          std::to_string(each.nights),
          fmt::format("{:.1f}%", 100 * share_of_nights(each.alarms, each.nights)),
          {std::to_string(each.false_alarms), each.false_alarms > 0 ? tone::warning : tone::plain},
@@ -43,7 +43,7 @@ std::string backtest_of_cases(std::vector<case_backtest> cases, const terminal_s
 
 void write_case_backtest(json_writer& json, const case_backtest& each) {
   json.field("name", each.name);
-  json.field("metric", each.metric);
+  json.field("metric", each.metric.text());
   json.field("nights", each.nights);
   json.field("alarms", each.alarms);
   json.field("false_alarms", each.false_alarms);

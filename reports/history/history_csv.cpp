@@ -15,8 +15,8 @@ std::string footprint_cells(const case_history& series, std::uint32_t point) {
   const auto change = std::ranges::find(series.footprint_changes, point, &footprint_change::point);
   std::string cells =
       change == series.footprint_changes.end() ? "" : csv_text(causes_text(change->causes));
-  for (const std::string_view counter : footprint_counters) {
-    const auto steps = series.counters.find(std::string{counter});
+  for (const case_metric counter : footprint_counters) {
+    const auto steps = series.counters.find(counter.text());
     const auto value =
         steps == series.counters.end() ? std::nullopt : value_at(steps->second, point);
     cells += "," + (value ? fmt::to_string(*value) : "");
@@ -39,7 +39,7 @@ std::string render_history_csv(const result_history& history) {
   std::string text = fmt::format(
       "case,commit,gpu,driver,card,date,status,median_ns,level_ns,change,branch,run,set_aside,"
       "footprint_change,{}\n",
-      fmt::join(footprint_counters, ","));
+      fmt::join(footprint_counter_names, ","));
   for (const case_history& series : history.cases) {
     const std::string name = csv_text(series.name);
     for (std::uint32_t i = 0; i < series.points.size(); ++i) {

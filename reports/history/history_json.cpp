@@ -21,9 +21,9 @@ void write_point(json_writer& json, const case_history& series, const history_po
   json.field("status", name_of(point.status));
   json.field("median_ns", if_measured(point.median_ns));
   json.field("level_ns", if_measured(point.level_ns));
-  if (const std::string unit = methods::rate_unit(series.method); !unit.empty()) {
+  if (const std::string& unit = series.method.rate_unit(); !unit.empty()) {
     json.field("unit", unit);
-    json.field("rate", if_measured(methods::inverse_of(point.level_ns)));
+    json.field("rate", if_measured(inverse_of_rate(point.level_ns)));
   }
   json.field("branch", run.header.branch);
   json.field("run", run.header.id);

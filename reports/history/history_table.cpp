@@ -25,8 +25,8 @@ tone tone_of_step(const change_point& step) { return step.change > 0 ? tone::bad
 std::string trend_of(const case_history& series, std::size_t length) {
   std::vector<double> levels;
   for (const history_point& point : series.points) {
-    levels.push_back(
-        point.status == case_status::ok ? methods::as_shown(point.level_ns, series.method) : NAN);
+    levels.push_back(point.status == case_status::ok ? series.method.as_shown(point.level_ns)
+                                                     : NAN);
   }
   return sparkline(levels, length);
 }
@@ -51,8 +51,8 @@ std::string counters_table(const case_history& series, const terminal_style& sty
     const auto latest = std::find_if(steps.rbegin(), steps.rend(),
                                      [](auto& step) { return step.value.has_value(); });
     if (latest == steps.rend()) continue;
-    table.add_row({name, counter_text(name, steps.front().value.value_or(NAN)),
-                   counter_text(name, latest->value.value_or(NAN)),
+    table.add_row({name, counter_text(case_metric{name}, steps.front().value.value_or(NAN)),
+                   counter_text(case_metric{name}, latest->value.value_or(NAN)),
                    steps.size() > 1 ? sparkline(values, length) : ""});
   }
   return "\n" + table.render(style);

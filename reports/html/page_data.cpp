@@ -44,8 +44,7 @@ void write_page_series(json_writer& json, const case_history& series,
   json.field("name", series.name);
   json.field("gpu", series.gpu);
   json.field("kind", name_of(series.kind));
-  if (const std::string unit = methods::rate_unit(series.method); !unit.empty())
-    json.field("unit", unit);
+  if (const std::string& unit = series.method.rate_unit(); !unit.empty()) json.field("unit", unit);
   json.field("noise", series.noise);
   json.key("run_steps").array([&] {
     std::int64_t previous = 0;
@@ -56,7 +55,7 @@ void write_page_series(json_writer& json, const case_history& series,
   json.key("levels").array([&] {
     for (const history_point& point : series.points) {
       point.status == case_status::ok
-          ? json.value(five_digits(methods::as_shown(point.level_ns, series.method)))
+          ? json.value(five_digits(series.method.as_shown(point.level_ns)))
           : json.value(name_of(point.status));
     }
   });
@@ -69,7 +68,7 @@ void write_page_series(json_writer& json, const case_history& series,
   json.key("driver_changes").objects(series.driver_changes, write_change);
   json.key("timings").objects(series.timings, [&](const history_timing& timing) {
     json.field("point", timing.point);
-    json.field("method", timing.method);
+    json.field("method", timing.method.text());
     json.field("cache", name_of(timing.cache));
   });
   json.key("footprint_changes").objects(series.footprint_changes, [&](const auto& change) {
@@ -86,7 +85,7 @@ void write_page_series(json_writer& json, const case_history& series,
 }
 
 double shown(const measured_side& side, double nanoseconds) {
-  return methods::as_shown(nanoseconds, side.result.method);
+  return side.result.method.as_shown(nanoseconds);
 }
 
 std::vector<float> all_samples(const measured_side& side) {
@@ -163,7 +162,7 @@ void write_case_sides(json_writer& json, const case_sides& sides) {
 
 // The candidate's, and each way in which the baseline's differs, in words.
 void write_page_footprint(json_writer& json, const case_verdict& row) {
-  if (!row.candidate_footprint || row.metric != time_metric) return;
+  if (!row.candidate_footprint || !row.metric.is_time()) return;
   write_footprint(json.key("footprint"), *row.candidate_footprint);
   json.key("differences").array([&] {
     for (const auto& [subject, quantity, baseline, candidate] : row.causes.value_or(cause_list{})) {

@@ -32,7 +32,7 @@ std::vector<std::string> counter_texts(const case_result& result) {
   std::map<std::string, std::pair<double, int>> totals;
   for (const round_result& round : result.rounds) {
     for (const auto& [name, value] : round.counters) {
-      if (name == clock_metric || describes_printed_values(name)) continue;
+      if (name == clock_metric.text() || describes_printed_values(name)) continue;
       totals[name].first += value;
       ++totals[name].second;
     }
@@ -65,7 +65,7 @@ void add_measured_case(text_table& table, const case_result& result, double peak
 
   std::vector<std::string> extras = counter_texts(result);
   if (result.batch > 1) extras.push_back(fmt::format("in batches of {}", result.batch));
-  if (result.method == methods::sustained) extras.emplace_back("sustained");
+  if (result.method.family() == method_family::sustained) extras.emplace_back("sustained");
   if (result.cache == cache_mode::warm) extras.emplace_back("warm cache");
   if (result.bytes > 0 && result.operations > 0) extras.insert(extras.begin(), operations);
   table.add_note(fmt::format("{}", fmt::join(extras, ", ")));
@@ -118,8 +118,8 @@ std::string run_conclusion(const run_record& run, const terminal_style& style) {
 }  // namespace
 
 std::string render_run_table(const run_record& run, const terminal_style& style) {
-  const bool has_rates = std::ranges::any_of(
-      run.cases, [](const case_result& each) { return !methods::rate_unit(each.method).empty(); });
+  const bool has_rates =
+      std::ranges::any_of(run.cases, [](const case_result& each) { return each.method.is_rate(); });
   text_table table{{{"case"},
                     {has_rates ? "level" : "time", align::right},
                     {"spread", align::right},

@@ -101,7 +101,7 @@ void write_listed_case(json_writer& json, const listed_case& listed) {
   json.field("status", name_of(listed.status));
   json.field("median_ns",
              listed.status == case_status::ok ? std::optional{listed.median_ns} : std::nullopt);
-  optional_text_field(json, "unit", methods::rate_unit(listed.method));
+  optional_text_field(json, "unit", listed.method.rate_unit());
   json.field("commit", listed.commit);
   json.field("date", format_timestamp(listed.date));
 }

@@ -28,7 +28,7 @@ struct listed_case {
   case_kind kind = case_kind::device;
   case_status status = case_status::ok;
   double median_ns = 0;
-  std::string method;
+  timing_method method;
   std::string commit;
   timestamp_us date = 0;
 };

@@ -23,19 +23,19 @@ std::string summary_csv_rows(const listed_run& run, const std::vector<named_leve
   for (const named_level& each : levels) {
     const series_key& key = each.first;
     const series_level& level = each.second;
-    const bool is_time = key.metric == time_metric;
-    const bool is_rate = !methods::rate_unit(key.method).empty();
+    const bool is_time = key.metric.is_time();
+    const bool is_rate = key.method.is_rate();
     const auto figure = [&](bool applies, double value) -> std::string {
       if (!applies || level.status != case_status::ok) return "";
       // Samples are floats, so further digits would turn 0.6 into 0.6000000238418579.
       return is_time ? fmt::to_string(static_cast<float>(value)) : fmt::to_string(value);
     };
     rows += fmt::format("{},{},{},{},{},{},{},{},{},{},{}\n", csv_text(key.name),
-                        csv_text(key.metric), name_of(level.status), figure(is_time, level.median),
-                        figure(is_time, level.level),
+                        csv_text(key.metric.text()), name_of(level.status),
+                        figure(is_time, level.median), figure(is_time, level.level),
                         figure(is_time && level.rounds > 1, level.round_deviation),
-                        figure(!is_time || is_rate, methods::as_shown(level.level, key.method)),
-                        level.rounds, level.samples, name_of(level.kind), run_cells);
+                        figure(!is_time || is_rate, key.method.as_shown(level.level)), level.rounds,
+                        level.samples, name_of(level.kind), run_cells);
   }
   return rows;
 }

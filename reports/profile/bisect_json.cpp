@@ -19,7 +19,7 @@ std::string render_bisect_json(const bisection& result) {
   json.object([&] {
     json.field("schema", 1);
     json.field("case", result.case_name);
-    json.field("metric", result.metric);
+    json.field("metric", result.metric.text());
     json.field("gpu", result.gpu);
     json.field("outcome", name_of(result.outcome));
     optional_text_field(

@@ -43,11 +43,11 @@ std::string suspects_text(const bisection& result, const terminal_style& style) 
   for (const suspect_commit& suspect : result.suspects) {
     text += command_line(fmt::format("{} {}", suspect.hash, suspect.subject), style);
   }
-  std::string detail = fmt::format("{} is {} {} ({}) than at {}{}.", bisected_title(result),
-                                   format_percentage(result.step->change),
-                                   result.metric == time_metric ? "slower" : "worse",
-                                   probe_interval_text(*result.step), single ? "its parent, " : "",
-                                   short_commit(result.last_good));
+  std::string detail =
+      fmt::format("{} is {} {} ({}) than at {}{}.", bisected_title(result),
+                  format_percentage(result.step->change),
+                  result.metric.is_time() ? "slower" : "worse", probe_interval_text(*result.step),
+                  single ? "its parent, " : "", short_commit(result.last_good));
   if (result.merged_by)
     detail += " It came in with the merge " + short_commit(result.merged_by->hash) + ".";
   return text + paragraph(detail, style);

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <initializer_list>
 
-#include "baselines/model/methods.hpp"
 #include "baselines/record/dates.hpp"
 
 namespace perfcheck {
@@ -32,10 +31,10 @@ std::string format_time(double nanoseconds) {
   return in_fitting_unit(nanoseconds, {" ns", " µs", " ms", " s"});
 }
 
-std::string format_level(double nanoseconds, std::string_view method) {
-  const std::string unit = methods::rate_unit(method);
+std::string format_level(double nanoseconds, timing_method method) {
+  const std::string& unit = method.rate_unit();
   if (unit.empty()) return format_time(nanoseconds);
-  const double rate = methods::inverse_of(nanoseconds);
+  const double rate = inverse_of_rate(nanoseconds);
   const bool is_whole = rate >= 999.95 && rate < 1e9;
   return (is_whole ? fmt::format("{:.0f}", rate) : in_fitting_unit(rate, {""})) + " " + unit;
 }

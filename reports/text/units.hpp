@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "baselines/model/timestamp.hpp"
+#include "baselines/model/timing_method.hpp"
 
 namespace perfcheck {
 
@@ -11,7 +12,7 @@ namespace perfcheck {
 // "-".
 std::string format_time(double nanoseconds);  // 5.760 µs
 // The time, or for a printed rate the rate that it stands for: 2938 GB/s.
-std::string format_level(double nanoseconds, std::string_view method);
+std::string format_level(double nanoseconds, timing_method method);
 std::string format_bytes(double bytes);                  // 16.78 MB
 std::string format_throughput(double bytes_per_second);  // 3.051 TB/s
 std::string format_count(double count);                  // 42, 0.3125, 1.235 M

@@ -77,7 +77,7 @@ class random_runs {
                      .kind = static_cast<case_kind>(below(4)),
                      .status = static_cast<case_status>(below(3)),
                      .message = text(),
-                     .method = text(),
+                     .method = timing_method{text()},
                      .cache = static_cast<cache_mode>(below(3)),
                      .held = flag(),
                      .batch = 1 + below(50),

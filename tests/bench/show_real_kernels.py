@@ -7,7 +7,6 @@ The NVBench executables must hold the same workloads as that suite and as the bu
 import argparse
 import json
 import shlex
-import shutil
 import statistics
 import sys
 from collections import Counter

@@ -80,7 +80,7 @@ inline comparison red_comparison() {
   slower.size_to_accept = 0.07;
   slower.began = commit_range{commit(6), commit(7), night(7).date};
   case_verdict memory = judged("a/name/too/long/for/its/column", slower.verdict, 1 << 20, 0.03125);
-  memory.metric = "peak_bytes";
+  memory.metric = case_metric{"peak_bytes"};
   memory.reason.code = reason_code::open_regression;
   case_verdict unsure = judged("streams/4/1048576", verdict_kind::inconclusive, 2.5e5, 0.015625);
   unsure.reason = {.code = reason_code::noisy, .basis = margin_basis::noise, .must_see = 0.05};

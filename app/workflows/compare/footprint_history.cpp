@@ -20,8 +20,8 @@ void add_footprints(case_history& history,
     const std::uint32_t run = history.points[point].run;
     const case_footprint* now = footprint_in(run);
     if (std::exchange(previous, now) != now) {
-      for (const std::string_view counter : footprint_counters) {
-        add_counter_value(history.counters[std::string{counter}], point,
+      for (const case_metric counter : footprint_counters) {
+        add_counter_value(history.counters[counter.text()], point,
                           now != nullptr ? footprint_counter(*now, counter) : std::nullopt);
       }
     }

@@ -22,7 +22,7 @@ void want_judged_sides(wanted_sides& wanted, report_page& page) {
   page.sides.resize(page.verdicts.cases.size());
   for (std::size_t i = 0; i < page.sides.size(); ++i) {
     const case_verdict& row = page.verdicts.cases[i];
-    if (row.metric != time_metric) continue;
+    if (!row.metric.is_time()) continue;
     const auto [baseline, candidate] = row.judged_runs();
     wanted[baseline].emplace(row.name, &page.sides[i].baseline);
     wanted[candidate].emplace(row.name, &page.sides[i].candidate);

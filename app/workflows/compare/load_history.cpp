@@ -9,7 +9,6 @@
 #include "app/workflows/compare/footprint_history.hpp"
 #include "baselines/history/stored_sequence.hpp"
 #include "baselines/record/case_name.hpp"
-#include "baselines/record/printed_values.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 #include "baselines/verdict/gate/series_table.hpp"
 #include "baselines/verdict/levels/change_points.hpp"
@@ -105,7 +104,7 @@ class platform_history {
 
   void add_cases_to(result_history& history) {
     for (auto& [key, series] : table_.series()) {
-      if (series.subject.metric == time_metric && results_.contains(&series))
+      if (series.subject.metric.is_time() && results_.contains(&series))
         history.cases.push_back(history_of(series));
     }
   }
@@ -117,8 +116,7 @@ class platform_history {
         series.runs.empty() ? series.newest.series : series.runs.back().series;
     // A history has one axis.
     const auto has_another_unit = [&](std::uint32_t other) {
-      return other != newest &&
-             methods::rate_unit(keys[other].method) != methods::rate_unit(keys[newest].method);
+      return other != newest && keys[other].method.rate_unit() != keys[newest].method.rate_unit();
     };
     case_history history{series.subject.name, series.subject.gpu, series.newest.kind,
                          keys[newest].method};
@@ -145,14 +143,14 @@ class platform_history {
 
   void add_own_counters(case_history& history) {
     const auto& all = table_.series();
-    for (auto each = all.lower_bound({history.name, ""});
+    for (auto each = all.lower_bound({history.name, case_metric{""}});
          each != all.end() && each->first.first == history.name; ++each) {
       const stored_series& counter = each->second;
-      if (is_a_time(counter.subject.metric) || counter.is_of_footprints) continue;
+      if (counter.subject.metric.is_time_or_position() || counter.is_of_footprints) continue;
       std::map<std::uint32_t, double> values;
       for (const auto& [point, number] : results_[&counter]) values[point.run] = point.level_ns;
       if (values.empty()) continue;
-      std::vector<counter_step>& steps = history.counters[counter.subject.metric] = {};
+      std::vector<counter_step>& steps = history.counters[counter.subject.metric.text()] = {};
       for (std::uint32_t point = 0; point < history.points.size(); ++point) {
         const auto value = values.find(history.points[point].run);
         add_counter_value(steps, point,

@@ -61,10 +61,10 @@ std::vector<named_level> levels_to_export(const database& results, const stored_
   std::vector<named_level> named;
   for (const series_level& level : levels) {
     series_key key = series[level.series];
-    if (with_counters || key.metric == time_metric) named.emplace_back(key, level);
+    if (with_counters || key.metric.is_time()) named.emplace_back(key, level);
     const auto footprint = results.footprint(with_counters ? level.footprint : 0);
     if (!footprint) continue;
-    for (const std::string_view counter : footprint_counters) {
+    for (const case_metric counter : footprint_counters) {
       key.metric = counter;
       const auto value = footprint_counter(*footprint, counter);
       if (value && !reported.contains(key))

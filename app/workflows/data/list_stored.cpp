@@ -17,7 +17,7 @@ std::vector<listed_case> cases_in(const database& results, const std::vector<sto
   for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
     for (const series_level& level : results.levels(*run)) {
       const series_key& key = series[level.series];
-      if (key.metric != time_metric) continue;
+      if (!key.metric.is_time()) continue;
       listed_case& listed = found[{run->header.gpu, key.name}];
       if (listed.runs++ > 0) continue;
       listed = {.name = key.name,

@@ -32,7 +32,7 @@ void digest_case(const tsv_fields& fields, comparison_digest& digest) {
   if (has_regressed || looks_slower || fields[1] == name_of(verdict_kind::failed)) {
     digest.models_to_confirm.insert(fields[2]);
   }
-  if (has_regressed && fields[5] == time_metric) {
+  if (has_regressed && case_metric{fields[5]}.is_time()) {
     digest.slower_cases.push_back(
         {.name = fields[4], .card = fields[3], .baseline_commit = fields[6]});
   }

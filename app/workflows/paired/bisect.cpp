@@ -22,7 +22,7 @@ std::set<std::string> around_footprint_changes(const project& here, const bisect
       load_history(here, database::open_for_reading(here.database_path),
                    {.case_pattern = request.case_name, .gpu = target.model, .branch = bad});
   const auto moves_metric = [&](const footprint_cause& cause) {
-    return request.metric == time_metric || name_of(cause.quantity) == request.metric;
+    return request.metric.is_time() || name_of(cause.quantity) == request.metric.text();
   };
   std::set<std::string> commits;
   for (const case_history& series : history.cases) {

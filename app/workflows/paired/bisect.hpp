@@ -10,7 +10,7 @@ namespace perfcheck {
 
 struct bisect_request {
   std::string case_name;
-  std::string metric = time_metric;
+  case_metric metric = time_metric;
   std::string good;
   std::string bad = "HEAD";
   paired_request pairs;

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <sstream>
 
-#include "baselines/record/footprint_record.hpp"
-#include "baselines/record/printed_values.hpp"
 #include "baselines/verdict/gate/next_steps.hpp"
 #include "baselines/verdict/gate/paired_rows.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
@@ -63,19 +61,19 @@ measure_request for_one_case(const bisect_request& request) {
 }
 
 // A case that fails has only a row for its time, which also stands for a position that has none.
-case_verdict row_for(const std::string& metric, const paired_runs& runs,
-                     const gate_policy& policy) {
+case_verdict row_for(case_metric metric, const paired_runs& runs, const gate_policy& policy) {
   const std::vector<case_verdict> rows = judge_paired(runs, policy).rows;
   const auto own = std::ranges::find(rows, metric, &case_verdict::metric);
   if (own != rows.end()) return *own;
-  if (!rows.at(0).change || is_position(metric)) return rows.front();
+  if (!rows.at(0).change || metric.is_position()) return rows.front();
   throw unbuildable_error(
-      is_footprint_counter(metric)
+      metric.is_footprint_counter()
           ? fmt::format("'{}' needs a footprint, which only a GPU case that links perfcheck or is "
                         "traced has",
-                        metric)
+                        metric.text())
           : fmt::format("at {:.10} the case reports no counter '{}'; those of a footprint are {}",
-                        runs.baseline.header.commit, metric, fmt::join(footprint_counters, ", ")));
+                        runs.baseline.header.commit, metric.text(),
+                        fmt::join(footprint_counter_names, ", ")));
 }
 
 }  // namespace
@@ -88,10 +86,10 @@ bisect_prober::bisect_prober(const project& here, const bisect_request& request,
       sides_(here, for_one_case(request), target_),
       commit_in_tree_(commit_that_tree_stands_for(here, request.pairs.measure)) {
   const measure_request& measure = request.pairs.measure;
-  const std::string everything =
-      fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}", search, request.case_name, request.metric,
-                  target_.driver, sides_.builds().conditions(), read_config_text(here.root),
-                  fmt::join(measure.executables, "\n"), fmt::join(measure.arguments, "\n"));
+  const std::string everything = fmt::format(
+      "{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}", search, request.case_name, request.metric.text(),
+      target_.driver, sides_.builds().conditions(), read_config_text(here.root),
+      fmt::join(measure.executables, "\n"), fmt::join(measure.arguments, "\n"));
   journal_path_ = sides_.builds().folder() / ("bisect-" + hash_text(everything).substr(0, 12));
   if (exists(journal_path_)) {
     journal_ = read_file(journal_path_);
@@ -133,8 +131,8 @@ bisect_probe bisect_prober::measure(const probe_question& question) {
   pairing_goal goal{
       {.threshold = question.threshold, .renames = request_.policy.renames}, {}, request_.metric};
   paired_request pairs = request_.pairs;
-  pairs.measure.skip_footprints |= !is_footprint_counter(request_.metric);
-  if (request_.metric != time_metric) {
+  pairs.measure.skip_footprints |= !request_.metric.is_footprint_counter();
+  if (!request_.metric.is_time()) {
     const gated_subject subject{request_.case_name, target_.model, request_.metric};
     goal.policy.counters = {
         {.name = request_.metric,
@@ -156,7 +154,7 @@ bisect_probe bisect_prober::measure(const probe_question& question) {
           "nothing shows that the two commits ran their own code, as ptrace could not watch them");
     }
     has_seen_slowdown_ = true;
-    can_be_profiled_ = methods::can_be_profiled(row.method);
+    can_be_profiled_ = row.method.can_be_profiled();
     bisect_probe probe = probe_from_verdict(question, row);
     probe.reason = reason_text(row);
     return probe;

@@ -108,7 +108,7 @@ class pair_of_measurements {
   void align_printed_cases(paired_runs& runs) const {
     std::map<std::string, case_result*> printed;
     for (case_result& each : runs.candidate.cases) {
-      if (methods::is_printed(each.method)) printed[current_name(1, each.name)] = &each;
+      if (each.method.is_printed()) printed[current_name(1, each.name)] = &each;
     }
     for (case_result& before : runs.baseline.cases) {
       const auto after = printed.find(current_name(0, before.name));

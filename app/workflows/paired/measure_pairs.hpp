@@ -28,7 +28,7 @@ std::vector<std::string> common_libraries_for(const project& here, const paired_
 struct pairing_goal {
   gate_policy policy;
   std::map<std::string, double> suspected;
-  std::string only_metric;  // empty for all
+  std::optional<case_metric> only_metric;
 };
 
 // Measures both sides in pairs of rounds until every case is settled or the budget is spent, and

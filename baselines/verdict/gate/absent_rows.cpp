@@ -57,7 +57,7 @@ bool absence_judge::is_expected(const stored_series& series, std::size_t history
   return series.runs[history_size - 1].run >= newest_whole_ ||
          series.last_failure >= newest_whole_ ||
          (stored_.plan.mode == baseline_mode::agreed_level &&
-          !methods::may_vanish(stored_.sequence.keys[series.newest.series].method) &&
+          !stored_.sequence.keys[series.newest.series].method.is_of_a_kernel() &&
           removal_for(stored_.policy, series.subject) == nullptr);
 }
 
@@ -77,13 +77,13 @@ void absence_judge::carry_over_last_state(case_verdict& row, stored_series& seri
 std::optional<case_verdict> absence_judge::without_result(case_verdict row, stored_series& series,
                                                           std::size_t history_size) {
   const bool case_ran = !row.candidate_run.empty();
-  const bool is_time = row.metric == time_metric;
+  const bool is_time = row.metric.is_time();
   side_status baseline;
   if (is_expected(series, history_size)) {
     const observation& last = series.runs[history_size - 1];
     stored_.set_baseline(row, last);
     row.baseline_value = series.scale.measured_of(last.score);
-    if (methods::may_vanish(row.method))
+    if (row.method.is_of_a_kernel())
       row.baseline_footprint = stored_.sequence.footprint(series.footprint_in(last.run));
     row.paired = case_ran && series.newest.status == case_status::failed &&
                  series.failed_pairs.contains(

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "baselines/record/printed_values.hpp"
 #include "baselines/verdict/constants.hpp"
 #include "baselines/verdict/levels/acceptance.hpp"
 
@@ -65,7 +64,7 @@ ruling rule_on(const case_verdict& row, const series_finding& finding) {
   }
   if (finding.is_implausible_gain)
     return {inconclusive, reason_code::implausible_gain, step_kind::accept};
-  if (finding.is_unlinked && is_position(row.metric))
+  if (finding.is_unlinked && row.metric.is_position())
     return {inconclusive, reason_code::other_count, step_kind::accept};
   if (finding.is_unlinked) {
     const bool pairs_cannot_tell = row.paired || finding.is_upgrades_doing;

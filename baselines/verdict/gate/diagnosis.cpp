@@ -39,7 +39,7 @@ noise_source source_of_noise(const case_result& result) {
 
   const double scatter = relative_deviation(values_by_round(result, time_metric));
   if (scatter < constants::quiet_round_deviation) return between_runs;
-  if (!methods::is_event_timing(result.method)) return between_processes;
+  if (!result.method.is_event_timing()) return between_processes;
   if (relative_deviation(values_by_round(result, clock_metric)) > telling_share * scatter)
     return sm_clock;
   if (result.batch == 1 && level_ns(result) < short_case_ns) return short_case;
@@ -58,7 +58,7 @@ bool is_held_up_by_noise(const case_verdict& row) {
 }  // namespace
 
 bool is_worth_diagnosing(const case_verdict& row) {
-  return row.metric == time_metric && row.change && row.verdict != verdict_kind::unchanged &&
+  return row.metric.is_time() && row.change && row.verdict != verdict_kind::unchanged &&
          row.reason.code != reason_code::disturbed;
 }
 

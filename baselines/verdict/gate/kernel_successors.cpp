@@ -14,7 +14,7 @@ constexpr double clear_slowdown = 0.1;
 using launch_key = std::tuple<std::string, std::string, launch_extent, launch_extent, std::int64_t>;
 
 std::optional<launch_key> launch_of(const case_verdict& row, const case_footprint* footprint) {
-  if (!methods::may_vanish(row.method) || footprint == nullptr || footprint->kernels.size() != 1)
+  if (!row.method.is_of_a_kernel() || footprint == nullptr || footprint->kernels.size() != 1)
     return std::nullopt;
   const launched_kernel& kernel = footprint->kernels.front();
   return launch_key{row.name.substr(0, row.name.rfind("/kernel/")), kernel.name, kernel.launch.grid,

@@ -1,8 +1,5 @@
 #include "baselines/verdict/gate/next_steps.hpp"
 
-#include "baselines/record/footprint_record.hpp"
-#include "baselines/record/printed_values.hpp"
-
 namespace perfcheck {
 namespace {
 
@@ -14,12 +11,13 @@ step_kind step_towards_cause(const case_verdict& row, const step_options& option
   const bool is_one_commit =
       has_range && chain->contains(step.good) && chain->at(step.good) == chain->at(step.bad) + 1;
   const bool is_profiled =
-      methods::can_be_profiled(row.method) && (is_one_commit || (row.paired && !has_range));
-  if (row.metric == time_metric && is_profiled) return step_kind::profile;
-  if (has_range && (is_a_time(row.metric) || (is_footprint_counter(row.metric) && !is_one_commit)))
+      row.method.can_be_profiled() && (is_one_commit || (row.paired && !has_range));
+  if (row.metric.is_time() && is_profiled) return step_kind::profile;
+  if (has_range &&
+      (row.metric.is_time_or_position() || (row.metric.is_footprint_counter() && !is_one_commit)))
     return step_kind::bisect;
   // A footprint is exact, and the row tells what in it changed.
-  return row.paired || is_footprint_counter(row.metric) ? step_kind::none : step_kind::confirm;
+  return row.paired || row.metric.is_footprint_counter() ? step_kind::none : step_kind::confirm;
 }
 
 step_kind possible_step(const case_verdict& row, const step_options& options) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "baselines/record/case_name.hpp"
-#include "baselines/record/footprint_record.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 #include "baselines/verdict/gate/renames.hpp"
 
@@ -24,7 +23,7 @@ void decide_platform(platform_comparison& platform, const std::vector<case_verdi
         row.verdict == verdict_kind::skipped)
       continue;
     // A footprint's counters are always clear, and must not make up for times that are not.
-    if (!is_footprint_counter(row.metric) || row.verdict == verdict_kind::inconclusive)
+    if (!row.metric.is_footprint_counter() || row.verdict == verdict_kind::inconclusive)
       ++inconclusive.total;
     has_red = has_red || is_red(row.verdict);
     if (row.verdict == verdict_kind::inconclusive) count(inconclusive, row);
@@ -94,17 +93,18 @@ void add_unmatched_gates(comparison& result, const gate_policy& policy,
     return !each.candidate || each.candidate->driver != host_driver;
   });
   for (const gated_counter& gate : policy.counters) {
-    const bool is_of_footprints = is_footprint_counter(gate.name);
+    const bool is_of_footprints = gate.name.is_footprint_counter();
     if (is_of_footprints && !has_gpu) continue;
     const auto is_gated = [&](const auto& each) {
       return (each.metric == gate.name ||
-              (is_of_footprints && methods::has_footprint_counters(each.method))) &&
+              (is_of_footprints && each.method.has_footprint_counters())) &&
              (matches_pattern(gate.pattern, each.name) ||
               matches_pattern(gate.pattern, renames.current_name(each.name)));
     };
     if (std::ranges::any_of(result.cases, is_gated) || std::ranges::any_of(stored, is_gated))
       continue;
-    result.obstacles.push_back({obstacle_kind::unmatched_gate, {}, gate.name, {gate.pattern}});
+    result.obstacles.push_back(
+        {obstacle_kind::unmatched_gate, {}, gate.name.text(), {gate.pattern}});
   }
 }
 

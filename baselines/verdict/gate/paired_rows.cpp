@@ -60,27 +60,28 @@ void judge_pairs_of(case_verdict& verdict, const paired_row& row, const gate_pol
 void judge_without_pairs(case_verdict& verdict, const paired_row& row, const gate_policy& policy) {
   for (const auto& [side, value] : {std::pair{row.baseline, &verdict.baseline_value},
                                     std::pair{row.candidate, &verdict.candidate_value}}) {
-    if (side == nullptr || row.subject.metric != time_metric) continue;
+    if (side == nullptr || !row.subject.metric.is_time()) continue;
     if (side->status == case_status::ok) *value = level_ns(*side);
     if (side->status != case_status::ok) verdict.reason.quoted = side->message;
   }
-  const bool lost_counter = row.subject.metric != time_metric;
+  const bool lost_counter = !row.subject.metric.is_time();
   judge_presence(verdict, status_of(row.baseline),
                  lost_counter ? std::nullopt : status_of(row.candidate), policy);
 }
 
-bool reports_itself(const case_result& side, const std::string& counter) {
-  return std::ranges::any_of(
-      side.rounds, [&](const round_result& round) { return round.counters.contains(counter); });
+bool reports_itself(const case_result& side, case_metric counter) {
+  return std::ranges::any_of(side.rounds, [&](const round_result& round) {
+    return round.counters.contains(counter.text());
+  });
 }
 
-std::set<std::string> counters_of(const paired_row& row) {
-  std::set<std::string> names;
-  for (const auto& [name, value] : row.baseline->rounds.front().counters) names.insert(name);
-  for (const std::string_view name : footprint_counters) {
+std::set<case_metric> counters_of(const paired_row& row) {
+  std::set<case_metric> names;
+  for (const auto& [name, value] : row.baseline->rounds.front().counters) names.emplace(name);
+  for (const case_metric name : footprint_counters) {
     const auto has_it = [&](const case_result* side) {
       return side->footprint && footprint_counter(*side->footprint, name) &&
-             !reports_itself(*side, std::string{name});
+             !reports_itself(*side, name);
     };
     if (has_it(row.baseline) && has_it(row.candidate)) names.emplace(name);
   }
@@ -93,9 +94,9 @@ rename_table renames_of(const paired_runs& runs, const gate_policy& policy) {
 
 void add_position_rows(std::vector<paired_row>& rows, paired_row row) {
   if (!row.is_timed_alike() || !row.has_like_workloads()) return;
-  std::set<std::string> positions = positions_of(*row.baseline);
+  std::set<case_metric> positions = positions_of(*row.baseline);
   positions.merge(positions_of(*row.candidate));
-  for (const std::string& position : positions) {
+  for (const case_metric position : positions) {
     if (!is_worth_judging(position, *row.baseline, *row.candidate)) continue;
     row.subject.metric = position;
     row.found = weigh_pairs(*row.baseline, *row.candidate, position, {});
@@ -110,7 +111,7 @@ bool paired_row::both_are(case_status status) const {
 }
 
 bool paired_row::is_timed_alike() const {
-  return subject.metric != time_metric ||
+  return !subject.metric.is_time() ||
          (baseline->method == candidate->method && baseline->cache == candidate->cache);
 }
 
@@ -136,9 +137,9 @@ std::vector<paired_row> pair_rows(const paired_runs& runs, const gate_policy& po
     rows.push_back(row);
     if (row.found.pairs == 0) continue;
     add_position_rows(rows, row);
-    for (const std::string& counter : counters_of(row)) {
+    for (const case_metric counter : counters_of(row)) {
       row.subject.metric = counter;
-      if (is_position(counter) || counter_for(policy, row.subject) == nullptr) continue;
+      if (counter.is_position() || counter_for(policy, row.subject) == nullptr) continue;
       const bool is_lost =
           reports_itself(*row.baseline, counter) && !reports_itself(*row.candidate, counter);
       row.found = is_lost ? paired_estimate{}
@@ -152,7 +153,7 @@ std::vector<paired_row> pair_rows(const paired_runs& runs, const gate_policy& po
 
 std::size_t suite_size_of(const std::vector<paired_row>& rows) {
   return std::ranges::count_if(
-      rows, [](const paired_row& row) { return !is_footprint_counter(row.subject.metric); });
+      rows, [](const paired_row& row) { return !row.subject.metric.is_footprint_counter(); });
 }
 
 void set_footprints(case_verdict& verdict, const paired_row& row) {
@@ -187,6 +188,8 @@ judged_rows judge_paired(const paired_runs& runs, const gate_policy& policy) {
     set_footprints(verdict, row);
     if (row.found.pairs > 0) {
       judge_pairs_of(verdict, row, policy, rule_for(policy, row.subject, suite_size, side.method));
+      verdict.reason.has_older_library =
+          !row.is_timed_alike() && side.method.is_other_version_of(row.baseline->method);
     } else {
       judge_without_pairs(verdict, row, policy);
     }
@@ -202,14 +205,14 @@ judged_rows judge_paired(const paired_runs& runs, const gate_policy& policy) {
 
 std::vector<undecided_case> undecided_cases(const paired_runs& runs, const gate_policy& policy,
                                             const std::map<std::string, double>& suspected,
-                                            const std::string& only_metric) {
+                                            std::optional<case_metric> only_metric) {
   const std::vector<paired_row> rows = pair_rows(runs, policy, renames_of(runs, policy));
 
   const std::size_t suite_size = suite_size_of(rows);
   std::vector<undecided_case> undecided;
   for (const paired_row& row : rows) {
     if (row.found.pairs == 0 || !row.has_like_workloads() ||
-        (!only_metric.empty() && row.subject.metric != only_metric))
+        (only_metric && row.subject.metric != *only_metric))
       continue;
     const series_rule rule = rule_for(policy, row.subject, suite_size, row.candidate->method);
     const evidence found = evidence_of(row, rule);

@@ -48,6 +48,6 @@ judged_rows judge_paired(const paired_runs& runs, const gate_policy& policy);
 // look. `suspected` gives, by name, a slowdown to rule out in place of the usual 5%.
 std::vector<undecided_case> undecided_cases(const paired_runs& runs, const gate_policy& policy,
                                             const std::map<std::string, double>& suspected = {},
-                                            const std::string& only_metric = {});
+                                            std::optional<case_metric> only_metric = {});
 
 }  // namespace perfcheck

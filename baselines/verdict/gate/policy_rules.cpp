@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cctype>
 
-#include "baselines/record/printed_values.hpp"
 #include "baselines/verdict/constants.hpp"
 
 namespace perfcheck {
@@ -47,19 +46,19 @@ bool names_gpu(std::string_view wanted, std::string_view gpu) {
 
 double threshold_for(const gate_policy& policy, const gated_subject& subject) {
   const gated_counter* counter = counter_for(policy, subject);
-  if (counter != nullptr && !is_position(subject.metric))
+  if (counter != nullptr && !subject.metric.is_position())
     return counter->threshold.value_or(policy.threshold);
   const threshold_rule* rule = last_rule(policy.thresholds, [&](const threshold_rule& each) {
     return rule_covers(each.pattern, each.gpu, subject);
   });
   const double threshold = rule != nullptr ? rule->threshold : policy.threshold;
-  return is_position(subject.metric) ? std::max(threshold, constants::position_threshold)
-                                     : threshold;
+  return subject.metric.is_position() ? std::max(threshold, constants::position_threshold)
+                                      : threshold;
 }
 
 bool applies_to(const acceptance& accepted, const gated_subject& subject) {
   const bool is_of_metric = accepted.metric == subject.metric ||
-                            (accepted.metric == time_metric && is_position(subject.metric));
+                            (accepted.metric.is_time() && subject.metric.is_position());
   return is_of_metric && rule_covers(accepted.pattern, accepted.gpu, subject);
 }
 
@@ -82,13 +81,13 @@ metric_scale scale_for(const gate_policy& policy, const gated_subject& subject) 
 }
 
 series_rule rule_for(const gate_policy& policy, const gated_subject& subject,
-                     std::size_t suite_size, std::string_view method) {
+                     std::size_t suite_size, timing_method method) {
   const metric_scale scale = scale_for(policy, subject);
   return {.alarm_tail = alarm_tail_among(suite_size),
           .scale = scale,
           .threshold = scale.difference_of(threshold_for(policy, subject)),
-          .is_time = is_a_time(subject.metric),
-          .is_from_timer = !methods::is_printed(method)};
+          .is_time = subject.metric.is_time_or_position(),
+          .is_from_timer = !method.is_printed()};
 }
 
 }  // namespace perfcheck

@@ -25,6 +25,6 @@ const gated_counter* counter_for(const gate_policy& policy, const gated_subject&
 
 metric_scale scale_for(const gate_policy& policy, const gated_subject& subject);
 series_rule rule_for(const gate_policy& policy, const gated_subject& subject,
-                     std::size_t suite_size, std::string_view method = {});
+                     std::size_t suite_size, timing_method method = {});
 
 }  // namespace perfcheck

@@ -15,7 +15,7 @@ namespace {
 void fail_with_their_commands(std::vector<case_verdict>& rows) {
   std::vector<std::string> commands;
   for (const case_verdict& row : rows) {
-    if (row.verdict == verdict_kind::failed && methods::is_of_a_command(row.method))
+    if (row.verdict == verdict_kind::failed && row.method.is_of_a_command())
       commands.push_back(row.name);
   }
   for (case_verdict& row : rows) {
@@ -35,7 +35,7 @@ void suggest_renames(std::vector<case_verdict>& rows) {
   std::multimap<double, const case_verdict*> added;  // by time
   for (case_verdict& row : rows) {
     if (row.reason.code == reason_code::absent) missing.push_back(&row);
-    if (row.verdict == verdict_kind::added && row.metric == time_metric)
+    if (row.verdict == verdict_kind::added && row.metric.is_time())
       added.emplace(*row.candidate_value, &row);
   }
   const double farthest = missing.size() == 1 && added.size() == 1 ? 0.5 : 0.05;
@@ -119,9 +119,8 @@ void judge_presence(case_verdict& row, side_status baseline, side_status candida
   }
   if (row.reason.why_absent != absence::gone)
     return rule(inconclusive, reason_code::not_measured, step_kind::run);
-  if (methods::may_vanish(row.method)) return rule(skipped, reason_code::kernel_gone);
-  const reason_code gone =
-      row.metric == time_metric ? reason_code::absent : reason_code::counter_absent;
+  if (row.method.is_of_a_kernel()) return rule(skipped, reason_code::kernel_gone);
+  const reason_code gone = row.metric.is_time() ? reason_code::absent : reason_code::counter_absent;
   rule(missing, candidate ? reason_code::newly_skipped : gone, step_kind::show_history);
 }
 
@@ -140,20 +139,19 @@ case_verdict without_footprint(case_verdict row) {
 }
 
 void add_unchecked_counters(std::vector<case_verdict>& rows, const gate_policy& policy) {
-  std::set<std::pair<std::string, std::string>> judged;
-  std::set<std::string> reported_by_cases;  // a gate on one of these never meant a footprint
+  std::set<std::pair<std::string, case_metric>> judged;
+  std::set<case_metric> reported_by_cases;  // a gate on one of these never meant a footprint
   for (const case_verdict& row : rows) {
     judged.emplace(row.name, row.metric);
     if (row.candidate_value && !row.candidate_footprint) reported_by_cases.insert(row.metric);
   }
   std::vector<case_verdict> unchecked;
   for (const case_verdict& time : rows) {
-    if (time.metric != time_metric || !time.baseline_value || !time.candidate_value ||
+    if (!time.metric.is_time() || !time.baseline_value || !time.candidate_value ||
         (time.baseline_footprint && time.candidate_footprint) ||
-        !methods::has_footprint_counters(time.method))
+        !time.method.has_footprint_counters())
       continue;
-    for (const std::string_view name : footprint_counters) {
-      const std::string counter{name};
+    for (const case_metric counter : footprint_counters) {
       if (counter_for(policy, {time.name, time.gpu, counter}) == nullptr ||
           judged.contains({time.name, counter}) || reported_by_cases.contains(counter))
         continue;

@@ -24,7 +24,7 @@ bool adds_to(const case_verdict& position, const case_verdict& whole) {
 
 }  // namespace
 
-bool is_worth_judging(const std::string& position, const case_result& baseline,
+bool is_worth_judging(case_metric position, const case_result& baseline,
                       const case_result& candidate) {
   const bool is_in_both = reaches(baseline, position) && reaches(candidate, position);
   const bool is_of_a_new_sweep =
@@ -37,18 +37,18 @@ void weigh_printed_values(case_verdict& row, series_finding& finding, const case
                           const case_result& candidate) {
   allow_for_rounding(finding.assessed, finding.found,
                      rounding_of(baseline, row.metric) + rounding_of(candidate, row.metric));
-  if (is_position(row.metric) || (row.metric == time_metric && has_unlike_values(candidate)))
+  if (row.metric.is_position() || (row.metric.is_time() && has_unlike_values(candidate)))
     row.reason.unlike_values = candidate.message;
 }
 
 void drop_quiet_positions(std::vector<case_verdict>& rows) {
   std::map<std::string, case_verdict> wholes;
   for (const case_verdict& row : rows) {
-    if (row.metric == time_metric && methods::is_printed(row.method)) wholes.emplace(row.name, row);
+    if (row.metric.is_time() && row.method.is_printed()) wholes.emplace(row.name, row);
   }
   std::set<std::string> recounted;  // one row tells of that
   std::erase_if(rows, [&](const case_verdict& row) {
-    const auto whole = is_position(row.metric) ? wholes.find(row.name) : wholes.end();
+    const auto whole = row.metric.is_position() ? wholes.find(row.name) : wholes.end();
     return whole != wholes.end() &&
            (!adds_to(row, whole->second) ||
             (row.reason.code == reason_code::other_count && !recounted.insert(row.name).second));

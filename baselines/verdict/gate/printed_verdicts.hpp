@@ -9,7 +9,7 @@
 namespace perfcheck {
 
 // Not if it was warm-up already, stands apart on neither side, or is beyond the end of a log.
-bool is_worth_judging(const std::string& position, const case_result& baseline,
+bool is_worth_judging(case_metric position, const case_result& baseline,
                       const case_result& candidate);
 
 // Call it before the row is decided.

@@ -29,7 +29,7 @@ void round_schedule::count_round(double seconds) {
   last_seconds_ = seconds;
 }
 
-bool round_schedule::has_settled(const case_result& result, const std::string& metric) const {
+bool round_schedule::has_settled(const case_result& result, case_metric metric) const {
   const std::vector<double> values = values_by_round(result, metric);
   const series_rule rule = rule_for(policy_, {result.name, gpu_, metric}, 1, result.method);
   const double least_change =
@@ -41,8 +41,9 @@ bool round_schedule::has_settled(const case_result& result, const std::string& m
 bool round_schedule::has_settled(const case_result& result) const {
   return has_settled(result, time_metric) &&
          std::ranges::all_of(result.rounds.front().counters, [&](const auto& counter) {
-           return counter_for(policy_, {result.name, gpu_, counter.first}) == nullptr ||
-                  has_settled(result, counter.first);
+           const case_metric metric{counter.first};
+           return counter_for(policy_, {result.name, gpu_, metric}) == nullptr ||
+                  has_settled(result, metric);
          });
 }
 

@@ -34,7 +34,7 @@ class round_schedule {
   std::vector<std::string> worth_another_round(const std::vector<case_result>& cases) const;
 
  private:
-  bool has_settled(const case_result& result, const std::string& metric) const;
+  bool has_settled(const case_result& result, case_metric metric) const;
   bool has_settled(const case_result& result) const;
 
   round_limits limits_;

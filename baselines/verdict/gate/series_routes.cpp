@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "baselines/record/footprint_record.hpp"
 #include "baselines/record/printed_values.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 
@@ -21,7 +20,7 @@ series_routes::series_routes(series_by_name& series, const run_sequence& sequenc
       footprint_routes_(sequence.keys.size()) {
   for (std::uint32_t number = 0; number < sequence.keys.size(); ++number) {
     const series_key& key = sequence.keys[number];
-    if (is_position(key.metric))
+    if (key.metric.is_position())
       position_keys_[renames.current_name(key.name)][key.metric].push_back(number);
   }
 }
@@ -31,7 +30,7 @@ std::vector<std::pair<stored_series*, std::uint32_t>> series_routes::positions_o
   std::vector<std::pair<stored_series*, std::uint32_t>> found;
   const series_key& key = sequence_.keys[time.series];
   // Without a workload it is from a release that did not look at positions.
-  if (position_keys_.empty() || routes_[time.series] == nullptr || key.metric != time_metric ||
+  if (position_keys_.empty() || routes_[time.series] == nullptr || !key.metric.is_time() ||
       key.workload.empty() || time.rounds == 0)
     return found;
   const auto of_case = position_keys_.find(routes_[time.series]->subject.name);
@@ -51,12 +50,12 @@ std::vector<std::pair<stored_series*, std::uint32_t>> series_routes::positions_o
   return found;
 }
 
-stored_series* series_routes::series_named(const std::string& name, const std::string& metric) {
+stored_series* series_routes::series_named(const std::string& name, case_metric metric) {
   if (const auto known = series_.find({name, metric}); known != series_.end())
     return &known->second;
   const gated_subject subject{name, sequence_.headers.front().gpu, metric,
                               renames_.other_name(name)};
-  const bool is_time = is_a_time(metric);
+  const bool is_time = metric.is_time_or_position();
   if (!is_named_by(pattern_, subject) || (!is_time && counter_for(policy_, subject) == nullptr))
     return nullptr;
   return &(series_[{name, metric}] = {subject, scale_for(policy_, subject), !is_time});
@@ -99,11 +98,10 @@ void series_routes::route_footprint_counters() {
   for (const std::uint32_t number : routed_keys_) {
     footprint_routes_[number].clear();
     const series_key& key = sequence_.keys[number];
-    if (routes_[number] == nullptr || key.metric != time_metric ||
-        !methods::has_footprint_counters(key.method))
+    if (routes_[number] == nullptr || !key.metric.is_time() || !key.method.has_footprint_counters())
       continue;
-    for (const std::string_view counter : footprint_counters) {
-      stored_series* gated = series_named(routes_[number]->subject.name, std::string{counter});
+    for (const case_metric counter : footprint_counters) {
+      stored_series* gated = series_named(routes_[number]->subject.name, counter);
       if (gated == nullptr) continue;
       if (!reported.contains(gated) && (gated->is_of_footprints || gated->runs.empty())) {
         footprint_routes_[number].push_back(gated);

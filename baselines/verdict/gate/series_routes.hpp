@@ -11,7 +11,7 @@
 namespace perfcheck {
 
 // By current name, then metric.
-using series_by_name = std::map<std::pair<std::string, std::string>, stored_series>;
+using series_by_name = std::map<std::pair<std::string, case_metric>, stored_series>;
 
 // Tells to which series each stored level of a run belongs, through renames. It adds a series when
 // one is first needed: for a time, a position or a gated counter of a case whose current name
@@ -33,7 +33,7 @@ class series_routes {
   std::vector<std::pair<stored_series*, std::uint32_t>> positions_of(const series_level& time);
 
  private:
-  stored_series* series_named(const std::string& name, const std::string& metric);
+  stored_series* series_named(const std::string& name, case_metric metric);
   void route_footprint_counters();
 
   series_by_name& series_;
@@ -43,7 +43,7 @@ class series_routes {
   std::string pattern_;
 
   // The stored series of positions, by current name and metric.
-  std::map<std::string, std::map<std::string, std::vector<std::uint32_t>>> position_keys_;
+  std::map<std::string, std::map<case_metric, std::vector<std::uint32_t>>> position_keys_;
 
   // By stored series, for the listing of cases that was seen last.
   std::vector<stored_series*> routes_;

@@ -58,7 +58,7 @@ series_table::series_table(const run_sequence& sequence, const gate_policy& poli
   id_of("");
   for (const run_header& run : sequence.headers) commits_.push_back(id_of(run.commit));
   for (const series_key& key : sequence.keys) {
-    methods_.push_back(id_of(key.method + "\n" + std::string{name_of(key.cache)}));
+    methods_.push_back(id_of(key.method.text() + "\n" + std::string{name_of(key.cache)}));
     workloads_.push_back(id_of(key.workload));
   }
 }
@@ -100,7 +100,7 @@ void series_table::add_level(stored_series& series, const series_level& level,
   added.run = place.run;
   added.card = place.card;
   added.setup = place.setup;
-  series.is_of_footprints = level.footprint != 0 && series.subject.metric != time_metric;
+  series.is_of_footprints = level.footprint != 0 && !series.subject.metric.is_time();
   series.is_exact =
       series.is_exact &&
       (series.is_of_footprints ||
@@ -149,7 +149,7 @@ void series_table::read(const std::function<void(std::uint32_t, const routed_lev
       if (std::exchange(method, methods_[level.series]) != methods_[level.series]) {
         place.setup = footprint_place.setup = setup_of(driver, *method);
         // How a case of the library is timed makes no difference to its footprint.
-        if (methods::is_event_timing(sequence_.keys[level.series].method))
+        if (sequence_.keys[level.series].method.is_event_timing())
           footprint_place.setup = setup_of(driver, 0);
       }
       add_level(*series, level, place);
@@ -178,10 +178,10 @@ void series_table::read_pairs(std::uint32_t run) {
       const paired_observation seen{run,        id_of(baseline),     row.found, is_on_runs_card,
                                     suite_size, measurements_.size()};
       series->second.pairs.push_back(seen);
-      if (row.subject.metric != time_metric) continue;
+      if (!row.subject.metric.is_time()) continue;
       // They speak for the positions that neither side has.
       for (const auto& [position, key] : routes_.positions_of(series->second.newest)) {
-        const std::string& metric = position->subject.metric;
+        const case_metric metric = position->subject.metric;
         if (!has_position(*row.baseline, metric) && !has_position(*row.candidate, metric))
           position->pairs.push_back(seen);
       }
@@ -204,7 +204,7 @@ void series_table::set_suite(std::uint32_t first_run, std::size_t gpu_models) {
   for (const auto& [key, series] : series_) {
     if (series.runs.empty() || series.runs.back().run < first_run) continue;
     if (!series.is_of_footprints) suite_size_ += gpu_models;  // those raise no false alarm
-    if (key.second == time_metric && series.runs.back().rounds > 1)
+    if (key.second.is_time() && series.runs.back().rounds > 1)
       deviations.push_back(series.runs.back().round_deviation);
   }
 

@@ -4,7 +4,6 @@
 
 #include "baselines/record/inputs.hpp"
 #include "baselines/record/merge_rounds.hpp"
-#include "baselines/record/printed_values.hpp"
 #include "baselines/verdict/gate/absent_rows.hpp"
 #include "baselines/verdict/gate/decision.hpp"
 #include "baselines/verdict/gate/diagnosis.hpp"
@@ -57,7 +56,7 @@ class row_judge {
         &observation::run);
     const auto history_size = static_cast<std::size_t>(history_end - series.runs.begin());
     if (series.is_of_footprints && case_ran && series.newest_run != run) {
-      if (methods::has_footprint_counters(row.method)) return without_footprint(std::move(row));
+      if (row.method.has_footprint_counters()) return without_footprint(std::move(row));
       // A case that is now measured in a way that has none must not drop an open regression.
       const auto slowdown = stored_.open_slowdown(series, history_size);
       if (!slowdown) return std::nullopt;
@@ -65,7 +64,7 @@ class row_judge {
       return without_footprint(std::move(row));
     }
     const bool has_result = case_ran && !series.runs.empty() && series.runs.back().run == run;
-    if (is_position(row.metric) && case_ran && !has_result) return std::nullopt;
+    if (row.metric.is_position() && case_ran && !has_result) return std::nullopt;
     if (!has_result) return absences_.without_result(std::move(row), series, history_size);
 
     row.candidate_value = series.newest.level;
@@ -74,8 +73,8 @@ class row_judge {
       judge_presence(row, std::nullopt, case_status::ok, stored_.policy);
     } else {
       series_finding finding = stored_.finding_for(series, history_size);
-      if (is_position(row.metric) && !is_worth_judging(row.metric, result_of(*finding.baseline),
-                                                       result_of(series.runs.back())))
+      if (row.metric.is_position() && !is_worth_judging(row.metric, result_of(*finding.baseline),
+                                                        result_of(series.runs.back())))
         return std::nullopt;
       compare_levels(row, series, finding);
     }
@@ -93,7 +92,7 @@ class row_judge {
   void compare_levels(case_verdict& row, stored_series& series, series_finding& finding) {
     stored_.set_baseline(row, *finding.baseline);
     row.baseline_footprint = footprint_of(row, finding.baseline->run);
-    if (finding.baseline->kind != row.kind && row.metric == time_metric)
+    if (finding.baseline->kind != row.kind && row.metric.is_time())
       row.reason.former_kind = finding.baseline->kind;
     const series_key& before = stored_.sequence.keys[finding.baseline->series];
     row.reason.is_timed_alike = before.method == row.method &&
@@ -112,7 +111,7 @@ class row_judge {
       row.baseline_value = finding.pairs->found.baseline_value;
       row.candidate_value = finding.pairs->found.candidate_value;
     }
-    if (methods::is_printed(row.method))
+    if (row.method.is_printed())
       weigh_printed_values(row, finding, result_of(*finding.baseline),
                            result_of(series.runs.back()));
     decide(row, finding, series.scale, stored_.policy);

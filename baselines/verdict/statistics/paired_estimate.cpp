@@ -36,7 +36,7 @@ estimate trimmed_mean(std::vector<double> differences, double sampling_error) {
 }
 
 paired_estimate weigh_pairs(const case_result& baseline, const case_result& candidate,
-                            const std::string& metric, const metric_scale& scale) {
+                            case_metric metric, const metric_scale& scale) {
   paired_estimate result;
   std::vector<double> differences;
   double sampling = 0;
@@ -49,7 +49,7 @@ paired_estimate weigh_pairs(const case_result& baseline, const case_result& cand
     differences.push_back(scale.score_of(new_value) - scale.score_of(old_value));
     result.baseline_value += old_value;
     result.candidate_value += new_value;
-    if (metric == time_metric)
+    if (metric.is_time())
       sampling += sampling_variance(before.summary) + sampling_variance(after->summary);
   }
   result.pairs = static_cast<int>(differences.size());

@@ -22,6 +22,6 @@ struct paired_estimate {
 
 // It reads the rounds' summaries only, so stored runs give the same answer after `prune`.
 paired_estimate weigh_pairs(const case_result& baseline, const case_result& candidate,
-                            const std::string& metric, const metric_scale& scale);
+                            case_metric metric, const metric_scale& scale);
 
 }  // namespace perfcheck

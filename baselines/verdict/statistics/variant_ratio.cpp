@@ -27,7 +27,7 @@ void weigh_variants(versus_row& row, bool share_a_run) {
     return side.status == case_status::ok && level_ns(side) > 0;
   };
   if (!has_level(row.baseline) || !has_level(row.candidate) ||
-      methods::rate_unit(row.baseline.method) != methods::rate_unit(row.candidate.method))
+      row.baseline.method.rate_unit() != row.candidate.method.rate_unit())
     return;
   const paired_estimate paired =
       share_a_run ? weigh_pairs(row.baseline, row.candidate, time_metric, {}) : paired_estimate{};

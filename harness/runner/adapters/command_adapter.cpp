@@ -109,7 +109,7 @@ void command_adapter::run_round(const program_round& round, std::vector<suite_ca
   std::map<std::string_view, const case_result*> results;
   for (const case_result& result : outcome.cases) results.emplace(result.name, &result);
   for (const suite_case& entry : cases) {
-    const std::string& method = entry.selector.front();
+    const timing_method method{entry.selector.front()};
     const auto found = results.find(entry.name);
     const case_result* result = found != results.end() ? found->second : nullptr;
     if (result != nullptr && result->method == method) {
@@ -118,7 +118,7 @@ void command_adapter::run_round(const program_round& round, std::vector<suite_ca
       round.on_result(failed_case(entry.name, round.target, result->message));
     } else if (!outcome.failure.empty()) {
       round.on_result(failed_case(entry.name, round.target, outcome.failure));
-    } else if (methods::may_vanish(method)) {
+    } else if (method.is_of_a_kernel()) {
       round.add_note("not every run of " + reading().name +
                      " gave the same kernels' cases, so some have fewer rounds or none; its ranges "
                      "and sums count all kernels");
@@ -141,7 +141,7 @@ case_listing listing_of_command(const std::shared_ptr<const command_adapter>& ad
   const command_outcome& outcome = listing.trial;
   listing.traits.start_seconds = outcome.seconds;
   for (const case_result& result : outcome.cases) {
-    listing.cases.push_back({.name = result.name, .selector = {result.method}});
+    listing.cases.push_back({.name = result.name, .selector = {result.method.text()}});
     if (outcome.contexts.contains(result.name))
       listing.cases.back().printed = outcome.contexts.at(result.name);
   }

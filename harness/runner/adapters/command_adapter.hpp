@@ -11,8 +11,8 @@ namespace perfcheck {
 // For a program that cannot be asked anything. It is run whole, and its cases are what that gives.
 class command_adapter : public program_adapter {
  public:
-  command_adapter(benchmark_program program, std::string method)
-      : program_(std::move(program)), method_(std::move(method)) {}
+  command_adapter(benchmark_program program, timing_method method)
+      : program_(std::move(program)), method_(method) {}
 
   command_outcome run_once(const device& target, double timeout_seconds,
                            const std::function<void()>& on_tick, file_watch* watch = nullptr) const;
@@ -37,7 +37,7 @@ class command_adapter : public program_adapter {
   case_result failed_case(const std::string& name, const device& target, std::string why) const;
 
   benchmark_program program_;
-  std::string method_;
+  timing_method method_;
 };
 
 // Runs the command once to learn its cases and its inputs, which also fills its caches.

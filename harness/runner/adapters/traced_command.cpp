@@ -12,7 +12,7 @@ namespace {
 class traced_command : public command_adapter {
  public:
   explicit traced_command(const benchmark_program& program)
-      : command_adapter(program, methods::traced(program.reading->trace.overlap, false)) {}
+      : command_adapter(program, timing_method::traced(program.reading->trace.overlap, false)) {}
 
   // The run that listed the cases will not do: it may have had to compile and tune.
   footprint_pass take_footprints(const program_round& untimed,

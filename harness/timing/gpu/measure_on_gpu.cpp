@@ -128,11 +128,11 @@ class gpu_round {
     std::map<std::string, double> found;
     if (definition_.counts_host_activity)
       found = {{"enqueue_ns", median_of(enqueue_ns)}, {"polls", median_of(polls)}};
-    if (!clocks_mhz.empty()) found[clock_metric] = summarize(clocks_mhz).iqm_ns;
+    if (!clocks_mhz.empty()) found[clock_metric.text()] = summarize(clocks_mhz).iqm_ns;
     return found;
   }
 
-  const char* method() const {
+  timing_method method() const {
     if (definition_.sustained) return methods::sustained;
     return definition_.batch ? methods::graph : methods::events;
   }

@@ -70,7 +70,9 @@ class plan_follower {
 planned_footprint footprint_of(const traced_case& traced, const loaded_code& code) {
   if (traced.refusal != 0)
     return {.failure = fmt::format("CUDA refused a launch with error {}", traced.refusal)};
-  if (!traced.tally.has_calls()) return {.failure = "it did not call its workload"};
+  if (!traced.tally.has_calls())
+    return {.failure =
+                "it did not call its workload, or must be rebuilt with this release's library"};
   return {traced.tally.for_one_call(code)};
 }
 

@@ -35,11 +35,11 @@ class sample_tally {
 
   double total_ns() const { return total_ns_; }
 
-  case_result as_case(std::string name, std::string method) const {
+  case_result as_case(std::string name, timing_method method) const {
     const bool copies = host_copies_ns_ > copy_share_of_a_transfer * total_ns_;
     case_result result{.name = std::move(name),
                        .kind = copies ? case_kind::transfer : case_kind::gpu,
-                       .method = std::move(method)};
+                       .method = method};
     set_samples(result, samples_ns_);
     return result;
   }
@@ -79,10 +79,10 @@ class program_sum {
     host_copies_ns_ += process.host_copies_ns();
   }
 
-  case_result as_case(std::string name, std::string method) const {
+  case_result as_case(std::string name, timing_method method) const {
     sample_tally sum;
     sum.add(time_ns_, host_copies_ns_);
-    return sum.as_case(std::move(name), std::move(method));
+    return sum.as_case(std::move(name), method);
   }
 
  private:
@@ -91,12 +91,12 @@ class program_sum {
 };
 
 // Other picks make a sum another measurement.
-std::string method_of_sum(const std::string& method, const std::vector<std::string>& ranges,
-                          const std::vector<std::string>& kernels) {
+timing_method method_of_sum(timing_method method, const std::vector<std::string>& ranges,
+                            const std::vector<std::string>& kernels) {
   if (ranges.empty() && kernels.empty()) return method;
   const std::string picks =
       fmt::format("{}\n\n{}", fmt::join(ranges, "\n"), fmt::join(kernels, "\n"));
-  return method + " " + hash_text(picks).substr(0, 6);
+  return method.with_detail(hash_text(picks).substr(0, 6));
 }
 
 class case_tally : public work_observer {
@@ -126,8 +126,8 @@ class case_tally : public work_observer {
 
   traced_cases cases(const command_reading& reading) const {
     const trace_settings& picks = reading.trace;
-    const std::string traced = methods::traced(picks.overlap, false);
-    const std::string method = method_of_sum(traced, {}, picks.kernels);
+    const timing_method traced = timing_method::traced(picks.overlap, false);
+    const timing_method method = method_of_sum(traced, {}, picks.kernels);
     distinct_names names;
     traced_cases found{
         {program_.as_case(reading.name, method_of_sum(traced, picks.ranges, picks.kernels))}};
@@ -157,7 +157,7 @@ class case_tally : public work_observer {
     found.sum_of_kernels = names.take(reading.name + "/kernels");
     found.cases.push_back(program_kernels_.as_case(
         *found.sum_of_kernels,
-        method_of_sum(methods::traced(picks.overlap, true), picks.ranges, picks.kernels)));
+        method_of_sum(timing_method::traced(picks.overlap, true), picks.ranges, picks.kernels)));
   }
 
   void add_kernel_cases(traced_cases& found, const command_reading& reading,
@@ -177,7 +177,7 @@ class case_tally : public work_observer {
     for (const std::size_t i : longest_first) {
       const std::string name = names.take(reading.name + "/kernel/" + own_names[i]);
       found.cases.push_back(
-          kernels_.at(i).as_case(name, methods::traced(reading.trace.overlap, true)));
+          kernels_.at(i).as_case(name, timing_method::traced(reading.trace.overlap, true)));
       found.kernels.emplace(name, shapes_[i]);
     }
   }

@@ -8,9 +8,11 @@
 namespace perfcheck {
 namespace {
 
-foreign_round round_on(const std::string& gpu, float time_ns, const std::string& method = "m") {
-  return {.gpu = gpu,
-          .cases = {{.name = "a", .method = method, .rounds = {make_round(0, {time_ns})}}}};
+foreign_round round_on(const std::string& gpu, float time_ns, const char* method = "m") {
+  return {
+      .gpu = gpu,
+      .cases = {
+          {.name = "a", .method = timing_method{method}, .rounds = {make_round(0, {time_ns})}}}};
 }
 
 TEST(foreign_runs, each_file_is_a_round_whatever_their_order_and_names) {

@@ -79,7 +79,7 @@ TEST(printed_text, keeps_one_series_when_the_program_rescales_its_unit) {
            {"2 TFLOPS\n2000 GFLOP/s", "printed/1 GFLOP/s", 5e5},
            {"2 seconds\n2000 ms", "printed/1", 2e9}}) {
     const case_result result = read_printed_results(output, reading).cases.at(0);
-    EXPECT_EQ(result.method, method);
+    EXPECT_EQ(result.method.text(), method);
     EXPECT_THAT(result.rounds.at(0).samples_ns,
                 testing::Each(testing::FloatEq(static_cast<float>(level))));
   }
@@ -204,7 +204,7 @@ TEST(printed_rows, take_the_same_keys_in_every_format) {
                                                                {"p/mul/speed/a", 0},
                                                                {"p/mul/speed/b", 0}}));
     const std::vector<case_result> cases = read_printed_results(output, reading).cases;
-    EXPECT_EQ(values_by_round(cases.at(0), "mb"), std::vector{7.0});
+    EXPECT_EQ(values_by_round(cases.at(0), case_metric{"mb"}), std::vector{7.0});
     EXPECT_THAT(cases.at(2).message, HasSubstr("`require` asks for `true`"));
   }
   reading.where = {{"kind", {"sped"}}};

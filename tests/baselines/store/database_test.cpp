@@ -100,7 +100,7 @@ TEST_F(database_file, levels_sum_up_time_and_counters) {
   EXPECT_EQ(levels[0].samples, 4);
   EXPECT_DOUBLE_EQ(levels[0].round_deviation, std::sqrt(8));
   EXPECT_DOUBLE_EQ(levels[0].sampling_error, std::sqrt(1.0 / 6));
-  EXPECT_EQ(results.series().at(levels[1].series).metric, "peak");
+  EXPECT_EQ(results.series().at(levels[1].series).metric.text(), "peak");
   EXPECT_EQ(levels[1].level, 2);
 }
 

@@ -71,7 +71,7 @@ TEST(planned_footprints, hold_the_call_on_all_threads_and_nothing_around_it) {
   footprint_trace trace;
   trace.open_case().launch().wait().open_call().launch().launch(1).wait().close().wait().close();
   const case_footprint found = trace.of_plan().at(0).footprint.value();
-  EXPECT_EQ(footprint_counter(found, "launches"), 2);
+  EXPECT_EQ(footprint_counter(found, case_metric{"launches"}), 2);
   EXPECT_EQ(found.syncs, 1);
 }
 
@@ -81,7 +81,7 @@ TEST(planned_footprints, a_copy_waits_if_it_holds_up_the_host) {
   trace.pageable_async_copy(1).pageable_async_copy(2).close().close();
   const case_footprint found = trace.of_plan().at(0).footprint.value();
   EXPECT_EQ(found.syncs, 2);
-  EXPECT_EQ(footprint_counter(found, "copied_bytes"), 128);
+  EXPECT_EQ(footprint_counter(found, case_metric{"copied_bytes"}), 128);
 }
 
 std::vector<double> peaks_in(const footprint_trace& trace) {
@@ -142,7 +142,7 @@ TEST(planned_footprints, a_case_that_might_differ_alone_is_left_for_another_proc
 
 TEST(planned_footprints, a_case_without_a_call_has_none) {
   footprint_trace trace;
-  EXPECT_EQ(trace.open_case().close().of_plan().at(0).failure, "it did not call its workload");
+  EXPECT_TRUE(trace.open_case().close().of_plan().at(0).failure.starts_with("it did not call its"));
 }
 
 TEST(command_footprints, leave_out_warm_up_and_give_a_range_one_pass) {
@@ -153,13 +153,13 @@ TEST(command_footprints, leave_out_warm_up_and_give_a_range_one_pass) {
   const auto found = trace.of_command();
   EXPECT_THAT(found, testing::ElementsAre(testing::Key("p"), testing::Key("p/kernel/work"),
                                           testing::Key("p/kernels"), testing::Key("p/step")));
-  EXPECT_EQ(footprint_counter(found.at("p/step"), "launches"), 1);
+  EXPECT_EQ(footprint_counter(found.at("p/step"), case_metric{"launches"}), 1);
   EXPECT_EQ(found.at("p/step").syncs, 1);
   EXPECT_EQ(found.at("p/step").peak_device_bytes, 1000);
-  EXPECT_EQ(footprint_counter(found.at("p"), "launches"), 10);
+  EXPECT_EQ(footprint_counter(found.at("p"), case_metric{"launches"}), 10);
   EXPECT_EQ(found.at("p").syncs, 11);
   EXPECT_EQ(found.at("p").peak_device_bytes, 1500);
-  EXPECT_EQ(footprint_counter(found.at("p/kernel/work"), "launches"), std::nullopt);
+  EXPECT_EQ(footprint_counter(found.at("p/kernel/work"), case_metric{"launches"}), std::nullopt);
 }
 
 TEST(command_footprints, give_the_sum_of_kernels_those_alone) {

@@ -235,7 +235,7 @@ TEST(sum_of_kernels, leaves_out_the_copies_that_make_the_whole_a_transfer) {
   ASSERT_NE(sum, found.cases.end());
   EXPECT_EQ(found.cases.front().kind, case_kind::transfer);
   EXPECT_EQ(sum->kind, case_kind::gpu);
-  EXPECT_FALSE(methods::has_footprint_counters(sum->method));
+  EXPECT_FALSE(sum->method.has_footprint_counters());
 }
 
 TEST(sum_of_kernels, is_there_for_as_long_as_a_kernel_is) {

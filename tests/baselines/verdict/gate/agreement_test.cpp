@@ -12,7 +12,7 @@ class two_sides final : public run_sequence {
  public:
   two_sides(double factor, bool has_pairs) : values_{1e5, 1e5 * factor}, has_pairs_(has_pairs) {
     headers = {{.id = "old", .commit = "old"}, {.id = "new", .commit = "new"}};
-    keys = {{.name = "a"}, {.name = "a", .metric = "rate"}};
+    keys = {{.name = "a"}, {.name = "a", .metric = case_metric{"rate"}}};
   }
 
   std::vector<series_level> levels(std::uint32_t run) const override {
@@ -49,7 +49,7 @@ void expect_agreement(double factor, const gate_policy& policy, baseline_mode mo
     for (const case_verdict& row : stored) {
       const case_verdict& other = *std::ranges::find(paired, row.metric, &case_verdict::metric);
       SCOPED_TRACE(testing::Message()
-                   << row.metric << " by " << factor << ", confirmed: " << is_confirmed);
+                   << row.metric.text() << " by " << factor << ", confirmed: " << is_confirmed);
       EXPECT_EQ(row.paired, is_confirmed);
       EXPECT_EQ(row.verdict, other.verdict);
       EXPECT_NEAR(*row.change, *other.change, 1e-9);
@@ -59,12 +59,13 @@ void expect_agreement(double factor, const gate_policy& policy, baseline_mode mo
 }
 
 TEST(stored_and_paired, give_one_change_one_size_and_one_verdict) {
-  gate_policy policy{.counters = {{"rate", "*", true}}};
+  gate_policy policy{.counters = {{case_metric{"rate"}, "*", true}}};
   for (const double accepted : {0.0, 0.1, 0.2}) {
     if (accepted > 0)
-      policy.acceptances.insert(policy.acceptances.end(),
-                                {{.pattern = "a", .size = accepted},
-                                 {.pattern = "*", .metric = "rate", .size = accepted}});
+      policy.acceptances.insert(
+          policy.acceptances.end(),
+          {{.pattern = "a", .size = accepted},
+           {.pattern = "*", .metric = case_metric{"rate"}, .size = accepted}});
     for (const double factor : {0.2, 0.97, 1.0, 1.004, 1.03, 1.1, 1.25, 1.5, 40.0}) {
       expect_agreement(factor, policy, baseline_mode::agreed_level);
       expect_agreement(factor, policy, baseline_mode::last_level);

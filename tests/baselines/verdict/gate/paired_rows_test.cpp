@@ -104,14 +104,24 @@ TEST(judge_paired, another_method_is_not_blamed_but_a_new_synchronisation_is) {
   EXPECT_TRUE(verdict.blocks_pass);
 }
 
+TEST(judge_paired, an_older_library_on_either_side_is_another_method) {
+  case_result older = steady_case(1e5);
+  older.method = timing_method{"events/1"};
+  case_result newer = steady_case(1e5);
+  newer.method = methods::events;
+  for (const case_verdict& verdict : {judged_in_pairs(older, newer), judged_in_pairs(newer, older)})
+    EXPECT_TRUE(verdict.reason.has_older_library);
+  EXPECT_FALSE(judged_in_pairs(older, older).reason.has_older_library);
+}
+
 TEST(judge_paired, gates_counters_in_their_direction) {
   const auto counting = [](double value) {
     case_result result = steady_case(1e5);
     for (round_result& round : result.rounds) round.counters["peak"] = value;
     return result;
   };
-  const gate_policy lower{.counters = {{"peak"}}};
-  const gate_policy higher{.counters = {{"peak", "*", true}}};
+  const gate_policy lower{.counters = {{case_metric{"peak"}}}};
+  const gate_policy higher{.counters = {{case_metric{"peak"}, "*", true}}};
   EXPECT_EQ(judged_in_pairs(counting(100), counting(120)).metric, time_metric);
   EXPECT_EQ(judged_in_pairs(counting(100), counting(120), lower).verdict, verdict_kind::regressed);
   EXPECT_EQ(judged_in_pairs(counting(100), counting(120), higher).verdict, verdict_kind::improved);

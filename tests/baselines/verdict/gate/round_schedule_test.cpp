@@ -56,7 +56,7 @@ TEST(round_schedule, exact_rounds_stay_exact) {
 
 TEST(round_schedule, it_heeds_the_threshold_and_gated_counters) {
   EXPECT_EQ(rounds_given({{"a", 0.02}}, 0.001, {}, {.threshold = 0.1})["a"], 6U);
-  EXPECT_EQ(rounds_given({{"a", 0}}, 0.001, {}, {.counters = {{"x"}}})["a"], 60U);
+  EXPECT_EQ(rounds_given({{"a", 0}}, 0.001, {}, {.counters = {{case_metric{"x"}}}})["a"], 60U);
 }
 
 }  // namespace
