@@ -1,7 +1,7 @@
 // Plays simulated teams' lives against the gate, and counts what it gets wrong. Exits 1 if a target
 // is missed.
 //
-//   simulate_teams [LIVES [FIRST_SEED [FAILURES_TO_EXPLAIN]]]
+//   simulate_teams [LIVES [FIRST_SEED [eventful|changing|noisy [FAILURES_TO_EXPLAIN]]]]
 
 #include <fmt/format.h>
 
@@ -24,11 +24,18 @@ bool report(const char* what, std::int64_t count, std::int64_t total, double mos
   return share <= most;
 }
 
-bool play_eventful_lives(std::uint64_t lives, std::uint64_t first_seed, int to_explain) {
+struct seed_range {
+  std::uint64_t first = 1;
+  std::uint64_t count = 0;
+};
+
+using life_of_seed = std::function<life_script(std::uint64_t)>;
+
+bool play_eventful_lives(const life_of_seed& life_of, seed_range seeds, int to_explain) {
   life_result all;
   std::map<std::pair<bool, std::size_t>, life_result> by_fleet;
-  for (std::uint64_t seed = first_seed; seed < first_seed + lives; ++seed) {
-    const life_script life = eventful_life(seed, nights_in_a_life);
+  for (std::uint64_t seed = seeds.first; seed < seeds.first + seeds.count; ++seed) {
+    const life_script life = life_of(seed);
     const life_result result = play(life);
     all += result;
     by_fleet[{life.confirms, life.cards}] += result;
@@ -46,10 +53,10 @@ bool play_eventful_lives(std::uint64_t lives, std::uint64_t first_seed, int to_e
         result[tally::healthy_but_red], result[tally::healthy_but_blocking], result[tally::stuck],
         result[tally::healthy]);
   }
-  fmt::print("{} case-nights in {} lives\n", all[tally::all], lives);
+  fmt::print("{} case-nights in {} lives\n", all[tally::all], seeds.count);
   bool met =
       report("Slower by 10% or more, and green", all[tally::slow_but_green], all[tally::slow], 0);
-  report("  besides, behind a faster driver without pairs", all[tally::slow_behind_driver],
+  report("  besides, behind a faster driver or method without pairs", all[tally::slow_behind_driver],
          all[tally::slow]);
   met &= report("Healthy, and red", all[tally::healthy_but_red], all[tally::healthy], 0.002);
   report("Healthy, and exit 3", all[tally::healthy_but_blocking], all[tally::healthy]);
@@ -61,14 +68,75 @@ bool play_eventful_lives(std::uint64_t lives, std::uint64_t first_seed, int to_e
   return met;
 }
 
-bool play_new_cards(std::uint64_t lives, std::uint64_t first_seed, double card_deviation) {
+life_result play_all(const life_of_seed& life_of, seed_range seeds) {
   life_result all;
-  for (std::uint64_t seed = first_seed; seed < first_seed + lives; ++seed)
-    all += play(quiet_life(seed, nights_in_a_life, 200, card_deviation));
-  const std::string cards =
-      card_deviation == 0 ? "within 2.4%" : fmt::format("normal with {:g}%", 100 * card_deviation);
-  return report(fmt::format("200 cases, new cards {}: nights not exit 0", cards).c_str(),
-                all[tally::nights_not_passing], all[tally::nights], 0.02);
+  for (std::uint64_t seed = seeds.first; seed < seeds.first + seeds.count; ++seed)
+    all += play(life_of(seed));
+  return all;
+}
+
+struct noisy_suite {
+  const char* name;
+  std::size_t cases;
+  std::size_t cards;
+  noise_world world;
+  double most_nights_not_passing;
+  std::map<double, double> most_green;  // by the factor of a slowdown
+};
+
+bool play_noisy_suite(const noisy_suite& suite, seed_range seeds) {
+  constexpr std::size_t nights = 80;
+  constexpr std::size_t first_counted_night = 20;
+  constexpr std::size_t slow_nights = 20;
+  const auto healthy = [&](std::uint64_t seed) {
+    life_script life = quiet_life(seed, nights, suite.cases, suite.cards, suite.world);
+    life.first_counted_night = first_counted_night;
+    return life;
+  };
+  fmt::print("{}\n", suite.name);
+  const life_result all = play_all(healthy, seeds);
+  bool met = report("  healthy nights not exit 0", all[tally::nights_not_passing], all[tally::nights], suite.most_nights_not_passing);
+  met &= report("  healthy, and red", all[tally::healthy_but_red], all[tally::healthy], 0.005);
+  met &= report("  healthy, and stuck for ten nights", all[tally::stuck], all[tally::healthy], 0);
+  for (const auto& [factor, most] : suite.most_green) {
+    const life_result slowed = play_all(
+        [&, factor = factor](std::uint64_t seed) {
+          life_script life = with_slowdowns(healthy(seed), factor, first_counted_night, slow_nights);
+          life.least_slowdown = factor;
+          return life;
+        }, seeds);
+    met &= report(fmt::format("  slower by {:.0f}%, and green", 100 * (factor - 1)).c_str(),
+                  slowed[tally::slow_but_green], slowed[tally::slow], most);
+  }
+  return met;
+}
+
+bool play_noisy_suites(seed_range seeds) {
+  using enum perfcheck::case_kind;
+  bool met = true;
+  for (const noisy_suite& suite : std::initializer_list<noisy_suite>{
+           {"Quiet kernels", 40, 1, {}, 0.02, {{1.03, 0.1}}},
+           {"Kernels that vary by 2 to 5%", 40, 1, {device, 0.02, 0.05}, 0.15, {{1.1, 0.3}, {1.3, 0.1}}},
+           {"The same on new cards", 40, 0, {device, 0.02, 0.05}, 0.15, {{1.1, 1}, {1.3, 0.1}}},
+           {"Other tools' cases that vary by 2 to 5%", 40, 1, {gpu, 0.02, 0.05}, 0.1, {{1.1, 0.2}, {1.3, 0.07}}},
+           {"Heavy tails", 300, 1, {device, 0.002, 0.002, true}, 0.1, {{1.1, 0}}},
+           {"Transfers on new cards, 8% apart", 30, 0, {.kind = transfer, .card_deviation = 0.08}, 0.05, {{1.5, 1}}},
+           {"Transfers on new cards, 15% apart", 30, 0, {.kind = transfer, .card_deviation = 0.15}, 0.05, {{1.5, 0.35}}},
+           {"Kernels on new cards within 2.4%", 200, 0, {}, 0.02, {}},
+           {"Kernels on new cards, 0.8% apart", 200, 0, {.card_deviation = 0.008}, 0.02, {}},
+           {"Kernels on new cards, 1% apart", 200, 0, {.card_deviation = 0.01}, 0.02, {}}})
+    met &= play_noisy_suite(suite, seeds);
+  for (const known_inputs knows : {known_inputs::binaries, known_inputs::all}) {
+    const life_result all = play_all([&](std::uint64_t seed) {
+      life_script life = quiet_life(seed, 90, 20, 1, {.drift_a_night = 0.02 / 90});
+      life.knows = knows;
+      return life;
+    }, seeds);
+    met &= report(knows == known_inputs::all ? "The same inputs, a card that drifts by 2%: nights red"
+                                             : "The same binaries, a card that drifts by 2%: nights red",
+                  all[tally::nights_red], all[tally::nights], 0);
+  }
+  return met;
 }
 
 }  // namespace
@@ -76,10 +144,21 @@ bool play_new_cards(std::uint64_t lives, std::uint64_t first_seed, double card_d
 int main(int argc, char** argv) try {
   const std::uint64_t lives = argc > 1 ? std::stoull(argv[1]) : 3000;
   const std::uint64_t first_seed = argc > 2 ? std::stoull(argv[2]) : 1;
-  bool met = play_eventful_lives(lives, first_seed, argc > 3 ? std::stoi(argv[3]) : 0);
-  for (const double card_deviation : {0.0, 0.008, 0.01}) {
-    if (lives >= 100 && argc <= 3) met &= play_new_cards(lives / 100, first_seed, card_deviation);
+  const auto is_wanted = [&](std::string_view part) { return argc <= 3 || argv[3] == part; };
+  const int to_explain = argc > 4 ? std::stoi(argv[4]) : 0;
+  bool met = true;
+  if (is_wanted("eventful")) {
+    met &= play_eventful_lives([](std::uint64_t seed) { return eventful_life(seed, nights_in_a_life); },
+                               {first_seed, lives}, to_explain);
   }
+  for (const known_inputs knows : {known_inputs::none, known_inputs::all}) {
+    if (!is_wanted("changing")) break;
+    fmt::print("\nMethods, workloads and dependencies change too; the inputs are {}\n",
+               knows == known_inputs::all ? "known" : "unknown");
+    met &= play_eventful_lives([&](std::uint64_t seed) { return changing_life(seed, nights_in_a_life, knows); },
+                               {first_seed, lives / 3}, to_explain);
+  }
+  if (is_wanted("noisy")) met &= play_noisy_suites({first_seed, std::max<std::uint64_t>(1, lives / 150)});
   return met ? 0 : 1;
 } catch (const std::exception& failure) {
   fmt::print(stderr, "simulate_teams: {}\n", failure.what());

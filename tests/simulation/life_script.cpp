@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <span>
 
 namespace perfcheck::simulation {
 namespace {
@@ -43,6 +44,12 @@ double dice::normal() {
   return radius * std::cos(2 * std::numbers::pi * uniform());
 }
 
+double dice::student_3() {
+  double squares = 0;
+  for (int i = 0; i < 3; ++i) squares += std::pow(normal(), 2);
+  return normal() / std::sqrt(squares / 3);
+}
+
 life_script eventful_life(std::uint64_t seed, std::size_t nights) {
   dice luck{seed};
   life_script life{.seed = seed,
@@ -70,14 +77,38 @@ life_script eventful_life(std::uint64_t seed, std::size_t nights) {
   return life;
 }
 
-life_script quiet_life(std::uint64_t seed, std::size_t nights, std::size_t cases,
-                       double card_deviation) {
-  life_script life{.seed = seed,
-                   .cases = cases,
-                   .cards = 0,
-                   .has_awkward_cases = false,
-                   .card_deviation = card_deviation};
+life_script changing_life(std::uint64_t seed, std::size_t nights, known_inputs knows) {
+  life_script life = eventful_life(seed, nights);
+  life.knows = knows;
+  dice luck{seed, nights};
+  for (night_script& night : std::span{life.nights}.subspan(1)) {
+    if (luck.chance(0.02)) night.events.push_back({event_kind::new_method});
+    if (luck.chance(0.02)) night.events.push_back({event_kind::new_workload});
+    // Pairs run both commits with today's dependencies, so only recorded inputs show an upgrade.
+    if (luck.chance(0.05) && knows == known_inputs::all) {
+      night.events.push_back(
+          {event_kind::upgrade, luck.below(life.cases), luck.one_of({1, 1, 0.8, 1.15, 1.5})});
+    }
+  }
+  return life;
+}
+
+life_script quiet_life(std::uint64_t seed, std::size_t nights, std::size_t cases, std::size_t cards,
+                       const noise_world& world) {
+  life_script life{.seed = seed, .cases = cases, .cards = cards, .rounds = 6,
+                   .has_awkward_cases = false, .world = world};
   for (std::uint64_t number = 0; number < nights; ++number) life.nights.push_back({number, number});
+  return life;
+}
+
+life_script with_slowdowns(life_script life, double factor, std::size_t first_night, std::size_t nights) {
+  constexpr std::size_t slowed_cases = 5;
+  dice luck{life.seed, first_night};
+  for (std::size_t subject = 0; subject < slowed_cases; ++subject) {
+    const std::size_t start = first_night + luck.below(life.nights.size() - first_night - nights);
+    life.nights[start].events.push_back({event_kind::change, subject, factor});
+    life.nights[start + nights].events.push_back({event_kind::revert, subject});
+  }
   return life;
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "baselines/model/enum_names.hpp"
+#include "baselines/model/case_result.hpp"
 
 // What happens to a team, night by night. Any night or event can be left out of a script, and the
 // others stay as they were, noise included. That is what lets a failure be shrunk.
@@ -22,6 +22,7 @@ class dice {
     return static_cast<std::size_t>(uniform() * static_cast<double>(count));
   }
   double normal();
+  double student_3();
   double one_of(std::initializer_list<double> values) {
     return values.begin()[below(values.size())];
   }
@@ -41,10 +42,13 @@ enum class event_kind {
   filter,      // leaves the case out tonight
   lose_shard,
   new_driver,  // with an effect on some cases if `size` is not 0
+  new_method,
+  new_workload,
+  upgrade,  // of a dependency, which changes the case's time by the factor `size`
 };
 constexpr auto names_of(event_kind) {
   return std::array{"change",     "fix",        "revert", "accept",     "rename",
-                    "pull_merge", "force_push", "filter", "lose_shard", "new_driver"};
+                    "pull_merge", "force_push", "filter", "lose_shard", "new_driver", "new_method", "new_workload", "upgrade"};
 }
 
 struct event {
@@ -59,6 +63,18 @@ struct night_script {
   std::vector<event> events;
 };
 
+// How the runs of unchanged code differ. Sizes are logarithms.
+struct noise_world {
+  case_kind kind = case_kind::device;
+  double least_run_deviation = 0.001;  // each case has its own, between these two
+  double most_run_deviation = 0.001;
+  bool has_heavy_tails = false;  // Student's t with 3 degrees of freedom, of that scale
+  double card_deviation = 0;     // of normal offsets; 0 for ones that are uniform within 2.4%
+  double drift_a_night = 0;      // of every card
+};
+
+enum class known_inputs { none, binaries, all };
+
 struct life_script {
   std::uint64_t seed = 0;
   std::size_t cases = 6;
@@ -68,14 +84,22 @@ struct life_script {
   bool confirms = false;
   bool upgrades_cards_in_turn = false;
   bool has_awkward_cases = true;  // a flaky one and a bimodal one
-  double card_deviation = 0;      // of normal offsets; 0 for ones that are uniform within 2.4%
+  known_inputs knows = known_inputs::none;
+  noise_world world;
+  std::uint64_t first_counted_night = 1;
+  double least_slowdown = 1.1;  // the factor from which a case counts as slow
   std::vector<night_script> nights;
 };
 
 life_script eventful_life(std::uint64_t seed, std::size_t nights);
-// Nothing happens, and each night has a new card.
-life_script quiet_life(std::uint64_t seed, std::size_t nights, std::size_t cases,
-                       double card_deviation);
+// The same, with changes of method, workload and dependency too.
+life_script changing_life(std::uint64_t seed, std::size_t nights, known_inputs knows);
+// Nothing happens. `cards` is 0 for a new one each night.
+life_script quiet_life(std::uint64_t seed, std::size_t nights, std::size_t cases, std::size_t cards,
+                       const noise_world& world);
+// Slows a few of its cases by `factor`, each from a night of its own after `first_night` and for
+// `nights`.
+life_script with_slowdowns(life_script life, double factor, std::size_t first_night, std::size_t nights);
 
 std::string describe(const life_script& life);
 

@@ -35,10 +35,11 @@ class player {
     bool loses_shard = false;
     for (const event& each : night.events) {
       change_code(each);
+      change_question(each, night);
       if (each.kind == event_kind::filter) left_out[each.subject] = true;
       loses_shard = loses_shard || each.kind == event_kind::lose_shard;
     }
-    const bool is_first = !last_;
+    const bool counts = last_ && night.number >= life_.first_counted_night;
     const auto drivers = team_.measure(night, left_out, loses_shard);
     last_ = team_.compare();
     if (life_.confirms && team_.confirm(*last_, night)) last_ = team_.compare();
@@ -46,11 +47,13 @@ class player {
     for (std::size_t i = 0; i < life_.cases; ++i) {
       case_truth& truth = team_.head().cases[i];
       if (drivers[i]) before_judging(i, truth, *drivers[i]);
-      if (truth.has_run) check(night, i, truth, drivers[i].has_value());
+      if (truth.has_run && counts) check(night, i, truth, drivers[i].has_value());
       if (drivers[i]) after_judging(truth);
     }
-    result[tally::nights] += is_first ? 0 : 1;
-    result[tally::nights_not_passing] += !is_first && last_->outcome != outcome_kind::pass ? 1 : 0;
+    if (!counts) return;
+    ++result[tally::nights];
+    result[tally::nights_not_passing] += last_->outcome != outcome_kind::pass ? 1 : 0;
+    result[tally::nights_red] += last_->outcome == outcome_kind::fail ? 1 : 0;
   }
 
   const std::vector<std::string>& stories() const { return stories_; }
@@ -77,13 +80,14 @@ class player {
     if (each.kind != event_kind::accept || !last_) return;
     const case_truth before = team_.head().cases[each.subject];
     const case_verdict* row = row_named(*last_, before.name);
-    const bool is_real = before.level > before.agreed + truth_slack ||
+    const bool is_real = before.level > before.agreed + truth_slack || before.awaits_link ||
                          driver_slowdown(each.subject, before) > truth_slack;
     if (row == nullptr || !row->size_to_accept || !is_real) return;
     team_.start_commit();
     team_.head().policy.acceptances.push_back({.pattern = row->name, .size = *row->size_to_accept});
     case_truth& truth = team_.head().cases[each.subject];
     truth.agreed = truth.surely_agreed = truth.level;
+    truth.awaits_link = false;
     truth.agreed_driver_effect = team_.driver_effect(each.subject, truth.last_driver);
     last_ = team_.compare();
     ++result[tally::accepted];
@@ -105,9 +109,27 @@ class player {
     if (each.kind == event_kind::revert) change_by(-truth.last_change);
     if (each.kind == event_kind::fix && truth.level > truth.agreed)
       change_by(each.size * (truth.agreed - truth.level));
+    if (each.kind == event_kind::upgrade) {
+      ++team_.head().dependency;
+      truth.level += std::log(each.size);
+      truth.by_dependency += std::log(each.size);
+    }
     if (each.kind == event_kind::rename) {
       team_.head().policy.renames.push_back({truth.name, truth.name + "x"});
       truth.name += "x";
+    }
+  }
+
+  void change_question(const event& each, const night_script& night) {
+    const bool is_method = each.kind == event_kind::new_method;
+    if (!is_method && each.kind != event_kind::new_workload) return;
+    ++(is_method ? team_.head().method : team_.head().workload);
+    dice luck{life_.seed, night.number};
+    for (case_truth& truth : team_.head().cases) {
+      const double effect = is_method ? luck.one_of({0, 0, -0.03, -0.2, 0.1}) : luck.one_of({-0.7, 0.7});
+      truth.by_question += effect;
+      truth.awaits_link = truth.awaits_link || !is_method || effect > 0;
+      truth.has_faster_method = truth.has_faster_method || (is_method && effect < 0);
     }
   }
 
@@ -119,9 +141,10 @@ class player {
       truth.agreed_driver_effect =
           truth.has_run ? std::min(truth.agreed_driver_effect, effect) : effect;
     }
+    const bool has_gained = std::exchange(truth.has_faster_method, false) || is_faster;
     truth.is_hidden_by_driver =
         std::max(truth.level, truth.last_measured) > truth.agreed + truth_slack &&
-        (truth.is_hidden_by_driver || (is_faster && !life_.confirms));
+        (truth.is_hidden_by_driver || (has_gained && !life_.confirms));
     // Without pairs, a gain on a driver's first night cannot be told from the driver's own.
     truth.gain_counts_at_once = !life_.confirms && driver > truth.newest_driver;
     truth.newest_driver = std::max(truth.newest_driver, driver);
@@ -156,7 +179,7 @@ class player {
         row == nullptr && std::ranges::count(left_out, truth.name) == 0 ? 1 : 0;
     // No gate can know of a slowdown that has not been measured yet.
     const double level = has_result ? truth.level : std::min(truth.level, truth.last_measured);
-    if (level >= truth.surely_agreed + std::log(1.1) - truth_slack) {
+    if (level >= truth.surely_agreed + std::log(life_.least_slowdown) - truth_slack) {
       ++result[tally::slow];
       const bool passes =
           !holds_the_gate(row) && (row == nullptr || row->reason.code != reason_code::not_measured);
@@ -164,15 +187,15 @@ class player {
         ++result[truth.is_hidden_by_driver ? tally::slow_behind_driver : tally::slow_but_green];
     }
     if (has_result) {
+      // A slower driver holds the gate rightly, until it is accepted.
+      const bool is_held_rightly = truth.awaits_link || driver_slowdown(subject, truth) > truth_slack;
       const bool is_healthy = level <= truth.agreed + truth_slack;
       const bool is_held = is_healthy && holds_the_gate(row) &&
-                           (is_red(row->verdict) || driver_slowdown(subject, truth) < truth_slack);
+                           (is_red(row->verdict) || !is_held_rightly);
       result[tally::healthy] += is_healthy ? 1 : 0;
       if (is_held)
         ++result[is_red(row->verdict) ? tally::healthy_but_red : tally::healthy_but_blocking];
-      // A slower driver holds the gate rightly, until it is accepted.
-      not_passing_[subject] =
-          is_held && driver_slowdown(subject, truth) < truth_slack ? not_passing_[subject] + 1 : 0;
+      not_passing_[subject] = is_held && !is_held_rightly ? not_passing_[subject] + 1 : 0;
       result[tally::stuck] += not_passing_[subject] == nights_until_stuck ? 1 : 0;
     }
     if (!tells_story) return;

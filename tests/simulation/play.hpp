@@ -9,7 +9,7 @@
 
 namespace perfcheck::simulation {
 
-// Each but the last two counts case-nights.
+// Each but the last three counts case-nights.
 enum class tally {
   all,
   slow,                // by 10% or more over the agreed level
@@ -22,12 +22,13 @@ enum class tally {
   accepted,
   accepted_but_not_cleared,
   left_out_but_not_counted,
-  nights,  // from the second on
+  nights,  // from `first_counted_night` on
   nights_not_passing,
+  nights_red,
 };
 
 struct life_result {
-  std::array<std::int64_t, 13> counts{};
+  std::array<std::int64_t, 14> counts{};
 
   std::int64_t& operator[](tally which) { return counts[static_cast<std::size_t>(which)]; }
   std::int64_t operator[](tally which) const { return counts[static_cast<std::size_t>(which)]; }

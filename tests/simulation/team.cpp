@@ -13,7 +13,7 @@
 namespace perfcheck::simulation {
 namespace {
 
-enum stream : std::uint64_t { of_case, of_card, of_driver, of_run, of_pairs, of_upgrade };
+enum stream : std::uint64_t { of_case, of_card, of_driver, of_run, of_pairs, of_upgrade, of_noise };
 
 }  // namespace
 
@@ -25,9 +25,7 @@ class team::sequence final : public run_sequence {
   }
 
   std::vector<series_level> levels(std::uint32_t run) const override { return of(run).levels; }
-  run_details details(std::uint32_t run) const override {
-    return {.unselected_cases = of(run).unselected};
-  }
+  run_details details(std::uint32_t run) const override { return of(run).details; }
   run_record summary(std::uint32_t run) const override {
     run_record record{headers[run], details(run)};
     for (const series_level& level : levels(run))
@@ -83,10 +81,10 @@ double team::expected_time(const commit& code, std::size_t subject, std::uint64_
   const double level = code.cases[subject].level;
   // A change is not quite the same size on every card.
   const double mismatch = level * luck.between(-0.01, 0.01);
-  const double offset = life_.card_deviation > 0
-                            ? life_.card_deviation * luck.normal()
+  const double offset = life_.world.card_deviation > 0
+                            ? life_.world.card_deviation * luck.normal()
                             : std::clamp(luck.between(-0.012, 0.012) + mismatch, -0.012, 0.012);
-  return 1e5 * std::exp(level + offset + driver_effect(subject, driver));
+  return 1e5 * std::exp(level + code.cases[subject].by_question + offset + driver_effect(subject, driver));
 }
 
 double team::round_time(std::size_t subject, double expected, dice& luck) const {
@@ -101,14 +99,21 @@ double team::round_time(std::size_t subject, double expected, dice& luck) const 
 series_level team::measure_case(const night_script& night, std::size_t subject,
                                 const results& run) {
   const std::string& name = head().cases[subject].name;
-  const auto [number, is_new] = key_numbers_.try_emplace(name, keys_.size());
-  if (is_new) keys_.push_back({.name = name});
+  const series_key key{.name = name,
+                       .method = "events/" + std::to_string(head().method + 2),
+                       .workload = std::to_string(head().workload)};
+  const auto [number, is_new] = key_numbers_.try_emplace(key, keys_.size());
+  if (is_new) keys_.push_back(key);
   dice luck{life_.seed, of_run, subject, night.number};
   if (is_flaky(subject) && luck.chance(0.03))
     return {.series = number->second, .status = case_status::failed};
 
+  const noise_world& world = life_.world;
+  const double deviation = dice{life_.seed, of_noise, subject}.between(world.least_run_deviation, world.most_run_deviation);
   const double expected =
-      expected_time(head(), subject, run.card, run.driver) * std::exp(0.001 * luck.normal());
+      expected_time(head(), subject, run.card, run.driver) *
+      std::exp(deviation * (world.has_heavy_tails ? luck.student_3() : luck.normal()) +
+               world.drift_a_night * static_cast<double>(night.number));
   double sum = 0;
   double squares = 0;
   for (int round = 0; round < life_.rounds; ++round) {
@@ -117,10 +122,23 @@ series_level team::measure_case(const night_script& night, std::size_t subject,
     squares += excess * excess;
   }
   return {.series = number->second,
+          .kind = world.kind,
           .rounds = life_.rounds,
           .samples = 30 * life_.rounds,
           .level = expected + sum / life_.rounds,
           .round_deviation = std::sqrt((squares - sum * sum / life_.rounds) / (life_.rounds - 1))};
+}
+
+run_details team::inputs_of_head() const {
+  if (life_.knows == known_inputs::none) return {};
+  const commit& code = commits_[head_];
+  std::string digest;
+  for (const case_truth& each : code.cases) digest += std::to_string(each.level - each.by_dependency) + " ";
+  run_details details{.binaries = {{"bench", digest}}};
+  if (life_.knows == known_inputs::binaries) return details;
+  details.workloads["bench"] = {{"arguments", std::to_string(code.workload)}};
+  details.inputs = {{.checkout = digest, .dependencies = {{"library", {.version = std::to_string(code.dependency)}}}}};
+  return details;
 }
 
 std::vector<std::optional<std::size_t>> team::measure(const night_script& night,
@@ -132,7 +150,7 @@ std::vector<std::optional<std::size_t>> team::measure(const night_script& night,
   }
   std::vector<std::optional<std::size_t>> drivers(life_.cases);
   for (int shard = loses_shard && life_.shards > 1 ? 1 : 0; shard < life_.shards; ++shard) {
-    results& run = results_.emplace_back();
+    results& run = results_.emplace_back(results{.details = inputs_of_head()});
     run.card = life_.cards == 0 ? night.card + shard : (night.card + shard) % life_.cards;
     const bool waits = life_.upgrades_cards_in_turn && installed_drivers_.contains(run.card) &&
                        dice{life_.seed, of_upgrade, night.number}.chance(0.5);
@@ -140,7 +158,7 @@ std::vector<std::optional<std::size_t>> team::measure(const night_script& night,
     run.driver = installed_drivers_[run.card];
     for (std::size_t i = 0; i < life_.cases; ++i) {
       if (left_out[i] || static_cast<int>(i) % life_.shards != shard) {
-        run.unselected.push_back(head().cases[i].name);
+        run.details.unselected_cases.push_back(head().cases[i].name);
       } else if (run.levels.emplace_back(measure_case(night, i, run)).status == case_status::ok) {
         drivers[i] = run.driver;
       }
@@ -214,7 +232,12 @@ bool team::confirm(const comparison& stored, const night_script& night) {
   for (const auto& [sides, suspected] : doubts) {
     const std::size_t row = std::stoul(sides.first);
     results& run = results_[row];
-    const commit& baseline = commits_[std::stoul(sides.second)];
+    // Both sides get today's question and dependencies.
+    commit baseline = commits_[std::stoul(sides.second)];
+    for (std::size_t i = 0; i < life_.cases; ++i) {
+      baseline.cases[i].level += head().cases[i].by_dependency - baseline.cases[i].by_dependency;
+      baseline.cases[i].by_question = head().cases[i].by_question;
+    }
     const auto subject_of = [&](const std::string& name) {
       return static_cast<std::size_t>(std::ranges::find(head().cases, name, &case_truth::name) -
                                       head().cases.begin());

@@ -16,6 +16,8 @@ struct case_truth {
   std::string name;
   double level = 0;
   double last_change = 0;
+  double by_dependency = 0;  // a part of `level`
+  double by_question = 0;    // what the method and the workload add to it
   double agreed = 0;
   double surely_agreed = 0;  // without the gains that may have been too small for two runs to show
 
@@ -26,6 +28,8 @@ struct case_truth {
   std::size_t last_driver = 0;
   std::size_t newest_driver = 0;
   bool has_run = false;
+  bool has_faster_method = false;  // since its last run
+  bool awaits_link = false;  // a new method or workload may hold the gate until it is accepted
   bool was_improved = false;
   bool gain_counts_at_once = false;
   bool is_hidden_by_driver = false;  // a faster driver came while it was slow, and no pairs told
@@ -35,6 +39,9 @@ struct commit {
   std::vector<std::size_t> parents;
   std::vector<case_truth> cases;
   gate_policy policy;
+  int method = 0;
+  int workload = 0;
+  int dependency = 0;
 };
 
 // A repository, a fleet and a database, all in memory, with perfcheck's pure library as the gate.
@@ -63,16 +70,17 @@ class team {
   class sequence;
   struct results {
     std::vector<series_level> levels;
-    std::vector<std::string> unselected;
     std::vector<paired_runs> pairs;
     std::uint64_t card = 0;
     std::size_t driver = 0;
+    run_details details;
   };
 
   double expected_time(const commit& code, std::size_t subject, std::uint64_t card,
                        std::size_t driver) const;
   double round_time(std::size_t subject, double expected, dice& luck) const;
   series_level measure_case(const night_script& night, std::size_t subject, const results& run);
+  run_details inputs_of_head() const;
   std::size_t ancestor(std::size_t steps) const;
 
   const life_script& life_;
@@ -83,7 +91,7 @@ class team {
   std::deque<stored_run> runs_;
   std::deque<results> results_;  // by `stored_run::row`
   std::vector<series_key> keys_;
-  std::map<std::string, std::uint32_t> key_numbers_;
+  std::map<series_key, std::uint32_t> key_numbers_;
 };
 
 }  // namespace perfcheck::simulation
