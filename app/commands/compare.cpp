@@ -66,6 +66,9 @@ void add_compare_command(command& program) {
                "A branch, commit, tag or pinned name. Required", "REF"});
   compare.add({"--candidate", &flags.request.typed.candidate, "The commit to judge (default: HEAD)",
                "REF"});
+  compare.add(
+      {"--as-committed", &flags.request.typed.as_committed,
+       "Hold uncommitted changes to the branch's agreed level, as if they were the commit's"});
   compare.add({"--gpu", &flags.request.gpu, "Only this GPU model, such as H100", "MODEL"});
   compare.add({"--max-age", &flags.policy.max_age,
                "Exit 3 if the candidate was measured longer ago, such as 36h (default: no limit)",

@@ -51,6 +51,8 @@ void add_report_command(command& program) {
   self.add({"--baseline", &request.baseline,
             "A branch, commit, tag or pinned name (default: the main branch)", "REF"});
   self.add({"--candidate", &request.candidate, "The commit to judge (default: HEAD)", "REF"});
+  self.add({"--as-committed", &request.as_committed,
+            "Hold uncommitted changes to the branch's agreed level, as if they were the commit's"});
   self.add({"--gpu", &request.gpu, "Only this GPU model, such as H100", "MODEL"});
   self.add({"--branch", &request.branch, "Only this ref's history", "REF"});
   self.add({"--last", &request.last, "Only the history of each GPU model's newest runs", "N"});

@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <set>
+#include <utility>
 
 #include "app/project/quantities.hpp"
+#include "baselines/record/acceptances.hpp"
 #include "support/error.hpp"
 
 namespace perfcheck {
@@ -58,8 +59,11 @@ gate_policy without_spent_acceptances(const project& here, gate_policy policy,
   if (policy.acceptances.empty()) return policy;
   const std::vector<acceptance> listed =
       readable_config_at(here, baseline_commit).policy.acceptances;
-  const std::set<acceptance> spent{listed.begin(), listed.end()};
-  std::erase_if(policy.acceptances, [&](const acceptance& each) { return spent.contains(each); });
+  const auto spent = former_versions(listed, policy.acceptances);
+  std::vector<acceptance> all = std::exchange(policy.acceptances, {});
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (spent[i] == nullptr) policy.acceptances.push_back(std::move(all[i]));
+  }
   return policy;
 }
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
+#include "baselines/record/acceptances.hpp"
 #include "baselines/record/dates.hpp"
 
 namespace perfcheck {
@@ -27,53 +27,75 @@ void keep_differing_tables(std::string_view& older, std::string_view& newer) {
   older = older.substr(0, end + 1);
 }
 
+// The arrivals that are still to be found, by the wording of their entry in some version.
+using traced_entries = std::multimap<acceptance, acceptance_arrival*>;
+
+// The entries of two versions, less some that both have.
+struct differing_entries {
+  acceptance_list older;
+  acceptance_list newer;
+};
+
 // None if a version cannot be read, which then neither adds nor drops anything.
-std::optional<acceptance_list> added_between(std::string_view older, std::string_view newer,
-                                             const policy_file& file) {
-  const auto added = [&](std::string_view before,
-                         std::string_view after) -> std::optional<acceptance_list> {
-    const auto had = file.read(before);
+std::optional<differing_entries> entries_of(std::string_view older, std::string_view newer,
+                                            const policy_file& file, const traced_entries& traced) {
+  const auto read = [&](std::string_view before,
+                        std::string_view after) -> std::optional<differing_entries> {
+    auto had = file.read(before);
     auto has = file.read(after);
     if (!had || !has) return std::nullopt;
-    const std::set<acceptance> known{had->begin(), had->end()};
-    std::erase_if(*has, [&](const acceptance& each) { return known.contains(each); });
-    return has;
+    return differing_entries{std::move(*had), std::move(*has)};
   };
   std::string_view before = older;
   std::string_view after = newer;
   keep_differing_tables(before, after);
   // A cut through a text of several lines leaves pieces that are refused.
-  const auto in_pieces = added(before, after);
-  return in_pieces ? in_pieces : added(older, newer);
+  const auto in_pieces = read(before, after);
+  // A copy's original may lie in what was cut off.
+  const auto has_copy = [&](const acceptance& each) { return traced.count(each) > 1; };
+  return in_pieces && std::ranges::none_of(in_pieces->newer, has_copy) ? in_pieces
+                                                                       : read(older, newer);
 }
 
-// Walks the versions from the newest back. Returns the first run whose commit git knows.
-std::uint32_t trace_versions(std::vector<acceptance_arrival>& arrivals,
-                             const acceptance_list& acceptances,
-                             const std::vector<file_version>& versions, const policy_file& file) {
-  auto first = static_cast<std::uint32_t>(versions.size());
-  std::multimap<acceptance, acceptance_arrival*> traced;
-  const std::string* newer = nullptr;
-  for (; first > 0 && versions[first - 1] != nullptr; --first) {
-    const std::string& text = *versions[first - 1];
-    if (&text == newer) continue;
-    const auto listed = newer == nullptr ? file.read(text) : added_between(text, *newer, file);
-    if (!listed) continue;
-    if (newer == nullptr) {
-      const std::set<acceptance> known{listed->begin(), listed->end()};
-      for (std::size_t i = 0; i < acceptances.size(); ++i) {
-        if (known.contains(acceptances[i])) traced.emplace(acceptances[i], &arrivals[i]);
-      }
-    } else {
-      for (const acceptance& added : *listed) {
-        for (auto [each, end] = traced.equal_range(added); each != end; each = traced.erase(each))
-          each->second->run = first;
-      }
+// Goes back one version. What the newer one added has arrived at `run`.
+void trace_back(traced_entries& traced, const differing_entries& entries, std::uint32_t run) {
+  const auto former = former_versions(entries.older, entries.newer);
+  traced_entries reworded;
+  for (std::size_t i = 0; i < former.size(); ++i) {
+    const acceptance& entry = entries.newer[i];
+    if (former[i] != nullptr && *former[i] == entry) continue;
+    for (auto [each, end] = traced.equal_range(entry); each != end; each = traced.erase(each)) {
+      each->second->run = run;
+      if (former[i] != nullptr) reworded.emplace(*former[i], each->second);
     }
-    newer = &text;
   }
+  traced.merge(reworded);
+}
+
+// Walks the versions from the newest back, past those of commits that git does not know.
+void trace_versions(std::vector<acceptance_arrival>& arrivals, const acceptance_list& acceptances,
+                    const std::vector<file_version>& versions, const policy_file& file) {
+  auto first = static_cast<std::uint32_t>(versions.size());
+  traced_entries traced;
+  for (std::size_t i = 0; i < acceptances.size(); ++i) traced.emplace(acceptances[i], &arrivals[i]);
+  const std::string* newer = nullptr;
+  for (std::uint32_t run = first; run-- > 0;) {
+    const std::string* text = versions[run].get();
+    if (text == nullptr) continue;
+    std::optional<differing_entries> entries;
+    if (newer == nullptr) {
+      if (auto listed = file.read(*text)) entries = {std::move(*listed), acceptances};
+    } else if (text != newer) {
+      entries = entries_of(*text, *newer, file, traced);
+    }
+    if (entries) {
+      trace_back(traced, *entries, newer == nullptr ? std::uint32_t(versions.size()) : first);
+      newer = text;
+    }
+    first = run;
+  }
+  if (newer == nullptr) return;
   for (const auto& [accepted, arrival] : traced) arrival->run = first;
-  return first;
 }
 
 }  // namespace
@@ -83,33 +105,37 @@ std::vector<acceptance_arrival> find_arrivals(const acceptance_list& acceptances
                                               const std::optional<repository>& git,
                                               const policy_file& file,
                                               const std::string& baseline_tip) {
-  auto first_known = static_cast<std::uint32_t>(runs.size());
-  std::vector<acceptance_arrival> arrivals(acceptances.size(), {first_known});
+  std::vector<acceptance_arrival> arrivals(acceptances.size(),
+                                           {static_cast<std::uint32_t>(runs.size())});
   if (arrivals.empty()) return arrivals;
+  std::vector<file_version> versions(runs.size());
   if (git) {
     std::vector<std::string> commits;
     commits.reserve(runs.size());
     for (const run_header& run : runs) commits.push_back(run.commit);
-    first_known = trace_versions(arrivals, acceptances, git->versions_at(commits, file.path), file);
+    versions = git->versions_at(commits, file.path);
+    trace_versions(arrivals, acceptances, versions, file);
   }
   if (git && !baseline_tip.empty()) {
     const auto listed =
         file.read(git->file_at(baseline_tip, file.path).value_or("")).value_or(acceptance_list{});
-    const std::set<acceptance> on_baseline{listed.begin(), listed.end()};
+    const auto on_baseline = former_versions(listed, acceptances);
     for (std::size_t i = 0; i < arrivals.size(); ++i)
-      arrivals[i].is_on_baseline = on_baseline.contains(acceptances[i]);
+      arrivals[i].is_on_baseline = on_baseline[i] != nullptr;
   }
 
   const timestamp_us now = current_time();
   for (std::size_t i = 0; i < arrivals.size(); ++i) {
     std::uint32_t& arrival = arrivals[i].run;
     const std::optional<timestamp_us>& date = acceptances[i].date;
-    if (!date || (arrival != runs.size() && arrival != first_known)) continue;
+    if (!date) continue;
+    std::uint32_t earliest = arrival == runs.size() ? 0 : arrival;
+    while (earliest > 0 && versions[earliest - 1] == nullptr) --earliest;
     const auto is_later = [&](const run_header& run) {
       return run.date > *date && run.date <= now;
     };
     arrival = static_cast<std::uint32_t>(
-        std::find_if(runs.begin(), runs.begin() + arrival, is_later) - runs.begin());
+        std::find_if(runs.begin() + earliest, runs.begin() + arrival, is_later) - runs.begin());
   }
   return arrivals;
 }

@@ -17,8 +17,8 @@ struct policy_file {
   std::function<std::optional<std::vector<acceptance>>(std::string_view)> read;
 };
 
-// For each acceptance, the run since which every commit has had it. Where git cannot tell, its date
-// does. `baseline_tip` may be empty.
+// For each acceptance, the run since which every commit has had it, in any wording. Where git
+// cannot tell, its date does. `baseline_tip` may be empty.
 std::vector<acceptance_arrival> find_arrivals(const std::vector<acceptance>& acceptances,
                                               const std::vector<run_header>& runs,
                                               const std::optional<repository>& git,

@@ -4,8 +4,6 @@
 
 #include "baselines/git/commit_path.hpp"
 
-#include "support/text.hpp"
-
 namespace perfcheck {
 namespace {
 
@@ -40,19 +38,28 @@ void plan_from_branch(baseline_plan& plan, const repository& git, const std::str
                      : obstacle{obstacle_kind::no_merge_base, {step_kind::show_branches}};
 }
 
-// A regression that began beyond a shallow clone's horizon must not drop out of sight.
-void reach_past_horizon(baseline_plan& plan, const run_list& usable, const repository& git) {
-  const stored_run* oldest = plan.runs.front();
-  if (oldest->header.branch == unspecified_key) return;
-  std::vector<std::string> visible = split(git.output({"rev-list", "--all"}), '\n');
-  std::ranges::sort(visible);
-  run_list hidden;
-  for (const stored_run* run : usable) {
-    if (run < oldest && run->header.branch == oldest->header.branch &&
-        !std::ranges::binary_search(visible, run->header.commit))
-      hidden.push_back(run);
-  }
-  plan.runs.insert(plan.runs.begin(), hidden.begin(), hidden.end());
+// A regression must not drop out of sight because a shallow clone hides its commits, or a rewrite
+// has replaced them. Lost runs from before all others are the only record of their time.
+void recall_lost_runs(baseline_plan& plan, const run_list& usable, const repository& git,
+                      const std::string& ref, const candidate_choice& candidate) {
+  const std::unordered_set<const stored_run*> kept{plan.runs.begin(), plan.runs.end()};
+  run_list lost = runs_stored_under(usable, stored_name_of(ref, usable, plan.runs));
+  // What came after the candidate's first run may be of commits that this clone has yet to fetch.
+  std::erase_if(lost, [&](const stored_run* run) {
+    return kept.contains(run) || run > candidate.runs.front() || !is_full_hash(run->header.commit);
+  });
+  if (lost.empty()) return;
+  const std::vector<std::string> ancestors = git.ancestors(git.resolve(ref).value_or(plan.tip));
+  const std::unordered_set<std::string> reachable{ancestors.begin(), ancestors.end()};
+  std::erase_if(lost,
+                [&](const stored_run* run) { return reachable.contains(run->header.commit); });
+  for (const stored_run* run : lost) plan.lost_commits.insert(run->header.commit);
+
+  const auto dropped =
+      plan.runs.empty() ? lost.end() : std::ranges::lower_bound(lost, std::ranges::min(plan.runs));
+  plan.runs.insert(plan.runs.begin(), lost.begin(), dropped);
+  if (dropped != lost.end() && plan.mode == baseline_mode::agreed_level)
+    plan.with_dropped_runs = merged_by_date(plan.runs, {dropped, lost.end()});
 }
 
 // The runs of a stored branch, up to `last` in the order of their dates.
@@ -105,12 +112,11 @@ baseline_plan plan_baseline(const history_source& source, const run_list& ordina
   std::set_difference(ordinary.begin(), ordinary.end(), candidate.runs.begin(),
                       candidate.runs.end(), std::back_inserter(usable));
   usable = baseline_worthy(std::move(usable));
-  const bool is_pinned = source.results.pins().contains(ref);
   const bool by_git = !candidate.chain.empty();
   baseline_plan plan{.is_shallow = by_git && source.git->is_shallow()};
   const std::optional<std::string> named = find_commit(source, ref);
 
-  if (!by_git && !is_pinned && !runs_stored_under(ordinary, ref).empty()) {
+  if (!by_git && !pinned_commit(source, ref) && !runs_stored_under(ordinary, ref).empty()) {
     plan_from_stored_branch(plan, usable, candidate, ref);
   } else if (!named && !by_git && std::ranges::all_of(ordinary, [&](const stored_run* run) {
                return run->header.commit == candidate.commit &&
@@ -122,7 +128,7 @@ baseline_plan plan_baseline(const history_source& source, const run_list& ordina
     plan.failure = shallow_clone(obstacle_kind::hidden_ref);
   } else if (!named && !head_commit(source)) {
     plan.failure = {obstacle_kind::unknown_baseline, {step_kind::list_runs}};
-  } else if (by_git && named && !is_pinned && source.git->is_branch(ref)) {
+  } else if (by_git && named && source.git->is_branch(ref)) {
     plan_from_branch(plan, *source.git, *named, candidate);
   } else {
     plan.tip = named ? *named : commit_named(source, ref);
@@ -134,7 +140,8 @@ baseline_plan plan_baseline(const history_source& source, const run_list& ordina
     plan.runs = runs_along(usable, plan.chain, ref, *source.git);
     if (by_git && plan.tip != candidate.commit)
       plan.later_runs = runs_between(usable, *source.git, plan.tip, candidate.commit);
-    if (plan.is_shallow && !plan.runs.empty()) reach_past_horizon(plan, usable, *source.git);
+    if (plan.is_shallow ? !plan.runs.empty() : plan.mode == baseline_mode::agreed_level)
+      recall_lost_runs(plan, usable, *source.git, ref, candidate);
   } else if (!plan.tip.empty()) {
     plan_from_stored_commit(plan, usable, ordinary);
   }
@@ -144,6 +151,15 @@ baseline_plan plan_baseline(const history_source& source, const run_list& ordina
   } else if (plan.tip == candidate.commit && !candidate.dirty) {
     plan.own_runs = own_runs_serve::always;
   }
+  return plan;
+}
+
+std::optional<baseline_plan> plan_as_committed(const history_source& source,
+                                               const run_list& ordinary, candidate_choice candidate,
+                                               const std::string& ref) {
+  candidate.dirty = false;
+  baseline_plan plan = plan_baseline(source, ordinary, candidate, ref);
+  if (plan.mode != baseline_mode::agreed_level) return std::nullopt;
   return plan;
 }
 
@@ -159,7 +175,7 @@ baseline_choice choice_of(const baseline_plan& plan, const run_header& used,
 
 obstacle no_baseline_for(const run_header& candidate, const baseline_plan& plan) {
   if (plan.failure) return *plan.failure;
-  const bool is_first_night = plan.mode == baseline_mode::agreed_level;
+  const bool is_first_night = plan.mode == baseline_mode::agreed_level && !candidate.dirty;
   const next_step step{
       .kind = is_first_night || plan.chain.empty() ? step_kind::run : step_kind::measure_pairs,
       .good = plan.tip,

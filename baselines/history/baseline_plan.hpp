@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <unordered_set>
 
 #include "baselines/history/candidate_choice.hpp"
 #include "baselines/model/reasons.hpp"
@@ -21,12 +22,23 @@ struct baseline_plan {
   commit_chain chain;   // from `tip`; empty where git does not know it
   run_list runs;        // oldest first, without the candidate's
   run_list later_runs;  // of the commits between `tip` and the candidate
+  // Measured on the branch, which no longer leads to them.
+  std::unordered_set<std::string> lost_commits;
+  // `runs` and those that a rewrite dropped from among or after them; empty if it dropped none.
+  run_list with_dropped_runs;
   bool is_shallow = false;
   std::optional<obstacle> failure;  // why there can be no baseline at all
+
+  const run_list& all_runs() const { return with_dropped_runs.empty() ? runs : with_dropped_runs; }
 };
 
 baseline_plan plan_baseline(const history_source& source, const run_list& ordinary,
                             const candidate_choice& candidate, const std::string& ref);
+
+// The plan that a dirty candidate would have if it were clean. None unless its commit is on `ref`.
+std::optional<baseline_plan> plan_as_committed(const history_source& source,
+                                               const run_list& ordinary, candidate_choice candidate,
+                                               const std::string& ref);
 
 baseline_choice choice_of(const baseline_plan& plan, const run_header& used,
                           const candidate_choice& candidate);

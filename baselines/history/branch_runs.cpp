@@ -60,6 +60,31 @@ commit_chain chain_from(const repository& git, const std::string& commit) {
   return chain;
 }
 
+run_list merged_by_date(run_list on_chain, run_list others) {
+  // From the newest back, so that an old commit that was measured late holds nothing up.
+  run_list all;
+  while (!on_chain.empty() || !others.empty()) {
+    const bool is_other_newer =
+        on_chain.empty() ||
+        (!others.empty() && others.back()->header.date > on_chain.back()->header.date);
+    run_list& newer = is_other_newer ? others : on_chain;
+    all.push_back(newer.back());
+    newer.pop_back();
+  }
+  return {all.rbegin(), all.rend()};
+}
+
+bool is_branch_of(const std::string& ref, const std::string& stored_name) {
+  return ("/" + ref).ends_with("/" + stored_name);
+}
+
+std::string stored_name_of(const std::string& ref, const run_list& runs, const run_list& on_chain) {
+  const auto named = std::ranges::find_if(
+      runs, [&](const stored_run* run) { return is_branch_of(ref, run->header.branch); });
+  const std::string name = named != runs.end() ? (*named)->header.branch : busiest_branch(on_chain);
+  return name == unspecified_key ? "" : name;
+}
+
 run_list runs_along(const run_list& runs, const commit_chain& chain, const std::string& branch,
                     const std::function<std::unordered_set<std::string>()>& ancestors) {
   run_list on_chain;
@@ -69,27 +94,12 @@ run_list runs_along(const run_list& runs, const commit_chain& chain, const std::
   std::ranges::stable_sort(on_chain, std::greater{},
                            [&](const stored_run* run) { return chain.at(run->header.commit); });
 
-  const auto is_named = [&](const stored_run* run) {
-    return ("/" + branch).ends_with("/" + run->header.branch);
-  };
-  const auto named = std::ranges::find_if(runs, is_named);
-  const std::string name = named != runs.end() ? (*named)->header.branch : busiest_branch(on_chain);
-  merged = runs_stored_under(std::move(merged), name == unspecified_key ? "" : name);
+  merged = runs_stored_under(std::move(merged), stored_name_of(branch, runs, on_chain));
   if (merged.empty()) return on_chain;
   std::erase_if(merged, [known = ancestors()](const stored_run* run) {
     return !known.contains(run->header.commit);
   });
-  // From the newest back, so that an old commit that was measured late holds nothing up.
-  run_list all;
-  while (!on_chain.empty() || !merged.empty()) {
-    const bool is_merged_newer =
-        on_chain.empty() ||
-        (!merged.empty() && merged.back()->header.date > on_chain.back()->header.date);
-    run_list& newer = is_merged_newer ? merged : on_chain;
-    all.push_back(newer.back());
-    newer.pop_back();
-  }
-  return {all.rbegin(), all.rend()};
+  return merged_by_date(std::move(on_chain), std::move(merged));
 }
 
 run_list runs_along(const run_list& runs, const commit_chain& chain, const std::string& branch,

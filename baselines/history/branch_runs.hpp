@@ -23,6 +23,15 @@ std::vector<std::string> gpus_of(const run_list& runs);  // sorted, each once
 
 commit_chain chain_from(const repository& git, const std::string& commit);
 
+// Each list keeps its order.
+run_list merged_by_date(run_list on_chain, run_list others);
+
+// Whether `ref` is the branch that runs name so, as `origin/main` is `main`.
+bool is_branch_of(const std::string& ref, const std::string& stored_name);
+// The branch that the runs of `ref` name: its own, or else that of most on its chain. Empty if
+// none.
+std::string stored_name_of(const std::string& ref, const run_list& runs, const run_list& on_chain);
+
 // The runs of a branch, oldest first: those of its chain and, by their dates, those that were
 // measured on it before a merge moved them off the chain. `ancestors` is asked only if need be.
 run_list runs_along(const run_list& runs, const commit_chain& chain, const std::string& branch,

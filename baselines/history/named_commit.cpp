@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 #include "support/error.hpp"
@@ -27,8 +28,20 @@ std::optional<std::string> stored_commit_like(const std::vector<stored_run>& run
 
 }  // namespace
 
+bool names_a_branch(const history_source& source, const std::string& ref) {
+  if (head_commit(source)) return source.git->is_branch(ref);
+  return std::ranges::any_of(source.results.runs(),
+                             [&](const stored_run& run) { return run.header.branch == ref; });
+}
+
+std::optional<std::string> pinned_commit(const history_source& source, const std::string& name) {
+  const auto pins = source.results.pins();
+  if (!pins.contains(name) || names_a_branch(source, name)) return std::nullopt;
+  return pins.at(name);
+}
+
 std::optional<std::string> find_commit(const history_source& source, const std::string& ref) {
-  if (const auto pins = source.results.pins(); pins.contains(ref)) return pins.at(ref);
+  if (auto commit = pinned_commit(source, ref)) return commit;
   if (source.git) {
     if (auto commit = source.git->resolve(ref)) return commit;
   }

@@ -14,6 +14,12 @@ struct history_source {
   const std::optional<repository>& git;
 };
 
+// Whether it is a git branch or, outside a repository, one that runs are stored under.
+bool names_a_branch(const history_source& source, const std::string& ref);
+
+// None if a branch has the pin's name: its gate must not turn into one against an old commit.
+std::optional<std::string> pinned_commit(const history_source& source, const std::string& name);
+
 // The commit that `ref` stands for: a pinned name, else a git ref, else a stored commit or the
 // start of one, else (outside a repository) the newest commit stored under that branch name.
 std::optional<std::string> find_commit(const history_source& source, const std::string& ref);

@@ -133,6 +133,7 @@ struct invocation {
   std::vector<std::string> arguments;  // never printed, as they may be secrets
   std::vector<std::string> baseline_executables;
   std::optional<std::string> read;
+  bool as_committed = false;
 };
 
 struct comparison {

@@ -137,6 +137,7 @@ struct verdict_reason {
   bool has_like_workload = true;
   bool is_upgrades_doing = false;  // with today's dependencies, the old commit is as slow
   std::string likely_new_name;
+  bool has_successors_kernels = false;
   std::string unlike_values;             // what tells apart the problems that a printed case pools
   std::optional<case_kind> former_kind;  // only if it differs
   std::optional<clock_change> clock;     // only if it can account for most of the change
@@ -204,6 +205,8 @@ enum class obstacle_kind {
   lost_shard,             // names: the first few; count, total
   repeated_shard,         // the same, and the repeated run as subject
   expected_gpu,           // subject
+  open_on_absent_gpu,     // subject: the model; names: the first few cases; count
+  open_under_edits,       // names, count: likewise
   unmatched_gate,         // subject: the counter; names: its pattern
   unexplained_slowdown,   // count
   hidden_problem,         // count

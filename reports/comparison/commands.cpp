@@ -42,6 +42,7 @@ class command_words {
   command_words& metric(case_metric measured) {
     return flag("--metric", measured.is_time() ? "" : measured.text());
   }
+  command_words& switch_if(bool is_set, const char* name) { return is_set ? word(name) : *this; }
   command_words& threshold() { return flag("--threshold", typed_.threshold.value_or("")); }
   command_words& sides(const next_step& step) {
     commit("--baseline", step.good).commit("--candidate", typed_.candidate ? step.bad : "");
@@ -106,6 +107,7 @@ std::string command_for(const next_step& step, const invocation& typed,
           .flag("--candidate", typed.candidate.value_or(""))
           .threshold()
           .word("--confirm")
+          .switch_if(typed.as_committed, "--as-committed")
           .end_measuring({});
     case step_kind::measure_pairs:
       return perfcheck("ab").sides(step).only_case(name).threshold().end_measuring(step);

@@ -6,6 +6,8 @@
 #include <map>
 #include <set>
 
+#include "baselines/record/acceptances.hpp"
+
 namespace perfcheck {
 namespace {
 
@@ -47,10 +49,14 @@ std::map<std::string, std::string> settings_of(const command_reading& reading) {
 
 std::vector<std::string> policy_changes(const gate_policy& base, const gate_policy& ours) {
   std::vector<std::string> changes;
-  for (const acceptance& added : rules_not_in(base.acceptances, ours.acceptances)) {
-    changes.push_back(fmt::format("accepts {:g}% worse {} for {}{}: {}", added.size * 100,
-                                  added.metric.text(), added.pattern, on_model(added.gpu),
-                                  added.reason));
+  const auto former = former_versions(base.acceptances, ours.acceptances);
+  for (std::size_t i = 0; i < former.size(); ++i) {
+    const acceptance& entry = ours.acceptances[i];
+    if (former[i] != nullptr && *former[i] == entry) continue;
+    changes.push_back(fmt::format(
+        "{} {:g}% worse {} for {}{}: {}",
+        former[i] == nullptr ? "accepts" : "edits an old acceptance, which covers no new step, to",
+        entry.size * 100, entry.metric.text(), entry.pattern, on_model(entry.gpu), entry.reason));
   }
   for (const case_removal& added : rules_not_in(base.removals, ours.removals)) {
     changes.push_back(fmt::format("removes {}{}{}{}", added.pattern, on_model(added.gpu),

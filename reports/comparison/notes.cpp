@@ -11,6 +11,20 @@ std::string ancestor_serves(const std::string& asked, const std::string& measure
                      short_commit(asked), short_commit(measured));
 }
 
+std::string began_before_rewrite(const std::string& commit) {
+  return fmt::format(
+      "the branch no longer has {}, but a slowdown that began there lasts, so the runs from before "
+      "the rewrite still count",
+      short_commit(commit));
+}
+
+std::string branch_hides_pin(const std::string& name, const std::string& commit) {
+  return fmt::format(
+      "{0} means the branch, and not the pin of that name at {1}; drop the pin with `perfcheck "
+      "baseline remove {0}`, and give it another name if you need it",
+      name, short_commit(commit));
+}
+
 std::string idle_patterns(const std::vector<std::string>& patterns) {
   return fmt::format("no stored case matches '{}' in perfcheck.toml", fmt::join(patterns, "', '"));
 }

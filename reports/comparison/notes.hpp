@@ -17,6 +17,8 @@ constexpr const char* one_round =
     "until the history grows; measure or import several rounds for a sharper verdict";
 
 std::string ancestor_serves(const std::string& asked, const std::string& measured);
+std::string began_before_rewrite(const std::string& commit);
+std::string branch_hides_pin(const std::string& name, const std::string& commit);
 std::string idle_patterns(const std::vector<std::string>& patterns);
 std::string changed_since(const std::string& commit,
                           const std::vector<environment_difference>& differences);

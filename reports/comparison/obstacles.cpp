@@ -28,6 +28,12 @@ std::string lost_shards(const obstacle& each) {
       each.total > most_shards ? fmt::format(" (the limit is {})", most_shards) : "");
 }
 
+std::string open_cases(const obstacle& each) {
+  const std::int64_t unnamed = each.count - std::ssize(each.names);
+  return fmt::format("{}{}", fmt::join(each.names, ", "),
+                     unnamed > 0 ? fmt::format(" and {} more", unnamed) : "");
+}
+
 std::pair<const char*, std::string> code_and_message(const obstacle& each, const std::string& ref) {
   const std::string cases = counted(static_cast<std::size_t>(each.count), "case");
   const std::string models = fmt::to_string(fmt::join(each.names, " and "));
@@ -102,6 +108,18 @@ std::pair<const char*, std::string> code_and_message(const obstacle& each, const
       return {"expected_gpu",
               fmt::format("perfcheck.toml expects results from {}, and the candidate has none",
                           each.subject)};
+    case open_on_absent_gpu:
+      return {"open_on_absent_gpu",
+              fmt::format("the candidate has no results on {0}, where {1} did not pass when it "
+                          "last ran; measure there again, or retire the model with a [[remove]] "
+                          "entry of case = \"*\" and gpu = \"{0}\"",
+                          each.subject, open_cases(each))};
+    case open_under_edits:
+      return {"open_under_edits",
+              fmt::format("{} did not pass on {} before the uncommitted changes, and still would "
+                          "not; `--baseline HEAD` judges those changes alone, and `--as-committed` "
+                          "the whole branch, as it should if the build makes them",
+                          open_cases(each), ref)};
     case unmatched_gate:
       return {"unmatched_gate",
               fmt::format("perfcheck.toml gates the counter '{}', which no case{} reports{}",

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "reports/footprint/cause_wording.hpp"
+#include "reports/text/units.hpp"
 
 namespace perfcheck {
 namespace {
@@ -24,6 +25,16 @@ std::string margin_words(const case_verdict& row) {
   }
   return fmt::format("the margin of {} for a {} case with little history", size,
                      name_of(row.reason.former_kind.value_or(row.kind)));
+}
+
+std::string rename_hint(const case_verdict& row) {
+  const verdict_reason& reason = row.reason;
+  if (reason.likely_new_name.empty() || !row.baseline_value) return "";
+  return fmt::format(
+      "; it may have been renamed to {}, which is new{} and reads {} against its {}",
+      reason.likely_new_name, reason.has_successors_kernels ? ", launches the same kernels" : "",
+      format_level(*row.baseline_value * (1 + reason.successors_slowdown), row.method),
+      format_level(*row.baseline_value, row.method));
 }
 
 std::string across(const case_verdict& row, const std::string& other) {
@@ -88,12 +99,7 @@ std::string main_reason(const case_verdict& row) {
     case disturbed: return "the run was disturbed: " + reason.quoted;
     case new_case: return "the baseline has no result for it";
     case case_failed: return quoted_or("it failed");
-    case absent:
-      return "the baseline has it, and the candidate does not" +
-             (reason.likely_new_name.empty()
-                  ? ""
-                  : "; " + reason.likely_new_name +
-                        " is new and takes about as long, so it may have been renamed");
+    case absent: return "the baseline has it, and the candidate does not" + rename_hint(row);
     case kernel_gone:
       return "the candidate has no case of this name; a kernel that replaced it is judged only in "
              "the ranges and sums";

@@ -25,6 +25,26 @@ def test_a_red_row_gives_its_cause(gate, form):
     assert "likely cause: mix: registers 58 → 32, spills 152 B" in text.replace("\\", "")
 
 
+@pytest.mark.parametrize(
+    ("added", "hint"),
+    [
+        ({"b": case(120), "c": case(name="other")}, "same kernels and reads 120.0 µs against"),
+        ({"b": case(102, name="other")}, "b, which is new and reads 102.0 µs against its 100.0 µs"),
+        ({"b": case(200), "c": case(101)}, "renamed to c"),
+        ({"b": case(120, name="other")}, None),
+        ({"b": case(grid=[9, 1, 1])}, None),
+        ({"b": 120}, None),
+        ({"b": 99, "c": 101}, None),
+    ],
+)
+def test_a_rename_is_offered_only_on_good_evidence(gate, added, hint):
+    nights(gate, case())
+    gate.night(added)
+    row = gate.row(expect=1)
+    assert row["config_lines"].startswith("[[rename]]" if hint else "[[remove]]")
+    assert hint in row["reason"] if hint else "renamed" not in row["reason"]
+
+
 def test_causes_are_a_list_empty_or_null(gate):
     gate.night({"a": case(), "same": case(), "old": 100})
     gate.night({"a": SPILLING, "same": case(150), "old": case(150)})

@@ -181,9 +181,9 @@ def test_a_missing_case_stays_red_until_the_printed_lines_record_its_removal(gat
 
 def test_history_follows_the_printed_rename(gate):
     gate.night({"a": 100, "old": 50})
-    gate.night({"a": 100, "new": 55})
+    gate.night({"a": 100, "new": 52})
     gate.configure(gate.row(name="old", expect=1)["config_lines"])
-    gate.measure({"a": 100, "new": 55})
+    gate.measure({"a": 100, "new": 52})
     assert gate.verdicts(expect=1) == {"a": "unchanged", "new": "regressed"}
     assert len(gate.stored().json("history", "new")["points"]) == 3
 

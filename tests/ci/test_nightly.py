@@ -2,7 +2,7 @@ import os
 import signal
 
 import pytest
-from jobs import Results, wait_for
+from jobs import SETTINGS, Results, wait_for
 
 
 def night(project, *arguments, **options):
@@ -102,6 +102,22 @@ def test_an_expected_model_that_did_not_run_is_not_green(seeded):
     seeded.configure('expected_gpus = ["H100"]\n')
     night(seeded, expect=3)
     assert "H100" in seeded.results.summary
+
+
+def test_a_build_that_rewrites_a_tracked_file_hides_no_open_regression(seeded):
+    repo = seeded.repo
+    build = f"{seeded.build} && cat ../stamp > lock"
+    config = seeded.config(SETTINGS, build)
+    repo.write("../stamp", "")
+    repo.commit({"lock": "", "cases.txt": "a spin 30\nb spin 300", "perfcheck.toml": config})
+    repo.perfcheck("run")
+    repo.write("../stamp", "newer")
+    repo.perfcheck("run")
+    assert "before the uncommitted" in " ".join(
+        repo.perfcheck("compare", "--baseline", "main", expect=3).stdout.split()
+    )
+    night(seeded, expect=1)
+    assert seeded.results.verdicts["b"] == "regressed"
 
 
 def test_uncommitted_changes_seed_nothing(project):

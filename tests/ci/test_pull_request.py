@@ -38,6 +38,18 @@ def test_a_branch_cannot_loosen_its_threshold_and_its_acceptance_is_shown_first(
     assert "more exact" in branch.results.summary.split("|")[0]
 
 
+def test_rewording_an_old_acceptance_lets_no_second_slowdown_through(project):
+    accepted = '[[accept]]\ncase = "a"\nsize = "600%"\nreason = "{}"\n'
+    project.commit("a spin 30")
+    project.configure(accepted.format("corect"))
+    project.repo.git("checkout", "--quiet", "-b", "topic")
+    project.commit("a spin 150")
+    project.configure(accepted.format("correct"))
+    check(project, expect=1)
+    project.configure(accepted.format("corect") + accepted.format("safer"))
+    check(project)
+
+
 def test_the_database_is_left_as_it_was(branch):
     database = branch.repo.path.parent / "nights.db"
     branch.repo.perfcheck("run", "--db", database)

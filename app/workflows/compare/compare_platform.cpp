@@ -140,7 +140,8 @@ void compare_platform(comparison& result, const comparison_setting& setting,
   }
   for (case_verdict& row : rows) {
     step_options own = options;
-    own.can_measure_baseline &= !plan.is_shallow || plan.chain.contains(row.baseline_commit);
+    own.can_measure_baseline &= plan.is_shallow ? plan.chain.contains(row.baseline_commit)
+                                                : !plan.lost_commits.contains(row.baseline_commit);
     aim_step(row, own);
     result.cases.push_back(std::move(row));
   }

@@ -6,6 +6,7 @@
 #include "app/project/policy_source.hpp"
 #include "app/workflows/compare/compare_platform.hpp"
 #include "app/workflows/compare/config_changes.hpp"
+#include "app/workflows/compare/open_problems.hpp"
 #include "app/workflows/inputs/run_inputs.hpp"
 #include "app/workflows/measure/measure_request.hpp"
 #include "baselines/history/named_commit.hpp"
@@ -76,9 +77,8 @@ obstacle no_candidate(const candidate_choice& candidate, const run_list& ordinar
       candidate.commit};
 }
 
-std::vector<std::string> gpus_to_judge(const candidate_choice& candidate,
-                                       const compare_request& request) {
-  std::vector<std::string> gpus = gpus_of(candidate.runs);
+std::vector<std::string> gpus_to_judge(const run_list& runs, const compare_request& request) {
+  std::vector<std::string> gpus = gpus_of(runs);
   if (!request.gpu) return gpus;
   if (std::find(gpus.begin(), gpus.end(), *request.gpu) != gpus.end()) return {*request.gpu};
   std::erase_if(gpus, [&](const std::string& gpu) { return !names_gpu(*request.gpu, gpu); });
@@ -89,7 +89,42 @@ std::vector<std::string> policy_changes_for(const project& here, const baseline_
   const bool is_own_branch = plan.mode == baseline_mode::agreed_level;
   if (is_own_branch && plan.runs.empty()) return {};
   const std::string& base = is_own_branch ? plan.runs.back()->header.commit : plan.tip;
+  if (plan.lost_commits.contains(base) && !here.git->resolve(base)) return {};
   return config_changes_since(here, base);
+}
+
+// Whether a dirty run may be all that the branch's gate gets to see, rather than somebody's work on
+// top of a commit that was judged by itself.
+bool may_stand_for_branch(const comparison_setting& on_branch, const std::string& gpu) {
+  const candidate_choice& candidate = on_branch.candidate;
+  if (candidate.branch != unspecified_key &&
+      !is_branch_of(on_branch.request.baseline, candidate.branch))
+    return false;
+  const run_list clean = runs_on_gpu(on_branch.plan.runs, gpu);
+  if (clean.empty() || clean.back()->header.commit != candidate.commit) return true;
+  return has_only_edits_of_build(on_branch.here, on_branch.results.details(*candidate.runs.back()));
+}
+
+void add_absent_gpus(comparison& result, const comparison_setting& on_branch) {
+  run_list runs = on_branch.plan.all_runs();
+  runs.insert(runs.end(), on_branch.candidate.runs.begin(), on_branch.candidate.runs.end());
+  for (const std::string& gpu : gpus_to_judge(runs, on_branch.request)) {
+    if (!runs_on_gpu(on_branch.candidate.runs, gpu).empty()) continue;
+    if (auto open = open_on_absent_gpu(on_branch, gpu))
+      result.obstacles.push_back(std::move(*open));
+  }
+}
+
+// For a dirty candidate that was judged by its changes alone.
+void add_what_branch_has_open(comparison& result, const comparison_setting& on_branch) {
+  bool stands_for_branch = false;
+  for (platform_comparison& platform : result.platforms) {
+    if (!may_stand_for_branch(on_branch, platform.gpu)) continue;
+    stands_for_branch = true;
+    if (auto open = open_under_edits(result, on_branch, platform.gpu))
+      platform.obstacles.push_back(std::move(*open));
+  }
+  if (stands_for_branch) add_absent_gpus(result, on_branch);
 }
 
 }  // namespace
@@ -118,7 +153,7 @@ comparison compare_stored(const project& here, const database& results,
   if (!candidate.unmeasured_commit.empty())
     result.notes.push_back(notes::ancestor_serves(candidate.unmeasured_commit, candidate.commit));
 
-  const std::vector<std::string> gpus = gpus_to_judge(candidate, request);
+  const std::vector<std::string> gpus = gpus_to_judge(candidate.runs, request);
   if (gpus.empty()) {
     // A misspelt ref is the graver fault.
     if (!candidate.chain.empty() && !here.git->is_shallow()) commit_named(source, request.baseline);
@@ -126,10 +161,23 @@ comparison compare_stored(const project& here, const database& results,
     return result;
   }
 
-  const baseline_plan plan = plan_baseline(source, ordinary, candidate, request.baseline);
-  for (const std::string& gpu : gpus) {
-    compare_platform(result, {here, results, runs, request, candidate, plan, gpus.size()}, gpu);
+  const std::optional<baseline_plan> as_committed =
+      candidate.dirty ? plan_as_committed(source, ordinary, candidate, request.baseline)
+                      : std::nullopt;
+  const baseline_plan plan = as_committed && request.typed.as_committed
+                                 ? *as_committed
+                                 : plan_baseline(source, ordinary, candidate, request.baseline);
+  const comparison_setting setting{here, results, runs, request, candidate, plan, gpus.size()};
+  for (const std::string& gpu : gpus) compare_across_rewrites(result, setting, gpu);
+  if (plan.mode == baseline_mode::agreed_level) {
+    add_absent_gpus(result, setting);
+  } else if (as_committed) {
+    add_what_branch_has_open(result,
+                             {here, results, runs, request, candidate, *as_committed, gpus.size()});
   }
+  if (const auto pins = results.pins();
+      pins.contains(request.baseline) && !pinned_commit(source, request.baseline))
+    result.notes.push_back(notes::branch_hides_pin(request.baseline, pins.at(request.baseline)));
   if (is_working_tree && !plan.chain.empty())
     result.policy_changes = policy_changes_for(here, plan);
   add_expected_gpus(result, request);

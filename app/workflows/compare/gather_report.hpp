@@ -11,6 +11,7 @@ namespace perfcheck {
 struct page_request {
   std::optional<std::string> baseline;  // the main branch by default
   std::optional<std::string> candidate;
+  bool as_committed = false;
   std::optional<std::string> gpu;
   std::optional<std::string> branch;  // this and `last` narrow the history, never the verdicts
   std::optional<int> last;

@@ -43,7 +43,9 @@ comparison report_verdicts(const project& here, const database& results,
   });
   compare_request asked{
       .baseline = request.baseline ? *request.baseline : main_branch(here, results, runs),
-      .typed = {.candidate = request.candidate, .arguments = request.arguments},
+      .typed = {.candidate = request.candidate,
+                .arguments = request.arguments,
+                .as_committed = request.as_committed},
       .gpu = request.gpu,
       .policy = request.policy};
   comparison result = compare_stored(here, results, asked);

@@ -22,6 +22,12 @@ run_list runs_at_commit(const std::vector<stored_run>& runs, const std::string& 
 pin_change checked_pin(const project& here, const std::string& name,
                        const std::optional<std::string>& ref) {
   const database results = database::open_for_reading(here.database_path);
+  if (names_a_branch({results, here.git}, name)) {
+    throw user_error(fmt::format(
+        "'{0}' is a branch, which `--baseline {0}` would go on meaning; give the pin a name of its "
+        "own, as in `perfcheck baseline set last-release {0}`",
+        name));
+  }
   std::optional<std::string> commit = here.git && !ref ? here.git->resolve(name) : std::nullopt;
   if (!commit) commit = commit_named({results, here.git}, ref.value_or("HEAD"));
   const std::vector<stored_run> stored = results.runs();

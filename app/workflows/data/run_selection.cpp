@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "baselines/history/named_commit.hpp"
 #include "baselines/record/dates.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 #include "support/error.hpp"
@@ -15,7 +16,7 @@ namespace {
 // A pin, a git ref, or a stored commit or its start.
 std::string selected_commit(const project& here, const database& results,
                             const std::vector<stored_run>& runs, const std::string& typed) {
-  if (const auto pins = results.pins(); pins.contains(typed)) return pins.at(typed);
+  if (const auto commit = pinned_commit({results, here.git}, typed)) return *commit;
   if (const auto hash = here.git ? here.git->resolve(typed) : std::nullopt) return *hash;
   std::vector<std::string> commits;
   commits.reserve(runs.size());

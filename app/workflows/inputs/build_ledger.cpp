@@ -87,6 +87,7 @@ void note_what_was_made(ledger& builds, const working_tree& tree, const file_use
   ledger::table& made = builds[tree_ledger::made];
   std::erase_if(made, [](const auto& each) { return stamp_of(each.first) == "absent"; });
   for (const std::filesystem::path& file : uses.written) {
+    if (tree.tracked().contains(file)) builds[tree_ledger::rewritten][file] = edit_digest(file);
     if (stamp_of(file) == "absent" || tree.tracked().contains(file) || tree.is_cached(file) ||
         is_machinery(file) || tree.is_foreign(file))
       continue;

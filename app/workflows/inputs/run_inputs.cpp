@@ -231,6 +231,13 @@ std::string edit_since(const working_tree& tree, const run_details& run) {
   return "";
 }
 
+bool has_only_edits_of_build(const project& here, const run_details& run) {
+  const working_tree tree{here};
+  return !run.edits.empty() && std::ranges::all_of(run.edits, [&](const auto& edit) {
+    return tree.builds().value(tree_ledger::rewritten, tree.root() / edit.first) == edit.second;
+  });
+}
+
 bool has_edits_of(const working_tree& tree, const run_details& run) {
   const bool is_dirty = tree.here().git->is_dirty();
   if (run.edits.empty()) return is_dirty;  // nothing more is known of an imported run

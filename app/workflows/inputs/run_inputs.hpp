@@ -49,5 +49,7 @@ path_set untracked_sources_of(const std::vector<used_files>& programs, const wor
 std::string edit_since(const working_tree& tree, const run_details& run);
 // Whether the tree has the uncommitted changes that a dirty run measured, and no others.
 bool has_edits_of(const working_tree& tree, const run_details& run);
+// Whether they are all as the project's build left them.
+bool has_only_edits_of_build(const project& here, const run_details& run);
 
 }  // namespace perfcheck

@@ -14,10 +14,11 @@ namespace perfcheck {
 
 // The tables of the ledger that the working tree's builds keep; see build_ledger.hpp.
 namespace tree_ledger {
-constexpr const char* made = "made";          // each output, with the conditions that made it
-constexpr const char* sources = "sources";    // each source that was read, with its digest then
-constexpr const char* settings = "settings";  // likewise, for ignored files
-constexpr const char* kept = "kept";          // CMake caches, and outputs that were made by hand
+constexpr const char* made = "made";            // each output, with the conditions that made it
+constexpr const char* sources = "sources";      // each source that was read, with its digest then
+constexpr const char* settings = "settings";    // likewise, for ignored files
+constexpr const char* kept = "kept";            // CMake caches, and outputs that were made by hand
+constexpr const char* rewritten = "rewritten";  // tracked files, with the digest that it left
 constexpr const char* untracked = "untracked";
 constexpr const char* last = "last";
 }  // namespace tree_ledger

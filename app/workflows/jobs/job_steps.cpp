@@ -133,12 +133,14 @@ void job_steps::measure(const command_words& flags) const {
   if (exit_code > 1) abandon_after_step("run", exit_code);
 }
 
-// An earlier night may have measured the same commit, and must not stand in for this one.
+// An earlier night may have measured the same commit, and must not stand in for this one. Whatever
+// a night leaves uncommitted is the work of its build or its scripts, and so the branch's.
 command_words job_steps::about_tonight(const std::string& command) const {
   const auto age_seconds =
       std::max<timestamp_us>(current_time() - request_.started, 0) / microseconds_per_second;
-  command_words words{command, "--baseline", request_.baseline, "--max-age",
-                      fmt::format("{}s", age_seconds + clock_skew_seconds)};
+  command_words words{command,           "--baseline",
+                      request_.baseline, "--as-committed",
+                      "--max-age",       fmt::format("{}s", age_seconds + clock_skew_seconds)};
   if (!request_.gpu.empty()) words = followed_by(words, {"--gpu", request_.gpu});
   return followed_by(words, programs_arguments());
 }

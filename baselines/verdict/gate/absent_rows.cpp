@@ -83,8 +83,7 @@ std::optional<case_verdict> absence_judge::without_result(case_verdict row, stor
     const observation& last = series.runs[history_size - 1];
     stored_.set_baseline(row, last);
     row.baseline_value = series.scale.measured_of(last.score);
-    if (row.method.is_of_a_kernel())
-      row.baseline_footprint = stored_.sequence.footprint(series.footprint_in(last.run));
+    row.baseline_footprint = stored_.sequence.footprint(series.footprint_in(last.run));
     row.paired = case_ran && series.newest.status == case_status::failed &&
                  series.failed_pairs.contains(
                      {series.newest_run, stored_.sequence.headers[last.run].commit});

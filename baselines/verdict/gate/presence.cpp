@@ -1,12 +1,10 @@
 #include "baselines/verdict/gate/presence.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <map>
 
 #include "baselines/record/case_name.hpp"
-#include "baselines/verdict/gate/kernel_successors.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
+#include "baselines/verdict/gate/successors.hpp"
 
 namespace perfcheck {
 namespace {
@@ -27,28 +25,6 @@ void fail_with_their_commands(std::vector<case_verdict>& rows) {
     row.verdict = verdict_kind::failed;
     row.reason = {.code = reason_code::command_failed, .quoted = *command};
     row.step = {};
-  }
-}
-
-void suggest_renames(std::vector<case_verdict>& rows) {
-  std::vector<case_verdict*> missing;
-  std::multimap<double, const case_verdict*> added;  // by time
-  for (case_verdict& row : rows) {
-    if (row.reason.code == reason_code::absent) missing.push_back(&row);
-    if (row.verdict == verdict_kind::added && row.metric.is_time())
-      added.emplace(*row.candidate_value, &row);
-  }
-  const double farthest = missing.size() == 1 && added.size() == 1 ? 0.5 : 0.05;
-  for (auto row = missing.begin(); row != missing.end() && !added.empty(); ++row) {
-    const double time = *(*row)->baseline_value;
-    const auto distance = [&](auto other) { return std::abs(std::log(other->first / time)); };
-    auto nearest = added.lower_bound(time);
-    if (nearest == added.end() ||
-        (nearest != added.begin() && distance(std::prev(nearest)) < distance(nearest)))
-      --nearest;
-    if (distance(nearest) > farthest) continue;
-    (*row)->reason.likely_new_name = nearest->second->name;
-    added.erase(nearest);
   }
 }
 

@@ -2,15 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "baselines/history/named_commit.hpp"
 #include "baselines/store/database.hpp"
 
 namespace perfcheck {
 namespace {
-
-bool is_branch_to_build_from(const project& here, const std::string& ref) {
-  return !database::open_for_reading(here.database_path).pins().contains(ref) &&
-         here.git->is_branch(ref);
-}
 
 // A filter sees a renamed case under another name on each side. The candidate's name decides.
 void select_as_the_candidate_does(const side_maker& sides, built_side& baseline,
@@ -34,8 +30,8 @@ std::string commit_to_build(const project& here, const std::string& ref) {
   if (!here.git) {
     throw user_error(fmt::format("cannot build '{}': this folder is in no git repository", ref));
   }
-  const auto pins = database::open_for_reading(here.database_path).pins();
-  if (const auto commit = here.git->resolve(pins.contains(ref) ? pins.at(ref) : ref))
+  const database results = database::open_for_reading(here.database_path);
+  if (const auto commit = here.git->resolve(pinned_commit({results, here.git}, ref).value_or(ref)))
     return *commit;
   throw user_error(fmt::format(
       "'{}' names no pinned baseline and no commit of this repository{}", ref,
@@ -65,7 +61,7 @@ requested_baseline resolve_baseline(const project& here, const baseline_request&
   }
   const std::string& ref = *request.ref;
   const std::string tip = commit_to_build(here, ref);
-  const bool branch = request.executables.empty() && is_branch_to_build_from(here, ref);
+  const bool branch = request.executables.empty() && here.git->is_branch(ref);
   if (!request.merge_base && !branch) return {tip};
 
   const auto base = here.git->merge_base(tip, candidate.commit);
