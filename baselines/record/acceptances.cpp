@@ -54,7 +54,7 @@ std::vector<const acceptance*> former_versions(std::span<const acceptance> older
   for (const auto& [likeness, edit] : edits) {
     const auto& [old, i] = edit;
     if (former[i] == nullptr &&
-        taken.emplace(old, newer[i].pattern, newer[i].gpu, newer[i].metric).second)
+        taken.emplace(old, newer[i].pattern, newer[i].gpu, newer[i].metric.text()).second)
       former[i] = old;
   }
   return former;

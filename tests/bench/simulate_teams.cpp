@@ -56,8 +56,8 @@ bool play_eventful_lives(const life_of_seed& life_of, seed_range seeds, int to_e
   fmt::print("{} case-nights in {} lives\n", all[tally::all], seeds.count);
   bool met =
       report("Slower by 10% or more, and green", all[tally::slow_but_green], all[tally::slow], 0);
-  report("  besides, behind a faster driver or method without pairs", all[tally::slow_behind_driver],
-         all[tally::slow]);
+  report("  besides, behind a faster driver or method without pairs",
+         all[tally::slow_behind_driver], all[tally::slow]);
   met &= report("Healthy, and red", all[tally::healthy_but_red], all[tally::healthy], 0.002);
   report("Healthy, and exit 3", all[tally::healthy_but_blocking], all[tally::healthy]);
   met &= report("Healthy, and stuck for ten nights", all[tally::stuck], all[tally::healthy], 0);
@@ -95,16 +95,19 @@ bool play_noisy_suite(const noisy_suite& suite, seed_range seeds) {
   };
   fmt::print("{}\n", suite.name);
   const life_result all = play_all(healthy, seeds);
-  bool met = report("  healthy nights not exit 0", all[tally::nights_not_passing], all[tally::nights], suite.most_nights_not_passing);
+  bool met = report("  healthy nights not exit 0", all[tally::nights_not_passing],
+                    all[tally::nights], suite.most_nights_not_passing);
   met &= report("  healthy, and red", all[tally::healthy_but_red], all[tally::healthy], 0.005);
   met &= report("  healthy, and stuck for ten nights", all[tally::stuck], all[tally::healthy], 0);
   for (const auto& [factor, most] : suite.most_green) {
     const life_result slowed = play_all(
         [&, factor = factor](std::uint64_t seed) {
-          life_script life = with_slowdowns(healthy(seed), factor, first_counted_night, slow_nights);
+          life_script life =
+              with_slowdowns(healthy(seed), factor, first_counted_night, slow_nights);
           life.least_slowdown = factor;
           return life;
-        }, seeds);
+        },
+        seeds);
     met &= report(fmt::format("  slower by {:.0f}%, and green", 100 * (factor - 1)).c_str(),
                   slowed[tally::slow_but_green], slowed[tally::slow], most);
   }
@@ -116,24 +119,47 @@ bool play_noisy_suites(seed_range seeds) {
   bool met = true;
   for (const noisy_suite& suite : std::initializer_list<noisy_suite>{
            {"Quiet kernels", 40, 1, {}, 0.02, {{1.03, 0.1}}},
-           {"Kernels that vary by 2 to 5%", 40, 1, {device, 0.02, 0.05}, 0.15, {{1.1, 0.3}, {1.3, 0.1}}},
+           {"Kernels that vary by 2 to 5%",
+            40,
+            1,
+            {device, 0.02, 0.05},
+            0.15,
+            {{1.1, 0.3}, {1.3, 0.1}}},
            {"The same on new cards", 40, 0, {device, 0.02, 0.05}, 0.15, {{1.1, 1}, {1.3, 0.1}}},
-           {"Other tools' cases that vary by 2 to 5%", 40, 1, {gpu, 0.02, 0.05}, 0.1, {{1.1, 0.2}, {1.3, 0.07}}},
+           {"Other tools' cases that vary by 2 to 5%",
+            40,
+            1,
+            {gpu, 0.02, 0.05},
+            0.1,
+            {{1.1, 0.2}, {1.3, 0.07}}},
            {"Heavy tails", 300, 1, {device, 0.002, 0.002, true}, 0.1, {{1.1, 0}}},
-           {"Transfers on new cards, 8% apart", 30, 0, {.kind = transfer, .card_deviation = 0.08}, 0.05, {{1.5, 1}}},
-           {"Transfers on new cards, 15% apart", 30, 0, {.kind = transfer, .card_deviation = 0.15}, 0.05, {{1.5, 0.35}}},
+           {"Transfers on new cards, 8% apart",
+            30,
+            0,
+            {.kind = transfer, .card_deviation = 0.08},
+            0.05,
+            {{1.5, 1}}},
+           {"Transfers on new cards, 15% apart",
+            30,
+            0,
+            {.kind = transfer, .card_deviation = 0.15},
+            0.05,
+            {{1.5, 0.35}}},
            {"Kernels on new cards within 2.4%", 200, 0, {}, 0.02, {}},
            {"Kernels on new cards, 0.8% apart", 200, 0, {.card_deviation = 0.008}, 0.02, {}},
            {"Kernels on new cards, 1% apart", 200, 0, {.card_deviation = 0.01}, 0.02, {}}})
     met &= play_noisy_suite(suite, seeds);
   for (const known_inputs knows : {known_inputs::binaries, known_inputs::all}) {
-    const life_result all = play_all([&](std::uint64_t seed) {
-      life_script life = quiet_life(seed, 90, 20, 1, {.drift_a_night = 0.02 / 90});
-      life.knows = knows;
-      return life;
-    }, seeds);
-    met &= report(knows == known_inputs::all ? "The same inputs, a card that drifts by 2%: nights red"
-                                             : "The same binaries, a card that drifts by 2%: nights red",
+    const life_result all = play_all(
+        [&](std::uint64_t seed) {
+          life_script life = quiet_life(seed, 90, 20, 1, {.drift_a_night = 0.02 / 90});
+          life.knows = knows;
+          return life;
+        },
+        seeds);
+    met &= report(knows == known_inputs::all
+                      ? "The same inputs, a card that drifts by 2%: nights red"
+                      : "The same binaries, a card that drifts by 2%: nights red",
                   all[tally::nights_red], all[tally::nights], 0);
   }
   return met;
@@ -148,17 +174,20 @@ int main(int argc, char** argv) try {
   const int to_explain = argc > 4 ? std::stoi(argv[4]) : 0;
   bool met = true;
   if (is_wanted("eventful")) {
-    met &= play_eventful_lives([](std::uint64_t seed) { return eventful_life(seed, nights_in_a_life); },
-                               {first_seed, lives}, to_explain);
+    met &= play_eventful_lives(
+        [](std::uint64_t seed) { return eventful_life(seed, nights_in_a_life); },
+        {first_seed, lives}, to_explain);
   }
   for (const known_inputs knows : {known_inputs::none, known_inputs::all}) {
     if (!is_wanted("changing")) break;
     fmt::print("\nMethods, workloads and dependencies change too; the inputs are {}\n",
                knows == known_inputs::all ? "known" : "unknown");
-    met &= play_eventful_lives([&](std::uint64_t seed) { return changing_life(seed, nights_in_a_life, knows); },
-                               {first_seed, lives / 3}, to_explain);
+    met &= play_eventful_lives(
+        [&](std::uint64_t seed) { return changing_life(seed, nights_in_a_life, knows); },
+        {first_seed, lives / 3}, to_explain);
   }
-  if (is_wanted("noisy")) met &= play_noisy_suites({first_seed, std::max<std::uint64_t>(1, lives / 150)});
+  if (is_wanted("noisy"))
+    met &= play_noisy_suites({first_seed, std::max<std::uint64_t>(1, lives / 150)});
   return met ? 0 : 1;
 } catch (const std::exception& failure) {
   fmt::print(stderr, "simulate_teams: {}\n", failure.what());

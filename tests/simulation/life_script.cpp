@@ -95,13 +95,18 @@ life_script changing_life(std::uint64_t seed, std::size_t nights, known_inputs k
 
 life_script quiet_life(std::uint64_t seed, std::size_t nights, std::size_t cases, std::size_t cards,
                        const noise_world& world) {
-  life_script life{.seed = seed, .cases = cases, .cards = cards, .rounds = 6,
-                   .has_awkward_cases = false, .world = world};
+  life_script life{.seed = seed,
+                   .cases = cases,
+                   .cards = cards,
+                   .rounds = 6,
+                   .has_awkward_cases = false,
+                   .world = world};
   for (std::uint64_t number = 0; number < nights; ++number) life.nights.push_back({number, number});
   return life;
 }
 
-life_script with_slowdowns(life_script life, double factor, std::size_t first_night, std::size_t nights) {
+life_script with_slowdowns(life_script life, double factor, std::size_t first_night,
+                           std::size_t nights) {
   constexpr std::size_t slowed_cases = 5;
   dice luck{life.seed, first_night};
   for (std::size_t subject = 0; subject < slowed_cases; ++subject) {

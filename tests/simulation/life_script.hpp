@@ -47,8 +47,9 @@ enum class event_kind {
   upgrade,  // of a dependency, which changes the case's time by the factor `size`
 };
 constexpr auto names_of(event_kind) {
-  return std::array{"change",     "fix",        "revert", "accept",     "rename",
-                    "pull_merge", "force_push", "filter", "lose_shard", "new_driver", "new_method", "new_workload", "upgrade"};
+  return std::array{"change",     "fix",          "revert", "accept",     "rename",
+                    "pull_merge", "force_push",   "filter", "lose_shard", "new_driver",
+                    "new_method", "new_workload", "upgrade"};
 }
 
 struct event {
@@ -99,7 +100,8 @@ life_script quiet_life(std::uint64_t seed, std::size_t nights, std::size_t cases
                        const noise_world& world);
 // Slows a few of its cases by `factor`, each from a night of its own after `first_night` and for
 // `nights`.
-life_script with_slowdowns(life_script life, double factor, std::size_t first_night, std::size_t nights);
+life_script with_slowdowns(life_script life, double factor, std::size_t first_night,
+                           std::size_t nights);
 
 std::string describe(const life_script& life);
 

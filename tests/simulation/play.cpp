@@ -126,7 +126,8 @@ class player {
     ++(is_method ? team_.head().method : team_.head().workload);
     dice luck{life_.seed, night.number};
     for (case_truth& truth : team_.head().cases) {
-      const double effect = is_method ? luck.one_of({0, 0, -0.03, -0.2, 0.1}) : luck.one_of({-0.7, 0.7});
+      const double effect =
+          is_method ? luck.one_of({0, 0, -0.03, -0.2, 0.1}) : luck.one_of({-0.7, 0.7});
       truth.by_question += effect;
       truth.awaits_link = truth.awaits_link || !is_method || effect > 0;
       truth.has_faster_method = truth.has_faster_method || (is_method && effect < 0);
@@ -188,10 +189,11 @@ class player {
     }
     if (has_result) {
       // A slower driver holds the gate rightly, until it is accepted.
-      const bool is_held_rightly = truth.awaits_link || driver_slowdown(subject, truth) > truth_slack;
+      const bool is_held_rightly =
+          truth.awaits_link || driver_slowdown(subject, truth) > truth_slack;
       const bool is_healthy = level <= truth.agreed + truth_slack;
-      const bool is_held = is_healthy && holds_the_gate(row) &&
-                           (is_red(row->verdict) || !is_held_rightly);
+      const bool is_held =
+          is_healthy && holds_the_gate(row) && (is_red(row->verdict) || !is_held_rightly);
       result[tally::healthy] += is_healthy ? 1 : 0;
       if (is_held)
         ++result[is_red(row->verdict) ? tally::healthy_but_red : tally::healthy_but_blocking];

@@ -84,7 +84,8 @@ double team::expected_time(const commit& code, std::size_t subject, std::uint64_
   const double offset = life_.world.card_deviation > 0
                             ? life_.world.card_deviation * luck.normal()
                             : std::clamp(luck.between(-0.012, 0.012) + mismatch, -0.012, 0.012);
-  return 1e5 * std::exp(level + code.cases[subject].by_question + offset + driver_effect(subject, driver));
+  return 1e5 * std::exp(level + code.cases[subject].by_question + offset +
+                        driver_effect(subject, driver));
 }
 
 double team::round_time(std::size_t subject, double expected, dice& luck) const {
@@ -100,7 +101,7 @@ series_level team::measure_case(const night_script& night, std::size_t subject,
                                 const results& run) {
   const std::string& name = head().cases[subject].name;
   const series_key key{.name = name,
-                       .method = "events/" + std::to_string(head().method + 2),
+                       .method = timing_method{"events/" + std::to_string(head().method + 2)},
                        .workload = std::to_string(head().workload)};
   const auto [number, is_new] = key_numbers_.try_emplace(key, keys_.size());
   if (is_new) keys_.push_back(key);
@@ -109,7 +110,8 @@ series_level team::measure_case(const night_script& night, std::size_t subject,
     return {.series = number->second, .status = case_status::failed};
 
   const noise_world& world = life_.world;
-  const double deviation = dice{life_.seed, of_noise, subject}.between(world.least_run_deviation, world.most_run_deviation);
+  const double deviation = dice{life_.seed, of_noise, subject}.between(world.least_run_deviation,
+                                                                       world.most_run_deviation);
   const double expected =
       expected_time(head(), subject, run.card, run.driver) *
       std::exp(deviation * (world.has_heavy_tails ? luck.student_3() : luck.normal()) +
@@ -133,11 +135,13 @@ run_details team::inputs_of_head() const {
   if (life_.knows == known_inputs::none) return {};
   const commit& code = commits_[head_];
   std::string digest;
-  for (const case_truth& each : code.cases) digest += std::to_string(each.level - each.by_dependency) + " ";
+  for (const case_truth& each : code.cases)
+    digest += std::to_string(each.level - each.by_dependency) + " ";
   run_details details{.binaries = {{"bench", digest}}};
   if (life_.knows == known_inputs::binaries) return details;
   details.workloads["bench"] = {{"arguments", std::to_string(code.workload)}};
-  details.inputs = {{.checkout = digest, .dependencies = {{"library", {.version = std::to_string(code.dependency)}}}}};
+  details.inputs = {{.checkout = digest,
+                     .dependencies = {{"library", {.version = std::to_string(code.dependency)}}}}};
   return details;
 }
 

@@ -24,7 +24,8 @@ TEST(guarantees, hold_in_eventful_lives) {
 
 TEST(guarantees, a_large_suite_passes_on_a_new_card_each_night) {
   life_result all;
-  for (std::uint64_t seed = 1; seed <= 4; ++seed) all += play(quiet_life(seed, 26, 200, 0, {.card_deviation = 0.008}));
+  for (std::uint64_t seed = 1; seed <= 4; ++seed)
+    all += play(quiet_life(seed, 26, 200, 0, {.card_deviation = 0.008}));
   EXPECT_EQ(all[tally::nights], 100);
   EXPECT_LE(all[tally::nights_not_passing], 2);
 }
