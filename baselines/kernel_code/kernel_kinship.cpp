@@ -24,8 +24,10 @@ kernel_kin::kernel_kin(const std::vector<const compiled_kernel*>& kernels) {
   for (const compiled_kernel* each : kernels) relatives_.push_back(relative_of(*each));
 }
 
+// The kernels of a footprint have no architecture.
 kernel_kin::relative kernel_kin::relative_of(const compiled_kernel& kernel) {
-  return {&kernel, target_named(kernel.arch).architecture, template_arguments(kernel.names)};
+  return {&kernel, kernel.arch.empty() ? 0 : target_named(kernel.arch).architecture,
+          template_arguments(kernel.names)};
 }
 
 kinship kernel_kin::kinship_of(const relative& one, const relative& other) {

@@ -148,7 +148,7 @@ def test_warm_up_is_no_problem_of_its_own(repo, line):
 @pytest.mark.parametrize("time", ["100 + 50 * rand() ^ 4", "i % 10 ? 100 + rand() : 100 + 100 * rand()"])
 def test_noisy_steps_of_unchanged_code_pass(repo, time):
     log = f'BEGIN {{ srand(seed); for (i = 1; i < 200; i++) print "step", i, ({time}) }}'
-    repo.write("log.sh", f"echo >> .git/calls; awk -v seed=$(wc -l < .git/calls) '{log}'")
+    repo.commit({"log.sh": f"echo >> .git/calls; awk -v seed=$(wc -l < .git/calls) '{log}'"})
     repo.commit({"perfcheck.toml": f"[[command]]\nname = 'c'\nrun = ['sh', 'log.sh']\n{BARE}"})
     for number in range(5):
         repo.commit()

@@ -30,6 +30,7 @@ class team::sequence final : public run_sequence {
     run_record record{headers[run], details(run)};
     for (const series_level& level : levels(run))
       record.cases.emplace_back().name = keys[level.series].name;
+    std::ranges::sort(record.cases, {}, &case_result::name);
     return record;
   }
   std::vector<paired_runs> pairs(std::uint32_t run) const override { return of(run).pairs; }

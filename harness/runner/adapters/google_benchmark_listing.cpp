@@ -186,9 +186,14 @@ std::vector<listed_line> find_listed_cases(const listing_source& list) {
   const auto is_a_word = [&](const std::string& line) {
     return line.find(' ') == line.npos && is_new(line);
   };
-  const auto word = std::ranges::find_if(lines, is_a_word);
-  if (word != lines.end() && !std::ranges::all_of(lines, is_a_word))
-    messages.learn_from(list(exact_filter(*word)), *word);
+  // A name that differs in each process matches nothing, and so shows no summary.
+  int tries = std::ranges::all_of(lines, is_a_word) ? 0 : 3;
+  for (const std::string& line : lines) {
+    if (!is_a_word(line) || tries-- <= 0) continue;
+    const std::string answer = list(exact_filter(line));
+    messages.learn_from(answer, line);
+    if (answer.find(line + '\n') != answer.npos) break;
+  }
   if (banner.empty()) return as_listed(ended_lines(messages.removed_from(printed)));
   const listing_source quiet = [&](const auto& filter) {
     return messages.removed_from(list(filter));

@@ -261,8 +261,10 @@ TEST(printed_json, finds_its_rows_among_other_text) {
   EXPECT_EQ(levels_printed(R"({"a/b": [[{"op": "add", "m": 8, "s": {"t": 2}}]]})",
                            by_keys("/a~1b/0", "/s/t")),
             expected);
-  EXPECT_EQ(levels_printed(R"([{"op": "add", "m": [8, 4], "time": null}])", by_keys("")),
-            (printed_levels{{"p/add/8x4", 0}}));
+  EXPECT_EQ(levels_printed(
+                R"([{"op": "add", "m": [8, 4], "time": null}, {"op": "add", "m": 8, "time": 2}])",
+                by_keys("")),
+            (printed_levels{{"p/add/8x4", 0}, {"p/add/8", 2}}));
 }
 
 TEST(printed_json, does_not_take_the_rows_of_a_document_that_was_cut_short) {
