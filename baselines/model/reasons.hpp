@@ -53,6 +53,7 @@ enum class reason_code {
   other_count,
   implausible_gain,
   few_digits,
+  same_inputs,
 };
 constexpr auto names_of(reason_code) {
   return std::array{"within_margin",
@@ -94,7 +95,8 @@ constexpr auto names_of(reason_code) {
                     "other_workload",
                     "other_count",
                     "implausible_gain",
-                    "few_digits"};
+                    "few_digits",
+                    "same_inputs"};
 }
 
 // What decided the width of a margin.

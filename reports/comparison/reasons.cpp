@@ -91,6 +91,10 @@ std::string main_reason(const case_verdict& row) {
       return fmt::format("the driver did it: the same code is {} worse on driver {} than on {}",
                          tenths_of_percent(row.change.value_or(0)), row.driver,
                          reason.baseline_driver);
+    case same_inputs:
+      return row.blocks_pass ? "it became slower while its inputs stayed the same, so the machine "
+                               "or chance is the cause"
+                             : within_wide_margin(row);
     case lucky_baseline:
       return "worse than the baseline, but that is one run, and the runs before it were as slow";
     case one_round:

@@ -84,17 +84,27 @@ struct noisy_suite {
   std::map<double, double> most_green;  // by the factor of a slowdown
 };
 
-bool play_noisy_suite(const noisy_suite& suite, seed_range seeds) {
+bool play_noisy_suite(const noisy_suite& suite, seed_range seeds, int to_explain) {
   constexpr std::size_t nights = 80;
   constexpr std::size_t first_counted_night = 20;
   constexpr std::size_t slow_nights = 20;
   const auto healthy = [&](std::uint64_t seed) {
     life_script life = quiet_life(seed, nights, suite.cases, suite.cards, suite.world);
     life.first_counted_night = first_counted_night;
+    // A suite whose cases are mostly too noisy to rule out 5% is exit 3 for that alone.
+    if (suite.world.most_run_deviation > 0.01 || suite.world.card_deviation > 0.02) {
+      life.cases_in_world = suite.cases;
+      life.cases += suite.cases + 1;
+    }
     return life;
   };
   fmt::print("{}\n", suite.name);
   const life_result all = play_all(healthy, seeds);
+  for (std::uint64_t seed = seeds.first; to_explain-- > 0; ++seed) {
+    std::string story;
+    play(healthy(seed), &story);
+    fmt::print("{}", story);
+  }
   bool met = report("  healthy nights not exit 0", all[tally::nights_not_passing],
                     all[tally::nights], suite.most_nights_not_passing);
   met &= report("  healthy, and red", all[tally::healthy_but_red], all[tally::healthy], 0.005);
@@ -114,7 +124,7 @@ bool play_noisy_suite(const noisy_suite& suite, seed_range seeds) {
   return met;
 }
 
-bool play_noisy_suites(seed_range seeds) {
+bool play_noisy_suites(seed_range seeds, int to_explain) {
   using enum perfcheck::case_kind;
   bool met = true;
   for (const noisy_suite& suite : std::initializer_list<noisy_suite>{
@@ -148,7 +158,7 @@ bool play_noisy_suites(seed_range seeds) {
            {"Kernels on new cards within 2.4%", 200, 0, {}, 0.02, {}},
            {"Kernels on new cards, 0.8% apart", 200, 0, {.card_deviation = 0.008}, 0.02, {}},
            {"Kernels on new cards, 1% apart", 200, 0, {.card_deviation = 0.01}, 0.02, {}}})
-    met &= play_noisy_suite(suite, seeds);
+    met &= play_noisy_suite(suite, seeds, to_explain);
   for (const known_inputs knows : {known_inputs::binaries, known_inputs::all}) {
     const life_result all = play_all(
         [&](std::uint64_t seed) {
@@ -187,7 +197,7 @@ int main(int argc, char** argv) try {
         {first_seed, lives / 3}, to_explain);
   }
   if (is_wanted("noisy"))
-    met &= play_noisy_suites({first_seed, std::max<std::uint64_t>(1, lives / 150)});
+    met &= play_noisy_suites({first_seed, std::max<std::uint64_t>(1, lives / 150)}, to_explain);
   return met ? 0 : 1;
 } catch (const std::exception& failure) {
   fmt::print(stderr, "simulate_teams: {}\n", failure.what());

@@ -87,6 +87,7 @@ struct life_script {
   bool has_awkward_cases = true;  // a flaky one and a bimodal one
   known_inputs knows = known_inputs::none;
   noise_world world;
+  std::size_t cases_in_world = SIZE_MAX;  // the first ones; the others are quiet kernels
   std::uint64_t first_counted_night = 1;
   double least_slowdown = 1.1;  // the factor from which a case counts as slow
   std::vector<night_script> nights;

@@ -76,14 +76,19 @@ double team::driver_effect(std::size_t subject, std::size_t driver) const {
   return effect;
 }
 
+const noise_world& team::world_of(std::size_t subject) const {
+  static const noise_world quiet;
+  return subject < life_.cases_in_world ? life_.world : quiet;
+}
+
 double team::expected_time(const commit& code, std::size_t subject, std::uint64_t card,
                            std::size_t driver) const {
   dice luck{life_.seed, of_card, subject, card};
   const double level = code.cases[subject].level;
   // A change is not quite the same size on every card.
   const double mismatch = level * luck.between(-0.01, 0.01);
-  const double offset = life_.world.card_deviation > 0
-                            ? life_.world.card_deviation * luck.normal()
+  const double offset = world_of(subject).card_deviation > 0
+                            ? world_of(subject).card_deviation * luck.normal()
                             : std::clamp(luck.between(-0.012, 0.012) + mismatch, -0.012, 0.012);
   return 1e5 * std::exp(level + code.cases[subject].by_question + offset +
                         driver_effect(subject, driver));
@@ -110,7 +115,7 @@ series_level team::measure_case(const night_script& night, std::size_t subject,
   if (is_flaky(subject) && luck.chance(0.03))
     return {.series = number->second, .status = case_status::failed};
 
-  const noise_world& world = life_.world;
+  const noise_world& world = world_of(subject);
   const double deviation = dice{life_.seed, of_noise, subject}.between(world.least_run_deviation,
                                                                        world.most_run_deviation);
   const double expected =

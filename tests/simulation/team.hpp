@@ -76,6 +76,7 @@ class team {
     run_details details;
   };
 
+  const noise_world& world_of(std::size_t subject) const;
   double expected_time(const commit& code, std::size_t subject, std::uint64_t card,
                        std::size_t driver) const;
   double round_time(std::size_t subject, double expected, dice& luck) const;

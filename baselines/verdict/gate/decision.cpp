@@ -20,6 +20,7 @@ reason_code reason_from_cause(const case_verdict& row, const evidence& found,
                               reason_code otherwise) {
   switch (found.cause) {
     case other_cause::card: return reason_code::other_card;
+    case other_cause::machine: return reason_code::same_inputs;
     case other_cause::proven_driver: return reason_code::driver_slowdown;
     case other_cause::setup:
       if (found.pairs > 0) return reason_code::method_changed;

@@ -8,6 +8,7 @@
 #include "baselines/record/printed_values.hpp"
 #include "baselines/record/summaries.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
+#include "baselines/verdict/gate/suite_noise.hpp"
 #include "baselines/verdict/gate/workloads.hpp"
 
 namespace perfcheck {
@@ -54,7 +55,8 @@ series_table::series_table(const run_sequence& sequence, const gate_policy& poli
     : sequence_(sequence),
       policy_(policy),
       renames_(policy.renames, versions_of_tests(sequence)),
-      routes_(series_, sequence, policy, renames_, std::move(pattern)) {
+      routes_(series_, sequence, policy, renames_, std::move(pattern)),
+      like_run_before_(sequence.headers.size()) {
   id_of("");
   for (const run_header& run : sequence.headers) commits_.push_back(id_of(run.commit));
   for (const series_key& key : sequence.keys) {
@@ -200,15 +202,37 @@ const std::vector<paired_row>& series_table::rows_of(const paired_observation& p
 }
 
 void series_table::set_suite(std::uint32_t first_run, std::size_t gpu_models) {
-  std::vector<double> deviations;
+  std::vector<std::span<const observation>> times;
   for (const auto& [key, series] : series_) {
     if (series.runs.empty() || series.runs.back().run < first_run) continue;
     if (!series.is_of_footprints) suite_size_ += gpu_models;  // those raise no false alarm
-    if (key.second.is_time() && series.runs.back().rounds > 1)
-      deviations.push_back(series.runs.back().round_deviation);
+    if (key.second.is_time()) times.emplace_back(series.runs);
   }
+  suite_noise_ = noise_of_suite(times);
+  suite_noise_.noisy_cases *= gpu_models;
+}
 
-  suite_round_deviation_ = median_of(std::move(deviations));
+const std::vector<double>& series_table::gaps_at(std::uint32_t run) {
+  const auto [known, is_new] = gaps_.try_emplace(run);
+  if (!is_new) return known->second;
+  for (const auto& [key, series] : series_) {
+    const auto own = std::ranges::lower_bound(series.runs, run, {}, &observation::run);
+    if (!key.second.is_time() || own == series.runs.begin() || own == series.runs.end()) continue;
+    if (own->run == run && own->setup != std::prev(own)->setup)
+      known->second.push_back(own->score - std::prev(own)->score);
+  }
+  std::ranges::sort(known->second);
+  return known->second;
+}
+
+sameness series_table::compare_code(std::uint32_t one, std::uint32_t other) {
+  const auto compare = [&] {
+    if (!ran_same_code(details_of(one), details_of(other))) return sameness::unknown;
+    return details_of(one).inputs.empty() ? sameness::binaries : sameness::inputs;
+  };
+  if (one + 1 != other) return compare();
+  if (!like_run_before_[other]) like_run_before_[other] = compare();
+  return *like_run_before_[other];
 }
 
 // An acceptance names a case as it is called now, or as it was when the acceptance came.
@@ -249,14 +273,17 @@ series_question series_table::question_for(stored_series& series,
                            .commits = commits_,
                            .methods = methods_,
                            .workloads = setup_workloads_};
-  question.ran_same_code = [this](auto one, auto other) {
-    return ran_same_code(details_of(one), details_of(other));
+  question.compare_code = [this](auto one, auto other) { return compare_code(one, other); };
+  question.effect_on_others = [this, &series](const observation& run) {
+    // What a driver does to times says nothing of a counter, which it is taken to leave alone.
+    if (!series.subject.metric.is_time_or_position()) return std::optional{setup_effect{}};
+    return effect_among(gaps_at(run.run), run.score - (&run - 1)->score);
   };
   question.changed_dependencies = [this, &series](auto one, auto other) {
     return changed_dependencies(details_of(one), details_of(other), series.subject.name);
   };
   question.rule.is_exact = series.is_exact;
-  question.rule.suite_round_deviation = suite_round_deviation_;
+  question.rule.suite = suite_noise_;
   const std::uint32_t last_run = series.runs.back().run;
   for (std::size_t i = 0; i < arrivals.size(); ++i) {
     const auto& [run, is_on_baseline] = arrivals[i];

@@ -48,7 +48,9 @@ void agreed_runs::prefer_pairs(series_finding& finding, const observation& run,
       continue;
 
     // What the code does not explain is the machine's only if nothing else has changed.
-    const double rest = stored.total.difference - std::max(code.difference, 0.0);
+    estimate total = stored.total;
+    total.difference -= baseline->setup != run.setup ? stored.presumed_gain : 0;
+    const double rest = total.difference - std::max(code.difference, 0.0);
     const double gone = run.score - question.rule.scale.score_of(pairs->found.candidate_value);
     const bool is_still_slow =
         is_suspect && rest > alone.notice_margin && (!pairs->is_on_runs_card || gone < rest / 2);
@@ -65,7 +67,7 @@ void agreed_runs::prefer_pairs(series_finding& finding, const observation& run,
       return;
     }
     if (baseline->setup != run.setup && are_alike && rest > alone.notice_margin) {
-      paired.total = stored.total;
+      paired.total = total;
       paired.cause = other_cause::proven_driver;
     }
     finding.found = paired;

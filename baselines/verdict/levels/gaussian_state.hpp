@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <initializer_list>
 
 namespace perfcheck {
 
@@ -15,13 +16,15 @@ struct gaussian {
 // have a fixed length, so that their loops unroll; every run of every case comes through here.
 class gaussian_state {
  public:
-  static constexpr std::size_t capacity = 32;
+  static constexpr std::size_t capacity = 40;
 
   struct term {
     std::size_t unknown;
     double weight = 1;
   };
 
+  // It starts at exactly 0. Its owners stay within the capacity together.
+  std::size_t add_unknown() { return size_++; }
   double mean(std::size_t unknown) const { return means_[unknown]; }
 
   template <std::size_t Count>
@@ -40,7 +43,6 @@ class gaussian_state {
   // The unknown becomes the sum, in which it may appear, plus an independent `added`.
   template <std::size_t Count>
   void assign(std::size_t unknown, const term (&sum)[Count], gaussian added = {}) {
-    size_ = std::max(size_, unknown + 1);
     const gaussian value = of(sum);
     const row shared = covariances_with(sum);
     for (std::size_t i = 0; i < size_; ++i)
@@ -52,6 +54,13 @@ class gaussian_state {
   void add(std::size_t unknown, gaussian added) {
     means_[unknown] += added.mean;
     covariances_[unknown][unknown] += added.variance;
+  }
+
+  // The same random amount, of mean 0, to each.
+  void add_to_all(std::initializer_list<std::size_t> unknowns, double variance) {
+    for (const std::size_t one : unknowns) {
+      for (const std::size_t other : unknowns) covariances_[one][other] += variance;
+    }
   }
 
   // Takes in a noisy measurement of the sum.

@@ -2,15 +2,16 @@
 
 #include <algorithm>
 #include <limits>
+#include "baselines/verdict/constants.hpp"
 
 namespace perfcheck {
 
 level_tracker::level_tracker(const series_question& question)
-    : level_tracker(question, noise_of_first_runs(question)) {}
-
-level_tracker::level_tracker(const series_question& question, const run_noise& noise)
     : question_(question),
-      noise_(noise),
+      noise_(question.runs, question.rule,
+             [&question](const observation& one, const observation& other) {
+               return question.compare_code(one.run, other.run) != sameness::unknown;
+             }),
       step_critical_(
           std::min(constants::step_critical, t_critical(question.rule.alarm_tail, INFINITY))) {
   turn_to(question.runs.front(), false);
@@ -19,117 +20,112 @@ level_tracker::level_tracker(const series_question& question, const run_noise& n
   finish_run();
 }
 
-run_noise level_tracker::noise_of_first_runs(const series_question& question) {
-  level_tracker first_pass{question, run_noise{question.rule}};
-  for (std::size_t i = 1; i + 1 < question.runs.size() && i <= constants::noise_window; ++i) {
-    if (!question.are_timed_alike(question.runs[i], question.runs.front())) break;
-    first_pass.turn_to(question.runs[i], false);
-    first_pass.take_in();
-  }
-  return first_pass.noise_.with_hindsight();
-}
-
 bool level_tracker::changes_method() const {
   return last_run_ != nullptr && !question_.are_timed_alike(*run_, *last_run_);
 }
 
-// Rounds that ended early may have agreed by luck. Without a history, the next run tells.
-run_variance level_tracker::first_variance_of(const observation& run) {
-  run_variance variance = noise_.variance_of(run);
-  if (const observation* next = &run + 1; &run != &question_.runs.back() &&
-                                          next->rounds > run.rounds && run.rounds > 1 &&
-                                          next->setup == run.setup) {
-    variance.within = std::max(variance.within, squared(next->round_deviation) / run.rounds);
-  }
-  return variance;
-}
-
 void level_tracker::turn_to(const observation& run, bool may_be_fixed) {
   run_ = &run;
-  may_be_fixed_ = may_be_fixed;
-  if (withholds_gain_ && !may_be_fixed) {
-    withholds_gain_ = false;
-    if (model_.unexplained_by_setup() < 0) model_.agree_to_setup();
-  }
-  if (changes_method() && noise_.is_far_above(run)) noise_ = run_noise{question_.rule};
-  variance_ = noise_.has_seen_rounds() ? noise_.variance_of(run) : first_variance_of(run);
-  const double card_variance = question_.rule.is_exact ? 0 : cards_.variance(run.kind);
-  model_.turn_to(run, variance_.total(), card_variance);
-  if (begins_method()) {
-    model_.liken_setup_to_last();
-  } else if (model_.unexplained_by_card() != 0) {
-    // What the card left unexplained is going, so it was not the card's.
-    const gaussian surprise = model_.excess_over(level::current);
-    if (surprise.mean * model_.unexplained_by_card() < 0 && is_surprise(surprise))
-      model_.forget_card();
-  }
-  // A set-up's small gain counts from its second run, unless that is back where the others were.
-  if (const double gain = setup_gain(); gain > 0) {
-    const gaussian surprise = model_.excess_over(level::current);
-    const bool was_luck = model_.setup_ran_once() && surprise.mean > gain / 2 &&
-                          !is_surprise({surprise.mean - gain, surprise.variance});
-    was_luck ? model_.forget_setup() : model_.agree_to_setup();
-  }
+  variance_ = noise_.turn_to(run, changes_method());
+  model_.turn_to(run, variance_.total(), variance_.card, links_.turn_to(run, changes_method()));
+  if (last_run_ == nullptr) return;
 
-  // If the room may have been the code's, and could explain much of the surprise, the set-up is a
-  // newcomer again.
-  if (const double room = model_.untried_room_of_setup(); room > 0) {
-    const gaussian surprise = model_.excess_over(level::current);
-    if (is_surprise(surprise) && is_surprise(model_.total_excess()) &&
-        room > std::abs(surprise.mean) / 4)
-      model_.forget_setup();
-  }
-  if (model_.shows_accepted_step() && is_surprise(model_.total_excess())) model_.forget_setup();
-  const double unknown_card = model_.card_is_new() ? card_variance : 0;
-  const double drift = (variance_.total() + unknown_card) / squared(constants::runs_in_a_level);
+  const gaussian surprise = model_.excess_over(level::current);
+  is_link_ = links_.needs_link(step_margin(surprise));
+  if (!may_be_fixed) links_.forget_possible_fixes();
+  // What the card left unexplained is going, so it was not the card's.
+  if (!is_link_ && surprise.mean * model_.unexplained_by_card() < 0 && is_surprise(surprise))
+    model_.forget_card();
+  is_on_new_card_ = model_.card_is_new();
+  let_level_drift(may_be_fixed);
+  if (is_link_) link_segment(may_be_fixed);
+}
+
+// The current level may move a little with each run, which reveals creep. Once the code has stayed
+// the same for long enough to be known, what still moves is the machine, and all levels go with it.
+void level_tracker::let_level_drift(bool may_be_fixed) {
+  using constants::runs_in_a_level;
+  const bool is_same = question_.compare_code(last_run_->run, run_->run) != sameness::unknown;
+  runs_of_same_code_ = is_same ? runs_of_same_code_ + 1 : 0;
+  const double unknown_card = model_.card_is_new() ? variance_.card : 0;
+  if (runs_of_same_code_ > runs_in_a_level && !may_be_fixed)
+    return model_.let_all_levels_drift(variance_.total() / runs_in_a_level);
+  const double drift = (variance_.total() + unknown_card) / squared(runs_in_a_level);
+  // A new card could hide a kernel's fix.
   model_.shift(level::current, {0, drift + (may_be_fixed ? unknown_card : 0)});
 }
 
-double level_tracker::setup_gain() const {
-  const double gain = withholds_gain_ ? 0 : -model_.unexplained_by_setup();
-  return gain > 0 && gain > constants::step_critical * std::sqrt(model_.setup_variance()) ? gain
-                                                                                          : 0;
+void level_tracker::link_segment(bool may_be_fixed) {
+  if (changes_method() && run_->kind == case_kind::device) model_.loosen_other_cards();
+  shows_fix_ = links_.link(
+      {.margin = step_margin(model_.excess_over(level::current)),
+       .changes_method = changes_method(),
+       .has_same_inputs = question_.compare_code(last_run_->run, run_->run) == sameness::inputs,
+       .regression_is_open = may_be_fixed,
+       .on_other_cases = question_.effect_on_others(*run_)});
+  if (shows_fix_) runs_at_level_ = 0;
+}
+
+// A step up is not the code's if the card has run the same inputs before.
+bool level_tracker::is_machines_step() const {
+  const gaussian surprise = model_.excess_over(level::current);
+  return !is_link_ && surprise.mean > 0 && is_surprise(surprise) &&
+         !level_returned_to(surprise, true) &&
+         question_.compare_code(model_.last_run_on_card().value_or(last_run_->run), run_->run) ==
+             sameness::inputs;
 }
 
 evidence level_tracker::weigh(case_kind baseline_kind) const {
   const series_rule& rule = question_.rule;
-  gaussian total = model_.total_excess();
-  if (begins_method() && model_.unexplained_slowdown() > 0)
-    total.mean = std::max(total.mean, model_.unexplained_slowdown());
+  const bool is_machine = is_machines_step();
+  const gaussian total = model_.total_excess();
   gaussian code = model_.excess_over(level::agreed);
-  // The first run of a set-up cannot show that the code has changed.
-  if (model_.setup_is_new()) code.mean = model_.above_agreed().mean;
+  if (is_machine) code.mean = model_.above_agreed().mean;
   evidence found{
-      .total = variance_.of_difference(total.mean, total.variance),
-      .code = variance_.of_difference(code.mean, code.variance),
+      .total = estimate_of(total),
+      .code = estimate_of(code),
       .least_change = least_change_for(rule, baseline_kind, run_->score - total.mean, run_->batch),
       .kind = baseline_kind,
       .one_round = !noise_.has_seen_rounds() && !rule.is_exact,
-      .caution = rule.is_exact
-                     ? 0
-                     : caution_after(std::max(noise_.experience(),
-                                              model_.card_is_new() ? cards_.experience() : 0)),
+      .caution = noise_.caution(model_.card_is_new()),
       .knows_noise = noise_.deviation() > 0,
-      .is_kernel =
-          baseline_kind == case_kind::device && run_->rounds > 1 && noise_.is_within_hardware()};
-  if (found.one_round) found.recent_jump = jumps_.largest(1);
+      .presumed_gain = links_.presumed_gain(),
+      .luck = links_.possible_fix()};
+  if (baseline_kind == case_kind::device && run_->rounds > 1)
+    found.kernel_margin = kernel_margin(total);
+  if (found.one_round) found.recent_jump = noise_.second_largest_jump();
   found.knows_scatter = !found.one_round || run_->has_samples || found.knows_noise;
   if (model_.card_is_new()) {
-    found.card_limit = cards_.limit(*run_, baseline_kind);
+    found.card_limit = noise_.card_limit(*run_, baseline_kind);
   } else if (is_uncertain_card(code)) {
     found.card_limit = constants::least_card_margin;
   }
-  if (model_.setup_is_new() || model_.unexplained_by_setup() > found.least_change) {
-    found.cause = model_.setup_is_proven() ? other_cause::proven_driver : other_cause::setup;
+  if (is_link_ || found.luck > 0 || links_.unexplained() > found.least_change) {
+    found.cause = links_.is_measured() ? other_cause::proven_driver : other_cause::setup;
+  } else if (is_machine || (model_.unexplained_by_card() > 0 && changed_card_ == run_->card)) {
+    found.cause = other_cause::machine;
   } else if (found.card_limit || model_.unexplained_by_card() != 0) {
     found.cause = other_cause::card;
   }
   return found;
 }
 
-estimate level_tracker::above_agreed() const {
-  const gaussian difference = model_.above_agreed();
-  return variance_.of_difference(difference.mean, difference.variance);
+std::optional<double> level_tracker::routine_excess() const {
+  const double total = model_.total_excess().mean;
+  const double unexplained = links_.unexplained() + model_.unexplained_by_card();
+  const bool is_routine =
+      !is_link_ && std::abs(total) + std::abs(unexplained) <= question_.rule.threshold / 3;
+  return is_routine ? std::optional{total} : std::nullopt;
+}
+
+estimate level_tracker::estimate_of(gaussian excess) const {
+  return variance_.of_difference(excess.mean, excess.variance, is_on_new_card_);
+}
+
+// Beyond this a kernel seems slower, however large its suite and however few its rounds.
+double level_tracker::kernel_margin(gaussian excess) const {
+  const double noise = noise_.deviation_on(model_.card_is_new()) / constants::kernel_run_deviation;
+  return std::max(constants::kernel_limit * std::max(noise, 1.0), 2 * std::sqrt(excess.variance));
 }
 
 bool level_tracker::is_uncertain_card(gaussian excess) const {
@@ -143,7 +139,7 @@ bool level_tracker::is_uncertain_card(gaussian excess) const {
 double level_tracker::step_margin(gaussian excess) const {
   const double error = std::sqrt(excess.variance);
   const double margin = run_->kind == case_kind::device
-                            ? std::min(step_critical_ * error, kernel_notice_margin(error))
+                            ? std::min(step_critical_ * error, kernel_margin(excess))
                             : step_critical_ * error;
   return std::max(margin,
                   model_.card_is_new() ? constants::least_card_margin : constants::rounding_slack);
@@ -171,43 +167,20 @@ void level_tracker::leave_level() {
   runs_at_level_ = 0;
 }
 
-// A new set-up is blamed for all that the run shows, unless most of an open change has gone.
-bool level_tracker::enter_setup() {
-  const gaussian surprise = model_.excess_over(level::current);
-  const double before = model_.above_agreed().mean;
-  const bool moves_back = is_surprise(surprise) && is_surprise({before, surprise.variance}) &&
-                          -surprise.mean / before > 0.5;
-  if (moves_back) {
-    leave_level();
-    model_.move(level::current, level::agreed);
-  }
-  model_.refit_setup(false);
-  return moves_back;
-}
-
-// Times of a new method say nothing of the code, so what was open or unexplained stays so. Else the
-// level starts afresh, free of the old method's noise, unless the run is plainly slower.
-void level_tracker::enter_method() {
-  if (run_->kind == case_kind::device) model_.loosen_other_cards();
-  withholds_gain_ = may_be_fixed_;
-  if (may_be_fixed_) return model_.refit_setup(false);
-  model_.move_last_card_to_setup();
-  const double inherited = std::max(0.0, model_.unexplained_by_setup());
-  leave_level();
-  model_.move(level::current, level::agreed);
-  const gaussian surprise = model_.excess_over(level::current);
-  model_.refit_setup(false);
-  if (surprise.mean < 0 || !is_surprise(surprise)) model_.agree_to_setup(inherited);
+void level_tracker::note_step() {
+  model_.forget_newer_cards();
+  links_.doubt_newer_links();
 }
 
 bool level_tracker::explain(gaussian surprise, bool expect_step) {
-  const bool is_step = is_surprise(surprise);
+  const bool is_drift =
+      runs_of_same_code_ > 0 && std::abs(surprise.mean) < question_.rule.threshold;
+  const bool is_step = is_surprise(surprise) && !is_drift;
   if (const auto earlier = level_returned_to(surprise, is_step)) {
-    if (is_step) model_.forget_newer_offsets();
+    if (is_step) note_step();
     const std::size_t runs_there = earlier == level::previous ? runs_at_previous_ : 1;
     model_.move(level::current, *earlier);
     runs_at_level_ = runs_there;
-    learn_noise(surprise, model_.excess_over(level::current), false);
     model_.observe();
     return true;
   }
@@ -217,20 +190,19 @@ bool level_tracker::explain(gaussian surprise, bool expect_step) {
   const bool could_be_card =
       model_.card_is_new() &&
       std::abs(surprise.mean) <=
-          (is_kernel_gain ? constants::widest_kernel_cards : cards_.limit(*run_, run_->kind));
-  learn_noise(surprise, surprise, is_step);
+          (is_kernel_gain ? constants::widest_kernel_cards : noise_.card_limit(*run_, run_->kind));
+  const bool is_machine = is_step && is_machines_step();
+  if (is_machine) changed_card_ = run_->card;
   if (!is_step && (!expect_step || model_.card_is_new())) {
     const double most = run_->kind == case_kind::device ? constants::widest_kernel_cards
                                                         : std::numeric_limits<double>::infinity();
-    for (const double offset : model_.explain_newer_cards(most)) {
-      if (offset > 0) cards_.proved_harmless(offset);
-    }
+    model_.explain_newer_cards(most);
     model_.observe();
-  } else if (could_be_card) {
+  } else if (could_be_card || is_machine) {
     model_.refit_card(false);
   } else {
     leave_level();
-    if (is_step) model_.forget_newer_offsets();
+    if (is_step) note_step();
     model_.refit_current();
     return true;
   }
@@ -238,16 +210,9 @@ bool level_tracker::explain(gaussian surprise, bool expect_step) {
 }
 
 bool level_tracker::take_in(bool expect_step) {
-  bool starts_level = false;
-  if (!model_.setup_is_new()) {
-    starts_level = explain(model_.excess_over(level::current), expect_step);
-  } else if (changes_method()) {
-    enter_method();
-  } else {
-    starts_level = enter_setup();
-  }
-  if (!withholds_gain_ && (starts_level || model_.unexplained_by_setup() < 0))
-    model_.cancel_against_setup();
+  const bool starts_level =
+      is_link_ ? shows_fix_ : explain(model_.excess_over(level::current), expect_step);
+  if (starts_level && !is_link_) links_.cancel_against_code();
   finish_run();
   return starts_level;
 }
@@ -259,27 +224,17 @@ bool level_tracker::take_in(const paired_observation& pairs, gaussian above_agre
   const bool starts_level =
       is_surprise({above_agreed.mean - before.mean, above_agreed.variance + before.variance});
   if (starts_level) leave_level();
-  withholds_gain_ = false;
   model_.move(level::current, level::agreed, above_agreed);
 
   const gaussian rest = model_.excess_over(level::current);
   const double again =
       rest.mean + question_.rule.scale.score_of(pairs.found.candidate_value) - run_->score;
-  const bool is_unfamiliar =
-      model_.card_is_new() || model_.setup_is_new() || model_.unexplained_by_card() != 0;
+  const bool is_unfamiliar = model_.card_is_new() || is_link_ || model_.unexplained_by_card() != 0;
   // Unless the pairs read it too, it was a bad night.
   const bool lasts = pairs.is_on_runs_card ? again / rest.mean > 0.5 : is_unfamiliar;
-  if (!question_.have_like_workloads(baseline, *run_)) {
-    // Another problem takes another time, which is no slowdown.
-    model_.refit_setup(true);
-    model_.agree_to_setup();
-  } else if (model_.setup_is_new() ||
-             (baseline.setup != run_->setup && (lasts || !is_surprise(rest)))) {
-    model_.refit_setup(true);
-    if (model_.unexplained_by_setup() < 0) model_.agree_to_setup();
-    model_.cancel_against_setup();
+  if (is_link_ || (baseline.setup != run_->setup && (lasts || !is_surprise(rest)))) {
+    links_.measure(question_.have_like_workloads(baseline, *run_));
   } else if (model_.unexplained_by_card() != 0 || (is_surprise(rest) && lasts)) {
-    if (is_unfamiliar) cards_.proved_harmless(rest.mean + model_.unexplained_by_card());
     model_.refit_card(true);
   } else if (!is_surprise(rest)) {
     model_.observe();
@@ -288,30 +243,8 @@ bool level_tracker::take_in(const paired_observation& pairs, gaussian above_agre
   return starts_level;
 }
 
-void level_tracker::learn_noise(gaussian surprise, gaussian residual, bool is_step) {
-  if (model_.card_is_new()) {
-    const double limit = cards_.limit(*run_, run_->kind);
-    const double offset =
-        residual.mean * std::sqrt(cards_.variance(run_->kind) / residual.variance);
-    if (!is_step || (residual.mean < 0 && residual.mean > -limit)) cards_.proved_harmless(offset);
-    if (std::abs(residual.mean) <= limit) cards_.met(residual.mean);
-  } else if (!is_uncertain_card(residual)) {
-    const double own_share =
-        residual.variance > 0 ? std::sqrt(variance_.total() / residual.variance) : 1;
-    const bool is_beyond_hardware =
-        is_step && std::abs(residual.mean) > constants::kernel_run_deviation;
-    if (is_beyond_hardware && last_run_->card == run_->card && question_.ran_same_code &&
-        question_.ran_same_code(last_run_->run, run_->run)) {
-      noise_.allow_up_to(std::abs(residual.mean));
-    }
-    if (!noise_.has_seen_rounds()) jumps_.add(std::abs(run_->score - last_run_->score));
-    noise_.learn(residual.mean * own_share, is_step, surprise.mean * own_share);
-  }
-}
-
 void level_tracker::finish_run() {
-  // A faster set-up needs no acceptance, and must not make room for a slowdown.
-  if (setup_gain() > constants::widest_kernel_cards) model_.agree_to_setup();
+  links_.finish_run();
   model_.finish_run();
   last_run_ = run_;
   ++runs_at_level_;
@@ -319,7 +252,18 @@ void level_tracker::finish_run() {
 
 void level_tracker::agree(bool blame_the_code) {
   agreed_moves_ += model_.above_agreed().mean + (blame_the_code ? model_.unexplained_by_card() : 0);
+  links_.accept();
   model_.agree(blame_the_code);
+}
+
+void level_tracker::agree_to_last_offsets() {
+  links_.accept_in_absence();
+  model_.agree_to_last_card();
+}
+
+double level_tracker::unexplained_elsewhere() const {
+  return model_.unexplained_by_last_card() - model_.unexplained_by_card() +
+         links_.unexplained_in_last() - links_.unexplained();
 }
 
 void level_tracker::move_agreed(double difference) {
@@ -328,9 +272,7 @@ void level_tracker::move_agreed(double difference) {
 }
 
 double level_tracker::slowdown() const {
-  const double by_setup = model_.unexplained_by_setup();
-  return model_.above_agreed().mean + (withholds_gain_ ? std::max(by_setup, 0.0) : by_setup) +
-         model_.unexplained_by_card();
+  return model_.above_agreed().mean + links_.unexplained() + model_.unexplained_by_card();
 }
 
 double level_tracker::luck() const {

@@ -21,19 +21,16 @@ series_finding series_fit::next() { return judge(turn_to_next()); }
 // Most runs are plainly at the agreed level with nothing else going on, and need no margins.
 void series_fit::pass_over() {
   const observation& run = turn_to_next();
-  const level_model& model = tracker_.model();
-  const double total = model.total_excess().mean;
+  const std::optional<double> excess = tracker_.routine_excess();
   const bool is_routine =
-      position_ < question_.history_size && last_slowdown_ == 0 && agreed_.accepted_since == 0 &&
-      !model.setup_is_new() && question_.have_like_workloads(*agreed_.runs.back(), run) &&
-      std::abs(total) + std::abs(model.unexplained_by_setup() + model.unexplained_by_card()) <=
-          question_.rule.threshold / 3 &&
+      excess && position_ < question_.history_size && last_slowdown_ == 0 &&
+      agreed_.accepted_since == 0 && question_.have_like_workloads(*agreed_.runs.back(), run) &&
       arrived(run).empty() &&
       !std::ranges::binary_search(question_.pairs, run.run, {}, &paired_observation::run);
   if (!is_routine) return void(judge(run));
   tracker_.take_in();
   ++position_;
-  last_difference_ = total;
+  last_difference_ = *excess;
   last_gain_in_margins_ = 0;
   agreed_.runs.push_back(&run);
 }
@@ -130,7 +127,7 @@ void series_fit::accept_part(series_finding& finding, const observation& run) {
   if (waiting.empty()) return;
   const assessment& result = finding.assessed = assess(finding.found, question_.rule);
   const double total = finding.found.total.difference;
-  const double elsewhere = tracker_.model().unexplained_elsewhere();
+  const double elsewhere = tracker_.unexplained_elsewhere();
   if (elsewhere > finding.found.least_change && total < last_slowdown_ - elsewhere / 2 &&
       is_meant_for(waiting, last_slowdown_, result.notice_margin)) {
     tracker_.agree_to_last_offsets();

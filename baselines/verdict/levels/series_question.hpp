@@ -34,6 +34,16 @@ struct paired_observation {
   std::size_t measurement = 0;  // which one it was, for the caller
 };
 
+// The range of what a new set-up did to the other cases, as differences of scores.
+struct setup_effect {
+  double least = 0;
+  double most = 0;
+  bool is_of_several = false;
+};
+
+// How much two runs are known to have in common.
+enum class sameness { unknown, binaries, inputs };
+
 // All that bears on one metric of one case. Everything in it is oldest first.
 struct series_question {
   std::span<const observation> runs;  // ending with the candidate
@@ -47,8 +57,13 @@ struct series_question {
   std::span<const std::uint32_t> methods;
   std::span<const std::uint32_t> workloads;  // by `observation::setup`
   // Both are about two runs.
-  std::function<bool(std::uint32_t, std::uint32_t)> ran_same_code;
+  std::function<sameness(std::uint32_t, std::uint32_t)> compare_code = [](auto, auto) {
+    return sameness::unknown;
+  };
   std::function<cause_list(std::uint32_t, std::uint32_t)> changed_dependencies;
+  // Of the set-up that an observation is the first on.
+  std::function<std::optional<setup_effect>(const observation&)> effect_on_others =
+      [](const auto&) { return std::nullopt; };
 
   bool have_like_workloads(const observation& one, const observation& other) const {
     return workloads.empty() || workloads[one.setup] == workloads[other.setup];

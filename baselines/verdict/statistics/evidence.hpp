@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 
+#include <cmath>
 #include "baselines/model/case_result.hpp"
 #include "baselines/verdict/statistics/critical_values.hpp"
 #include "baselines/verdict/statistics/scale.hpp"
@@ -24,6 +25,13 @@ struct observation {
   bool has_samples = false;  // enough to show their scatter
 };
 
+// What the candidate's cases show together.
+struct suite_noise {
+  double round_deviation = 0;   // the median
+  std::size_t noisy_cases = 0;  // they share the chance that an interval misleads
+  double spike_critical = 0;  // standard errors that one of them now and then jumps by, for a night
+};
+
 // What the policy and the suite say about one series.
 struct series_rule {
   double alarm_tail = alarm_tail_among(1);
@@ -32,7 +40,7 @@ struct series_rule {
   bool is_time = true;
   bool is_from_timer = true;  // a program's own figure may be a mean or a rate, which has no steps
   bool is_exact = false;      // a count, such as bytes allocated, has no noise until it shows some
-  double suite_round_deviation = 0;  // the median over the candidate's cases
+  suite_noise suite;
 };
 
 // A difference of scores, positive for worse.
@@ -52,6 +60,7 @@ enum class other_cause {
   card,
   setup,           // a driver, timing method or cache mode
   proven_driver,   // pairs cleared the code
+  machine,         // the inputs were those of the run before
   lucky_baseline,  // one run that was faster than an established level
   disturbance,
 };
@@ -70,15 +79,16 @@ struct evidence {
   bool regression_is_open = false;
   case_kind kind = case_kind::device;  // the baseline's
   bool one_round = false;
-  double caution = 0;          // how much the stated margins still count, from 1 down
-  bool knows_noise = false;    // between runs
-  bool knows_scatter = false;  // within a run or between runs
-  double recent_jump = 0;      // between runs of one round
-  bool is_kernel = false;      // of several rounds, and with no more noise than hardware has
+  double caution = 0;               // how much the stated margins still count, from 1 down
+  bool knows_noise = false;         // between runs
+  bool knows_scatter = false;       // within a run or between runs
+  double recent_jump = 0;           // between runs of one round
+  double kernel_margin = INFINITY;  // beyond it, a kernel of several rounds seems slower
 
   // Set while the card's offset is not well known: how much slower the card alone could be.
   std::optional<double> card_limit;
-  double luck = 0;  // of a lucky baseline
+  double presumed_gain = 0;  // of the set-up, which `total` leaves out
+  double luck = 0;           // of a lucky baseline, or what a set-up's gain may have fixed
 };
 
 inline evidence paired_evidence(const estimate& change, int pairs, double least_change) {

@@ -24,9 +24,10 @@ double stated_margin(const evidence& found) {
 
 class stored_margins {
  public:
-  stored_margins(const evidence& found, double alarm_tail)
+  stored_margins(const evidence& found, const series_rule& rule)
       : found_(found),
-        alarm_tail_(alarm_tail),
+        alarm_tail_(rule.alarm_tail),
+        suite_(rule.suite),
         stated_(stated_margin(found)),
         least_(std::max(found.least_change, found.card_limit ? least_card_margin : 0)) {}
 
@@ -38,17 +39,31 @@ class stored_margins {
     return errors_to_alarm(each) * each.standard_error;
   }
   double of_noise(const estimate& each) const { return std::max(of_scatter(each), stated_); }
-  double of(const estimate& each) const { return std::max(of_noise(each), least_); }
+  double of(const estimate& each) const {
+    return std::max({of_noise(each), least_, of_spikes(each)});
+  }
+  double of_spikes(const estimate& each) const { return spike_margin(suite_, each.standard_error); }
 
-  double half_interval(const estimate& each) const {
-    return of_noise(each) * t_critical(interval_tail, each.degrees_of_freedom) /
-           errors_to_alarm(each);
+  // What the runs together must show. The fit's own error allows for a drift, and unchanged code
+  // has none.
+  double of_level() const {
+    estimate level = found_.lasting;
+    const double variance = squared(level.standard_error);
+    level.standard_error = std::sqrt(
+        std::max(variance / 2, variance - squared(found_.total.standard_error) / runs_in_a_level));
+    return std::max(level.half_width(shared_tail()), stated_);
+  }
+
+  // An interval that lies above `must_see` stops the suite, so its noisy cases share the chance.
+  double half_interval(const estimate& each, double must_see) const {
+    const double own = t_critical(interval_tail, each.degrees_of_freedom) / errors_to_alarm(each);
+    return std::max(own * of_noise(each), each.half_width(shared_tail()) - must_see);
   }
 
   // Where earlier runs have shown a slowdown, this one need only bear it out.
   double red(double notice) const {
     const double alone =
-        std::max({found_.code.half_width(alarm_tail_), stated_, least_,
+        std::max({found_.code.half_width(alarm_tail_), stated_, least_, of_spikes(found_.code),
                   found_.card_limit.value_or(0), beyond_recent_jumps * found_.recent_jump});
     const double lasting = found_.lasting.difference;
     if (!found_.has_lasted || lasting <= std::max(of_noise(found_.lasting), found_.least_change))
@@ -58,7 +73,7 @@ class stored_margins {
   }
 
   margin_basis basis() const {
-    const double noise = of_noise(found_.code);
+    const double noise = std::max(of_noise(found_.code), of_spikes(found_.code));
     if (found_.card_limit && found_.card_limit > std::max(stated_, found_.least_change))
       return margin_basis::unfamiliar_card;
     if (noise <= found_.least_change) return margin_basis::threshold;
@@ -77,32 +92,34 @@ class stored_margins {
   }
 
  private:
+  double shared_tail() const {
+    return interval_tail / static_cast<double>(std::max<std::size_t>(suite_.noisy_cases, 1));
+  }
+
   const evidence& found_;
   double alarm_tail_;
+  const suite_noise& suite_;
   double stated_;
   double least_;
 };
 
-void assess_stored(assessment& result, const evidence& found, double alarm_tail) {
-  const stored_margins margins{found, alarm_tail};
+void assess_stored(assessment& result, const evidence& found, const series_rule& rule) {
+  const stored_margins margins{found, rule};
   const double total = found.total.difference;
-  result.notice_margin = margins.of(found.total);
-  if (found.is_kernel) {
-    result.notice_margin =
-        std::min(result.notice_margin,
-                 std::max(kernel_notice_margin(found.total.standard_error), found.least_change));
-  }
+  result.half_interval = margins.half_interval(found.total, result.must_see);
+  result.notice_margin = std::min({margins.of(found.total), result.must_see + result.half_interval,
+                                   std::max(found.kernel_margin, found.least_change)});
   result.red_margin = margins.red(result.notice_margin);
-  result.half_interval = margins.half_interval(found.total);
   result.basis = margins.basis();
 
   // Red takes a slowdown both with and without the offsets of this card and set-up.
-
+  const bool has_lasted_slower =
+      found.has_lasted && found.lasting.difference > std::max(result.must_see, margins.of_level());
   const auto [least, most] = std::minmax(total, found.code.difference);
   if (least - found.luck > result.red_margin) {
     result.stands = standing::slower;
     result.difference = least;
-  } else if (total > result.notice_margin || found.regression_is_open) {
+  } else if (total > result.notice_margin || found.regression_is_open || has_lasted_slower) {
     result.stands = standing::seems_slower;
   } else if (most < -result.red_margin) {
     result.stands = standing::faster;
@@ -149,8 +166,8 @@ assessment assess(const evidence& found, const series_rule& rule) {
   assessment result{
       .difference = found.total.difference,
       .must_see = std::max(rule.scale.difference_of(slowdown_never_missed), found.least_change)};
-  (found.pairs > 0 ? assess_paired : assess_stored)(result, found,
-                                                    found.alarm_tail.value_or(rule.alarm_tail));
+  found.pairs > 0 ? assess_paired(result, found, found.alarm_tail.value_or(rule.alarm_tail))
+                  : assess_stored(result, found, rule);
   return result;
 }
 
@@ -173,8 +190,9 @@ bool is_implausible_gain(const evidence& found, const series_rule& rule) {
   return rule.is_time && !rule.is_from_timer && found.total.difference < -largest_printed_gain;
 }
 
-double kernel_notice_margin(double standard_error) {
-  return std::max(kernel_limit, 2 * standard_error);
+double spike_margin(const suite_noise& suite, double standard_error) {
+  return std::min(suite.spike_critical * standard_error,
+                  std::log1p(slowdown_never_missed) - rounding_slack);
 }
 
 double least_change_for(const series_rule& rule, case_kind kind, double baseline_score, int batch) {

@@ -111,12 +111,14 @@ TEST(series_fit, among_spikes_of_single_values_a_lasting_shift_is_red_on_its_sec
   EXPECT_EQ(series.add_all({1.3, 1, 1.3, 1.3, 1.3}), "bgbrr");
 }
 
-TEST(series_fit, only_the_same_executables_can_show_a_kernel_to_be_that_noisy) {
+TEST(series_fit, only_the_same_executables_can_show_a_kernels_large_spikes_to_be_noise) {
   for (const bool are_same : {false, true}) {
     nights series;
-    series.question().ran_same_code = [=](auto, auto) { return are_same; };
+    series.question().compare_code = [=](auto, auto) {
+      return are_same ? sameness::binaries : sameness::unknown;
+    };
     for (int number = 0; number < 30; ++number)
-      series.add(std::array{1.0, 1.12, 1.0, 1.13, 1.01}[number % 5]);
+      series.add(std::array{1.0, 1.12, 1.0, 1.001, 1.002}[number % 5]);
     EXPECT_EQ(series.add_all({1.12}), are_same ? "g" : "r");
   }
 }

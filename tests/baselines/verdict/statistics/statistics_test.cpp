@@ -52,36 +52,30 @@ TEST(assess, a_larger_suite_needs_more_proof) {
   EXPECT_EQ(assess(found, {alarm_tail_among(1000)}).stands, standing::seems_slower);
 }
 
-TEST(surprise_window, keeps_the_latest_thirty_in_order) {
+std::vector<observation> runs_of(std::size_t count, const auto& score_of) {
+  std::vector<observation> runs(count);
+  for (std::size_t i = 0; i < count; ++i) runs[i].score = score_of(i);
+  return runs;
+}
+
+TEST(deviation_between, estimates_normal_noise_without_bias) {
+  double sum = 0;
+  for (std::uint64_t seed = 0; seed < 400; ++seed) {
+    simulation::dice luck{seed};
+    sum += deviation_between(runs_of(30, [&](auto) { return 0.03 * luck.normal(); }));
+  }
+  EXPECT_NEAR(sum / 400, 0.03, 0.0015);
+}
+
+TEST(deviation_between, takes_no_steps_reverts_or_creep_for_noise) {
   simulation::dice luck{1};
-  surprise_window window;
-  std::deque<double> latest;
-  for (int i = 0; i < 300; ++i) {
-    window.add(latest.emplace_back(luck.below(20)));
-    if (latest.size() > 30) latest.pop_front();
-    std::vector<double> sorted{latest.begin(), latest.end()};
-    std::ranges::sort(sorted, std::greater{});
-    for (std::size_t rank = 0; rank < sorted.size(); ++rank)
-      ASSERT_EQ(window.largest(rank), sorted[rank]);
-  }
-}
-
-TEST(surprise_window, estimates_normal_noise_without_bias) {
-  simulation::dice luck{2};
-  surprise_window window;
-  double total = 0;
-  for (int i = 0; i < 6000; ++i) {
-    window.add(std::abs(0.01 * luck.normal()));
-    total += window.deviation(0);
-  }
-  EXPECT_NEAR(total / 6000, 0.01, 0.0005);
-}
-
-TEST(surprise_window, large_surprises_in_a_minority_barely_count) {
-  surprise_window window;
-  for (int i = 0; i < 30; ++i) window.add(i % 3 == 0 ? 0.4 : 0.001);
-  EXPECT_LT(window.deviation(0), 0.005);
-  EXPECT_EQ(window.deviation(0.015), 0.015);
+  const auto among = [&](const auto& level_of) {
+    return deviation_between(
+        runs_of(60, [&](auto i) { return level_of(i) + 0.002 * luck.normal(); }));
+  };
+  EXPECT_LT(among([](auto i) { return i % 8 < 4 ? 0.1 : 0; }), 0.003);
+  EXPECT_LT(among([](auto i) { return i % 3 == 0 ? 0.3 : 0; }), 0.003);
+  EXPECT_LT(among([](auto i) { return 0.02 * static_cast<double>(i); }), 0.003);
 }
 
 }  // namespace

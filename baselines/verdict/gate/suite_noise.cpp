@@ -1,0 +1,64 @@
+#include "baselines/verdict/gate/suite_noise.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "baselines/record/summaries.hpp"
+#include "baselines/verdict/constants.hpp"
+#include "baselines/verdict/statistics/jumps.hpp"
+
+namespace perfcheck {
+namespace {
+
+// A spike is counted between these many deviations: beyond normal noise, and below a reverted step.
+constexpr double least_spike = 6;
+constexpr double largest_spike = 12;
+constexpr double spikes_let_through = 0.02;  // a night
+
+int spikes_among(std::span<const observation> runs, double deviation) {
+  int count = 0;
+  for (std::size_t i = 2; i < runs.size(); ++i) {
+    const double height = runs[i - 1].score - std::max(runs[i - 2].score, runs[i].score);
+    count += height > least_spike * deviation && height < largest_spike * deviation ? 1 : 0;
+  }
+  return count;
+}
+
+}  // namespace
+
+suite_noise noise_of_suite(std::span<const std::span<const observation>> series) {
+  suite_noise noise;
+  std::vector<double> round_deviations;
+  double spikes_a_night = 0;
+  for (std::span<const observation> runs : series) {
+    const observation& newest = runs.back();
+    if (newest.rounds > 1) round_deviations.push_back(newest.round_deviation);
+    runs = runs.last(std::min(runs.size(), constants::jump_window));
+    const double deviation = deviation_between(runs);
+    if (std::max(deviation, newest.round_deviation / std::sqrt(newest.rounds)) >
+        constants::kernel_run_deviation)
+      ++noise.noisy_cases;
+    if (runs.size() > constants::noise_window / 3)
+      spikes_a_night += spikes_among(runs, deviation) / static_cast<double>(runs.size());
+  }
+  noise.round_deviation = median_of(std::move(round_deviations));
+  // The tail is taken to fall with the cube of the size, as that of Student's t(3) does.
+  if (spikes_a_night > 5 * spikes_let_through)
+    noise.spike_critical = least_spike * std::cbrt(2 * spikes_a_night / spikes_let_through);
+  return noise;
+}
+
+std::optional<setup_effect> effect_among(std::span<const double> gaps, double own) {
+  const auto own_place =
+      static_cast<std::size_t>(std::ranges::lower_bound(gaps, own) - gaps.begin());
+  const bool has_own = own_place < gaps.size() && gaps[own_place] == own;
+  const std::size_t count = gaps.size() - (has_own ? 1 : 0);
+  if (count == 0) return std::nullopt;
+  const auto at = [&](std::size_t rank) {
+    return gaps[rank + (has_own && rank >= own_place ? 1 : 0)];
+  };
+  // A tenth at each end may have changed by their own code.
+  return setup_effect{at(count / 10), at(count - 1 - count / 10), count > 2};
+}
+
+}  // namespace perfcheck

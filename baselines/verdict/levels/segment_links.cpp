@@ -1,0 +1,208 @@
+#include "baselines/verdict/levels/segment_links.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "baselines/verdict/constants.hpp"
+
+namespace perfcheck {
+namespace {
+
+constexpr std::size_t segments_remembered = 5;
+
+bool is_about(double size, double expected, double margin) {
+  return std::abs(size - expected) <= std::max(margin, std::abs(expected) / 4);
+}
+
+// Whether the healthy cases show the set-up to have done this much to some.
+bool could_do(const setup_effect& effect, double gap, double margin) {
+  return gap >= effect.least - margin && gap <= effect.most + margin;
+}
+
+// Whether a gain is the code's: the set-up did nothing to the healthy cases, or the case looks like
+// them only if it was fixed.
+bool shows_fix(double gap, double open, const link_facts& facts) {
+  if (facts.has_same_inputs || open <= 0 || gap >= 0) return false;
+  if (open < std::max(constants::most_that_lapses, 1.5 * facts.margin)) return true;
+  const auto& others = facts.on_other_cases;
+  if (!others || could_do(*others, gap, facts.margin)) return false;
+  return std::max(-others->least, others->most) <= facts.margin ||
+         could_do(*others, gap + open, facts.margin) || is_about(-gap, open, facts.margin);
+}
+
+// How much less the case gained than the others, if they all gained alike.
+double shortfall(double gap, const link_facts& facts) {
+  const auto& others = facts.on_other_cases;
+  if (facts.has_same_inputs || !others || !others->is_of_several || others->most > -facts.margin)
+    return 0;
+  const double least =
+      std::max({facts.margin, constants::kernel_limit, 2 * (others->most - others->least)});
+  return gap - others->most > least ? gap - others->most : 0;
+}
+
+}  // namespace
+
+// It starts out like another, and takes the place of the stalest if need be.
+std::size_t segment_links::add_segment(const observation& run, std::size_t like) {
+  const auto place =
+      segments_.size() < segments_remembered
+          ? segments_.insert(segments_.end(), {{state_.add_unknown(), state_.add_unknown()}})
+          : std::ranges::min_element(segments_, {}, &known_segment::last_run);
+  const known_segment model = segments_[like];
+  state_.assign(place->offsets.measured, {{model.offsets.measured}});
+  state_.assign(place->offsets.allowed, {{model.offsets.allowed}});
+  *place = {.offsets = place->offsets, .setup = run.setup, .possible_fix = model.possible_fix};
+  return place - segments_.begin();
+}
+
+segment_offsets segment_links::turn_to(const observation& run, bool changes_method) {
+  run_ = run.run;
+  own_ = std::ranges::find(segments_, run.setup, &known_segment::setup) - segments_.begin();
+  if (own_ == segments_.size()) {
+    // A new driver follows the newest one, though a fleet may have run an older one since.
+    const auto newest = std::ranges::max_element(segments_, {}, &known_segment::linked_at);
+    own_ = add_segment(run, changes_method ? last_ : newest - segments_.begin());
+  }
+  return segment().offsets;
+}
+
+// A faster set-up needs no acceptance, and must not make room for a slowdown. A small gain counts
+// from its second run, as the first may have been lucky.
+void segment_links::finish_run() {
+  const bool is_first = segment().linked_at == run_;
+  if (std::exchange(gain_is_due_, false) ||
+      unexplained() < (is_first ? -constants::widest_kernel_cards : 0))
+    grant(segment(), is_first ? segment().carried : 0);
+  segment().last_run = run_;
+  segment().is_in_doubt = false;
+  last_ = own_;
+}
+
+double segment_links::unexplained(const known_segment& segment) const {
+  return state_.mean(segment.offsets.measured) - state_.mean(segment.offsets.allowed);
+}
+
+double segment_links::accepted_in_newer() const {
+  double accepted = 0;
+  for (const known_segment& each : segments_) {
+    if (each.link == link_kind::accepted && each.linked_at > segment().last_run)
+      accepted += each.granted;
+  }
+  return accepted;
+}
+
+bool segment_links::needs_link(double margin) const {
+  if (!segment().last_run) return true;
+  if (own_ == last_) return false;
+  const double gap = model_.excess_over(level::current).mean;
+  return std::abs(gap) > margin && (segment().is_in_doubt || is_about(gap, accepted_in_newer(), 0));
+}
+
+// Returns what of it was accepted.
+double segment_links::withdraw_grant() {
+  const double granted = std::exchange(segment().granted, 0);
+  state_.add(segment().offsets.allowed, {-granted});
+  return std::max(granted, 0.0);
+}
+
+void segment_links::grant(known_segment& segment, double but_for) {
+  segment.granted += unexplained(segment) - but_for;
+  state_.assign(segment.offsets.allowed, {{segment.offsets.measured}}, {-but_for});
+}
+
+bool segment_links::link(const link_facts& facts) {
+  known_segment& own = segment();
+  const bool is_new = !own.last_run;
+  // A new method's level starts afresh, free of the old one's noise.
+  if (is_new && facts.changes_method && !facts.regression_is_open)
+    model_.move(level::current, level::agreed);
+  const double gap = model_.excess_over(level::current).mean;
+  const double open = model_.above_agreed().mean;
+  const double before = unexplained();
+  const double accepted = is_new ? 0 : own.is_in_doubt ? withdraw_grant() : accepted_in_newer();
+  const bool was_measured = segments_[last_].link == link_kind::measured;
+  own.linked_at = run_;
+  own.link = facts.has_same_inputs ? link_kind::measured : link_kind::unknown;
+
+  // What was accepted with a link covers the code's part of it too.
+  const bool is_covered = accepted > 0 && open > 0 && gap < 0 &&
+                          is_about(-gap, open, facts.margin) &&
+                          unexplained() <= accepted + facts.margin;
+  const bool is_fix = is_new && shows_fix(gap, open, facts);
+  if (is_covered) model_.move(level::agreed, level::current);
+  model_.refit_segment();
+  if (open < 0 || is_fix) cancel_against_code();
+  if (is_covered || (accepted > 0 && is_about(unexplained(), accepted, facts.margin))) {
+    grant(own);
+    if (is_covered) own.link = link_kind::accepted;
+    return is_covered;
+  }
+
+  // A gain explains a slowdown that came with a driver, if that is small or just what it takes
+  // back.
+  const bool is_gain = gap < -facts.margin;
+  const bool is_undone =
+      !facts.changes_method &&
+      (was_measured || before < constants::kernel_limit || is_about(-gap, before, facts.margin));
+  const double by_last_card = model_.unexplained_by_last_card() - model_.unexplained_by_card();
+  own.carried = (is_undone || !is_new ? 0 : std::max(before, 0.0)) +
+                (is_gain && by_last_card > constants::kernel_limit ? by_last_card : 0) +
+                (is_new ? shortfall(gap + (is_fix ? open : 0), facts) : 0);
+  const bool stays_open = facts.regression_is_open && model_.above_agreed().mean > 0;
+  if (stays_open && is_gain && !is_fix && !facts.has_same_inputs) own.possible_fix -= gap;
+  if (!is_gain && !is_new) own.possible_fix = 0;
+
+  gain_is_due_ = facts.changes_method ? gap <= facts.margin : is_gain && stays_open;
+  gain_is_due_ = unexplained() < own.carried ? gain_is_due_ || own.carried > 0
+                                             : gain_is_due_ && facts.changes_method;
+  const bool could_hide_slowdown =
+      stays_open || own.carried > 0 || model_.unexplained_by_card() > 0;
+  if (could_hide_slowdown && std::exchange(gain_is_due_, false)) grant(own, own.carried);
+  return is_fix;
+}
+
+void segment_links::measure(bool has_like_workload) {
+  known_segment& own = segment();
+  if (own.granted < 0) withdraw_grant();
+  model_.refit_segment();
+  own.link = link_kind::measured;
+  own.carried = own.possible_fix = 0;
+  gain_is_due_ = !has_like_workload || unexplained() < 0;
+}
+
+void segment_links::doubt_newer_links() {
+  for (known_segment& each : segments_) {
+    each.is_in_doubt |= each.link != link_kind::measured && each.linked_at > segment().last_run;
+  }
+}
+
+void segment_links::cancel_against_code() {
+  const double by_code = model_.above_agreed().mean;
+  const double shift = std::clamp(-unexplained(), std::min(by_code, 0.0), std::max(by_code, 0.0));
+  model_.shift(level::current, {-shift});
+  state_.add(segment().offsets.measured, {shift});
+}
+
+void segment_links::accept() {
+  const double accepted = unexplained_in_last();
+  for (known_segment& each : segments_) {
+    const double slowdown = unexplained(each);
+    if (slowdown <= 0 || accepted <= 0) continue;
+    grant(each, std::max(0.0, slowdown - accepted));
+    if (each.link == link_kind::unknown) each.link = link_kind::accepted;
+  }
+  forget_possible_fixes();
+}
+
+// Its slowdown may have been the code's, and be gone by now.
+void segment_links::accept_in_absence() {
+  accept();
+  segments_[last_].is_in_doubt = own_ != last_ && segments_[last_].link == link_kind::accepted;
+}
+
+void segment_links::forget_possible_fixes() {
+  for (known_segment& each : segments_) each.possible_fix = 0;
+}
+
+}  // namespace perfcheck
