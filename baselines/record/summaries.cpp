@@ -48,11 +48,20 @@ round_result make_round(int index, std::vector<float> samples_ns) {
   return {.index = index, .summary = summary, .samples_ns = std::move(samples_ns)};
 }
 
-double level_ns(const case_result& result) {
-  double total = 0;
-  for (const round_result& round : result.rounds) total += round.summary.iqm_ns;
-  return result.rounds.empty() ? 0 : total / static_cast<double>(result.rounds.size());
+std::vector<double> usual_round_times(const case_result& result) {
+  std::vector<double> times;
+  times.reserve(result.rounds.size());
+  for (const round_result& round : result.rounds) times.push_back(round.summary.iqm_ns);
+  if (times.size() < 3) return times;
+  std::vector<double> sorted = times;
+  std::ranges::sort(sorted);
+  const double next = sorted[sorted.size() - 2];
+  const double gap = sorted.back() - next;
+  if (gap > next / 10 && gap > 10 * (next - sorted.front())) std::erase(times, sorted.back());
+  return times;
 }
+
+double level_ns(const case_result& result) { return mean_of(usual_round_times(result)); }
 
 double value_in(const case_result& result, const round_result& round, case_metric metric) {
   if (metric.is_time()) return round.summary.iqm_ns;

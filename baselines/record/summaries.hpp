@@ -14,7 +14,10 @@ double median_of(std::vector<double> values);  // 0 if there are none
 
 round_result make_round(int index, std::vector<float> samples_ns);
 
-// The mean of the rounds' interquartile means; 0 without rounds.
+// The rounds' interquartile means. One that is far slower than others that agree was disturbed, and
+// is left out.
+std::vector<double> usual_round_times(const case_result& result);
+// Their mean; 0 without rounds.
 double level_ns(const case_result& result);
 
 // A round's time, or else its counter of that name, or its case's footprint's; NaN if there is

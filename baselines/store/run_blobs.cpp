@@ -48,18 +48,17 @@ packed_level level_of_values(const std::vector<double>& values, const case_resul
 }
 
 packed_level level_of_time(const case_result& result) {
-  std::vector<double> means;
   double squared_errors = 0;
   std::int64_t samples = 0;
   for (const round_result& round : result.rounds) {
-    means.push_back(round.summary.iqm_ns);
     squared_errors += round.summary.standard_error_ns * round.summary.standard_error_ns;
     samples += round.summary.count;
   }
-  packed_level level = level_of_values(means, result);
+  packed_level level = level_of_values(usual_round_times(result), result);
   level.median = result.median_ns > 0 ? result.median_ns : pooled_median_ns(result.rounds);
   level.samples = static_cast<std::int32_t>(std::min<std::int64_t>(samples, INT32_MAX));
-  if (level.rounds > 0) level.sampling_error = std::sqrt(squared_errors / level.rounds);
+  if (level.rounds > 0)
+    level.sampling_error = std::sqrt(squared_errors / static_cast<double>(result.rounds.size()));
   return level;
 }
 

@@ -32,18 +32,18 @@ constexpr double quiet_round_deviation = 0.01;
 constexpr double suite_weight_in_rounds = 2;  // scored: a few rounds can agree by luck
 // Measured: the levels of one kernel on one card have ranged over 3%, which is ±1.5%.
 constexpr double kernel_run_deviation = 0.015;
-constexpr double runs_to_halve_caution = 5;      // scored
-constexpr std::size_t noise_window = 30;         // a month of nights
-constexpr std::size_t jump_window = 60;          // the runs that teach the noise
-constexpr std::size_t runs_that_show_noise = 8;  // before them, a kernel's is capped
-constexpr double noise_reach = 3;                // deviations within which a jump is noise
+constexpr double runs_to_halve_caution = 5;       // scored
+constexpr std::size_t noise_window = 30;          // a month of nights
+constexpr std::size_t jump_window = 60;           // the runs that teach the noise
+constexpr std::size_t runs_that_show_noise = 18;  // before them, a kernel's is capped
 // Scored: the spike at this rank sets the deviation, if that makes it up to so many times larger.
 constexpr double spike_share = 0.87;
 constexpr double spike_over_deviation = 1.5;
 constexpr double tail_over_core = 3;
 constexpr double presumed_noise_freedom = 40;  // scored: degrees of freedom without a history,
-constexpr double learnt_noise_freedom = 6;     // and with one,
+constexpr double learnt_noise_freedom = 2;     // and with one,
 constexpr double freedom_of_a_jump = 0.6;      // besides these: neighbours share a run
+
 // Margins that stand in until a history has shown the noise. All scored.
 
 constexpr double one_round_margin = 0.1398;           // ln 1.15
@@ -60,6 +60,7 @@ constexpr double least_visible_change = 0.03;
 
 constexpr double least_card_deviation = 0.0075;
 constexpr double kernel_card_deviation = 0.01;         // the most that a kernel's history can teach
+constexpr double card_estimate_reserve = 1.25;         // scored
 constexpr double least_card_margin = 0.0296;           // ln 1.03
 constexpr double widest_kernel_cards = 0.048;          // twice what was measured
 constexpr double unknown_kernel_card_margin = 0.0953;  // ln 1.1

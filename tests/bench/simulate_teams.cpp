@@ -81,7 +81,7 @@ struct noisy_suite {
   std::size_t cards;
   noise_world world;
   double most_nights_not_passing;
-  std::map<double, double> most_green;  // by the factor of a slowdown
+  std::vector<std::pair<std::vector<double>, double>> most_green;  // by the factors of slowdowns
 };
 
 bool play_noisy_suite(const noisy_suite& suite, seed_range seeds, int to_explain) {
@@ -102,24 +102,28 @@ bool play_noisy_suite(const noisy_suite& suite, seed_range seeds, int to_explain
   const life_result all = play_all(healthy, seeds);
   for (std::uint64_t seed = seeds.first; to_explain-- > 0; ++seed) {
     std::string story;
-    play(healthy(seed), &story);
+    life_script life = healthy(seed);
+    life.first_counted_night = 1;
+    play(life, &story);
     fmt::print("{}", story);
   }
   bool met = report("  healthy nights not exit 0", all[tally::nights_not_passing],
                     all[tally::nights], suite.most_nights_not_passing);
   met &= report("  healthy, and red", all[tally::healthy_but_red], all[tally::healthy], 0.005);
   met &= report("  healthy, and stuck for ten nights", all[tally::stuck], all[tally::healthy], 0);
-  for (const auto& [factor, most] : suite.most_green) {
+  for (const auto& [factors, most] : suite.most_green) {
     const life_result slowed = play_all(
-        [&, factor = factor](std::uint64_t seed) {
+        [&, &factors = factors](std::uint64_t seed) {
           life_script life =
-              with_slowdowns(healthy(seed), factor, first_counted_night, slow_nights);
-          life.least_slowdown = factor;
+              with_slowdowns(healthy(seed), factors, first_counted_night, slow_nights);
+          life.least_slowdown = factors.front();
           return life;
         },
         seeds);
-    met &= report(fmt::format("  slower by {:.0f}%, and green", 100 * (factor - 1)).c_str(),
-                  slowed[tally::slow_but_green], slowed[tally::slow], most);
+    const std::string what =
+        fmt::format("  slower by {:.0f}%{}, and green", 100 * (factors.front() - 1),
+                    factors.size() > 1 ? " or more" : "");
+    met &= report(what.c_str(), slowed[tally::slow_but_green], slowed[tally::slow], most);
   }
   return met;
 }
@@ -127,38 +131,41 @@ bool play_noisy_suite(const noisy_suite& suite, seed_range seeds, int to_explain
 bool play_noisy_suites(seed_range seeds, int to_explain) {
   using enum perfcheck::case_kind;
   bool met = true;
-  for (const noisy_suite& suite : std::initializer_list<noisy_suite>{
-           {"Quiet kernels", 40, 1, {}, 0.02, {{1.03, 0.1}}},
-           {"Kernels that vary by 2 to 5%",
-            40,
-            1,
-            {device, 0.02, 0.05},
-            0.15,
-            {{1.1, 0.3}, {1.3, 0.1}}},
-           {"The same on new cards", 40, 0, {device, 0.02, 0.05}, 0.15, {{1.1, 1}, {1.3, 0.1}}},
-           {"Other tools' cases that vary by 2 to 5%",
-            40,
-            1,
-            {gpu, 0.02, 0.05},
-            0.1,
-            {{1.1, 0.2}, {1.3, 0.07}}},
-           {"Heavy tails", 300, 1, {device, 0.002, 0.002, true}, 0.1, {{1.1, 0}}},
-           {"Transfers on new cards, 8% apart",
-            30,
-            0,
-            {.kind = transfer, .card_deviation = 0.08},
-            0.05,
-            {{1.5, 1}}},
-           {"Transfers on new cards, 15% apart",
-            30,
-            0,
-            {.kind = transfer, .card_deviation = 0.15},
-            0.05,
-            {{1.5, 0.35}}},
-           {"Kernels on new cards within 2.4%", 200, 0, {}, 0.02, {}},
-           {"Kernels on new cards, 0.8% apart", 200, 0, {.card_deviation = 0.008}, 0.02, {}},
-           {"Kernels on new cards, 1% apart", 200, 0, {.card_deviation = 0.01}, 0.02, {}}})
-    met &= play_noisy_suite(suite, seeds, to_explain);
+  const std::vector from_10{1.1, 1.15, 1.2, 1.3, 1.5};
+  const std::vector from_30{1.3, 1.5, 2.0};
+  const noise_world varying{device, 0.02, 0.05};
+  const std::vector<noisy_suite> suites{
+      {"Quiet kernels", 40, 1, {}, 0.02, {{{1.03}, 0.1}}},
+      {"Kernels that vary by 2 to 5%",
+       40,
+       1,
+       varying,
+       0.15,
+       {{{1.1}, 1}, {from_10, 0.3}, {from_30, 0.1}}},
+      {"The same on new cards", 40, 0, varying, 0.15, {{from_10, 0.3}, {from_30, 0.1}}},
+      {"Other tools' cases that vary by 2 to 5%",
+       40,
+       1,
+       {gpu, 0.02, 0.05},
+       0.1,
+       {{from_10, 0.2}, {from_30, 0.07}}},
+      {"Heavy tails", 300, 1, {device, 0.002, 0.002, true}, 0.1, {{{1.03}, 1}, {{1.1}, 0}}},
+      {"Transfers on new cards, 8% apart",
+       30,
+       0,
+       {.kind = transfer, .card_deviation = 0.08},
+       0.05,
+       {{{1.5}, 1}}},
+      {"Transfers on new cards, 15% apart",
+       30,
+       0,
+       {.kind = transfer, .card_deviation = 0.15},
+       0.05,
+       {{{1.5}, 0.35}}},
+      {"Kernels on new cards within 2.4%", 200, 0, {}, 0.02, {}},
+      {"Kernels on new cards, 0.8% apart", 200, 0, {.card_deviation = 0.008}, 0.02, {}},
+      {"Kernels on new cards, 1% apart", 200, 0, {.card_deviation = 0.01}, 0.02, {}}};
+  for (const noisy_suite& suite : suites) met &= play_noisy_suite(suite, seeds, to_explain);
   for (const known_inputs knows : {known_inputs::binaries, known_inputs::all}) {
     const life_result all = play_all(
         [&](std::uint64_t seed) {

@@ -105,13 +105,14 @@ life_script quiet_life(std::uint64_t seed, std::size_t nights, std::size_t cases
   return life;
 }
 
-life_script with_slowdowns(life_script life, double factor, std::size_t first_night,
-                           std::size_t nights) {
+life_script with_slowdowns(life_script life, const std::vector<double>& factors,
+                           std::size_t first_night, std::size_t nights) {
   constexpr std::size_t slowed_cases = 5;
   dice luck{life.seed, first_night};
   for (std::size_t subject = 0; subject < slowed_cases; ++subject) {
     const std::size_t start = first_night + luck.below(life.nights.size() - first_night - nights);
-    life.nights[start].events.push_back({event_kind::change, subject, factor});
+    life.nights[start].events.push_back(
+        {event_kind::change, subject, factors[subject % factors.size()]});
     life.nights[start + nights].events.push_back({event_kind::revert, subject});
   }
   return life;

@@ -99,10 +99,10 @@ life_script changing_life(std::uint64_t seed, std::size_t nights, known_inputs k
 // Nothing happens. `cards` is 0 for a new one each night.
 life_script quiet_life(std::uint64_t seed, std::size_t nights, std::size_t cases, std::size_t cards,
                        const noise_world& world);
-// Slows a few of its cases by `factor`, each from a night of its own after `first_night` and for
-// `nights`.
-life_script with_slowdowns(life_script life, double factor, std::size_t first_night,
-                           std::size_t nights);
+// Slows a few of its cases by `factors` in turn, each from a night of its own after `first_night`
+// and for `nights`.
+life_script with_slowdowns(life_script life, const std::vector<double>& factors,
+                           std::size_t first_night, std::size_t nights);
 
 std::string describe(const life_script& life);
 

@@ -113,6 +113,9 @@ class player {
       ++team_.head().dependency;
       truth.level += std::log(each.size);
       truth.by_dependency += std::log(each.size);
+      // Code that loses what a dependency gained is slower.
+      truth.agreed += std::min(0.0, std::log(each.size));
+      truth.has_new_dependency = true;
     }
     if (each.kind == event_kind::rename) {
       team_.head().policy.renames.push_back({truth.name, truth.name + "x"});
@@ -129,6 +132,7 @@ class player {
       const double effect =
           is_method ? luck.one_of({0, 0, -0.03, -0.2, 0.1}) : luck.one_of({-0.7, 0.7});
       truth.by_question += effect;
+      truth.has_new_method = true;
       truth.awaits_link = truth.awaits_link || !is_method || effect > 0;
       truth.has_faster_method = truth.has_faster_method || (is_method && effect < 0);
     }
@@ -145,9 +149,17 @@ class player {
     const bool has_gained = std::exchange(truth.has_faster_method, false) || is_faster;
     truth.is_hidden_by_driver =
         std::max(truth.level, truth.last_measured) > truth.agreed + truth_slack &&
-        (truth.is_hidden_by_driver || (has_gained && !life_.confirms));
+        (truth.is_hidden_by_driver ||
+         (has_gained && (!life_.confirms || truth.has_new_dependency)));
+    // Nor can a fix, if it comes with another set-up.
+    const bool is_being_fixed =
+        truth.last_measured > std::max(truth.agreed, truth.level) + truth_slack;
+    truth.awaits_link |=
+        !life_.confirms && is_being_fixed && (driver != truth.last_driver || truth.has_new_method);
     // Without pairs, a gain on a driver's first night cannot be told from the driver's own.
-    truth.gain_counts_at_once = !life_.confirms && driver > truth.newest_driver;
+    truth.gain_counts_at_once =
+        !life_.confirms && (driver > truth.newest_driver || truth.has_new_method);
+    truth.has_new_method = truth.has_new_dependency = false;
     truth.newest_driver = std::max(truth.newest_driver, driver);
     truth.last_driver = driver;
     // An acceptance lapses as far as its slowdown has gone by the first run that has it.

@@ -28,6 +28,8 @@ struct case_truth {
   std::size_t last_driver = 0;
   std::size_t newest_driver = 0;
   bool has_run = false;
+  bool has_new_method = false;
+  bool has_new_dependency = false;
   bool has_faster_method = false;  // since its last run
   bool awaits_link = false;  // a new method or workload may hold the gate until it is accepted
   bool was_improved = false;

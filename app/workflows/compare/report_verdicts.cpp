@@ -41,11 +41,12 @@ comparison report_verdicts(const project& here, const database& results,
   std::erase_if(runs, [&](const stored_run* run) {
     return request.gpu && !names_gpu(*request.gpu, run->header.gpu);
   });
+  const invocation typed{.candidate = request.candidate,
+                         .arguments = request.arguments,
+                         .as_committed = request.as_committed};
   compare_request asked{
       .baseline = request.baseline ? *request.baseline : main_branch(here, results, runs),
-      .typed = {.candidate = request.candidate,
-                .arguments = request.arguments,
-                .as_committed = request.as_committed},
+      .typed = typed,
       .gpu = request.gpu,
       .policy = request.policy};
   comparison result = compare_stored(here, results, asked);

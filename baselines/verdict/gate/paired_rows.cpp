@@ -195,7 +195,7 @@ judged_rows judge_paired(const paired_runs& runs, const gate_policy& policy) {
     }
   }
   drop_quiet_positions(judged.rows);
-  explain_absences(judged.rows);
+  judge_absences(judged.rows);
   add_unchecked_counters(judged.rows, policy);
   coverage meant;
   meant.add_run(runs.candidate, renames);

@@ -10,22 +10,13 @@ namespace perfcheck {
 namespace {
 
 // A command that fails cannot name its cases, so only its own name has a result.
-void fail_with_their_commands(std::vector<case_verdict>& rows) {
+std::vector<std::string> failed_commands(const std::vector<case_verdict>& rows) {
   std::vector<std::string> commands;
   for (const case_verdict& row : rows) {
-    if (row.verdict == verdict_kind::failed && row.method.is_of_a_command())
+    if (row.reason.code == reason_code::case_failed && row.method.is_of_a_command())
       commands.push_back(row.name);
   }
-  for (case_verdict& row : rows) {
-    const reason_code code = row.reason.code;
-    if (code != reason_code::absent && code != reason_code::kernel_gone) continue;
-    const auto command = std::ranges::find_if(
-        commands, [&](const std::string& name) { return is_at_or_below(row.name, name); });
-    if (command == commands.end()) continue;
-    row.verdict = verdict_kind::failed;
-    row.reason = {.code = reason_code::command_failed, .quoted = *command};
-    row.step = {};
-  }
+  return commands;
 }
 
 }  // namespace
@@ -95,15 +86,35 @@ void judge_presence(case_verdict& row, side_status baseline, side_status candida
   }
   if (row.reason.why_absent != absence::gone)
     return rule(inconclusive, reason_code::not_measured, step_kind::run);
-  if (row.method.is_of_a_kernel()) return rule(skipped, reason_code::kernel_gone);
-  const reason_code gone = row.metric.is_time() ? reason_code::absent : reason_code::counter_absent;
-  rule(missing, candidate ? reason_code::newly_skipped : gone, step_kind::show_history);
+  if (!row.method.is_of_a_kernel() && (candidate || !row.metric.is_time()))
+    return rule(missing, candidate ? reason_code::newly_skipped : reason_code::counter_absent,
+                step_kind::show_history);
+  row.reason.code = reason_code::absent;
 }
 
-void explain_absences(std::vector<case_verdict>& rows) {
-  fail_with_their_commands(rows);
+void judge_absences(std::vector<case_verdict>& rows) {
+  const std::vector<std::string> commands = failed_commands(rows);
+  const kernel_successors successors{rows};
+  for (case_verdict& row : rows) {
+    if (row.reason.code != reason_code::absent) continue;
+    const auto command = std::ranges::find_if(
+        commands, [&](const std::string& name) { return is_at_or_below(row.name, name); });
+    if (command != commands.end()) {
+      row.verdict = verdict_kind::failed;
+      row.reason = {.code = reason_code::command_failed, .quoted = *command};
+    } else if (!row.method.is_of_a_kernel()) {
+      row.verdict = verdict_kind::missing;
+      row.step.kind = step_kind::show_history;
+    } else if (const auto slower = successors.slower_than(row)) {
+      row.verdict = verdict_kind::inconclusive;
+      row.blocks_pass = true;
+      row.reason = *slower;
+    } else {
+      row.verdict = verdict_kind::skipped;
+      row.reason.code = reason_code::kernel_gone;
+    }
+  }
   suggest_renames(rows);
-  hold_slower_successors(rows);
 }
 
 case_verdict without_footprint(case_verdict row) {

@@ -43,13 +43,13 @@ std::vector<std::string> without_removed(const std::set<std::string>& names, con
 using side_status = std::optional<case_status>;
 
 // Gives the row its verdict. `row.reason` has the failing or skipping side's message already, and
-// for a candidate without a result, why that is.
+// for a candidate without a result, why that is. A case that is gone is only marked as `absent`.
 void judge_presence(case_verdict& row, side_status baseline, side_status candidate,
                     const gate_policy& policy);
 
-// A missing case has failed if its command has. Where one looks like a new case under another name,
-// this suggests recording that instead.
-void explain_absences(std::vector<case_verdict>& rows);
+// Gives those their verdicts, which depend on the other rows: on whether their command failed, and
+// on the new cases that they may have become.
+void judge_absences(std::vector<case_verdict>& rows);
 
 // The row, neither red nor green, of a gated counter that lacks a footprint.
 case_verdict without_footprint(case_verdict row);

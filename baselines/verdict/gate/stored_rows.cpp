@@ -24,7 +24,7 @@ class row_judge {
       if (auto row = judge(series)) rows.push_back(std::move(*row));
     }
     drop_quiet_positions(rows);
-    explain_absences(rows);
+    judge_absences(rows);
     add_unchecked_counters(rows, stored_.policy);
     return {std::move(rows), absences_.left_out()};
   }

@@ -12,8 +12,7 @@ namespace {
 // Two single runs give no margin. This is beyond the noise of a kernel, and of its card.
 constexpr double clear_slowdown = 0.1;
 
-// Command, kernel, grid, block and shared memory. Registers may change with the code.
-using launch_key = std::tuple<std::string, std::string, launch_extent, launch_extent, std::int64_t>;
+using launch_key = kernel_successors::launch_key;
 
 std::optional<launch_key> launch_of(const case_verdict& row, const case_footprint* footprint) {
   if (!row.method.is_of_a_kernel() || footprint == nullptr || footprint->kernels.size() != 1)
@@ -95,25 +94,22 @@ void suggest_renames(std::vector<case_verdict>& rows) {
   suggest_sole_pairs(pairs, joined);
 }
 
-void hold_slower_successors(std::vector<case_verdict>& rows) {
-  std::multimap<launch_key, const case_verdict*> added;
+kernel_successors::kernel_successors(const std::vector<case_verdict>& rows) {
   for (const case_verdict& row : rows) {
-    if (row.verdict != verdict_kind::added) continue;
-    if (const auto key = launch_of(row, row.candidate_footprint.get())) added.emplace(*key, &row);
+    if (row.reason.code != reason_code::new_case) continue;
+    if (const auto key = launch_of(row, row.candidate_footprint.get())) added_.emplace(*key, &row);
   }
-  for (case_verdict& row : rows) {
-    if (row.reason.code != reason_code::kernel_gone) continue;
-    const auto key = launch_of(row, row.baseline_footprint.get());
-    if (!key || added.count(*key) != 1) continue;
-    const case_verdict& successor = *added.find(*key)->second;
-    const double slowdown = *successor.candidate_value / *row.baseline_value - 1;
-    if (slowdown < clear_slowdown) continue;
-    row.verdict = verdict_kind::inconclusive;
-    row.blocks_pass = true;
-    row.reason = {.code = reason_code::slower_successor,
-                  .likely_new_name = successor.name,
-                  .successors_slowdown = slowdown};
-  }
+}
+
+std::optional<verdict_reason> kernel_successors::slower_than(const case_verdict& gone) const {
+  const auto key = launch_of(gone, gone.baseline_footprint.get());
+  if (!key || added_.count(*key) != 1) return std::nullopt;
+  const case_verdict& successor = *added_.find(*key)->second;
+  const double slowdown = *successor.candidate_value / *gone.baseline_value - 1;
+  if (slowdown < clear_slowdown) return std::nullopt;
+  return verdict_reason{.code = reason_code::slower_successor,
+                        .likely_new_name = successor.name,
+                        .successors_slowdown = slowdown};
 }
 
 }  // namespace perfcheck

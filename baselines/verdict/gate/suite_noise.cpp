@@ -38,7 +38,7 @@ suite_noise noise_of_suite(std::span<const std::span<const observation>> series)
     if (std::max(deviation, newest.round_deviation / std::sqrt(newest.rounds)) >
         constants::kernel_run_deviation)
       ++noise.noisy_cases;
-    if (runs.size() > constants::noise_window / 3)
+    if (newest.rounds > 1 && runs.size() > constants::noise_window / 3)
       spikes_a_night += spikes_among(runs, deviation) / static_cast<double>(runs.size());
   }
   noise.round_deviation = median_of(std::move(round_deviations));

@@ -52,7 +52,10 @@ void level_tracker::let_level_drift(bool may_be_fixed) {
     return model_.let_all_levels_drift(variance_.total() / runs_in_a_level);
   const double drift = (variance_.total() + unknown_card) / squared(runs_in_a_level);
   // A new card could hide a kernel's fix.
-  model_.shift(level::current, {0, drift + (may_be_fixed ? unknown_card : 0)});
+  model_.shift(
+      level::current,
+      {0, drift + (may_be_fixed ? std::min(unknown_card, squared(constants::kernel_card_deviation))
+                                : 0)});
 }
 
 void level_tracker::link_segment(bool may_be_fixed) {
@@ -85,6 +88,7 @@ evidence level_tracker::weigh(case_kind baseline_kind) const {
       .total = estimate_of(total),
       .code = estimate_of(code),
       .least_change = least_change_for(rule, baseline_kind, run_->score - total.mean, run_->batch),
+      .has_old_code = runs_of_same_code_ > constants::runs_in_a_level,
       .kind = baseline_kind,
       .one_round = !noise_.has_seen_rounds() && !rule.is_exact,
       .caution = noise_.caution(model_.card_is_new()),
@@ -93,7 +97,11 @@ evidence level_tracker::weigh(case_kind baseline_kind) const {
       .luck = links_.possible_fix()};
   if (baseline_kind == case_kind::device && run_->rounds > 1)
     found.kernel_margin = kernel_margin(total);
-  if (found.one_round) found.recent_jump = noise_.second_largest_jump();
+  if (found.one_round) {
+    const std::span before{question_.runs.data(), run_};
+    found.recent_jump =
+        second_largest_jump(before.last(std::min(before.size(), constants::noise_window + 1)));
+  }
   found.knows_scatter = !found.one_round || run_->has_samples || found.knows_noise;
   if (model_.card_is_new()) {
     found.card_limit = noise_.card_limit(*run_, baseline_kind);
@@ -125,7 +133,8 @@ estimate level_tracker::estimate_of(gaussian excess) const {
 // Beyond this a kernel seems slower, however large its suite and however few its rounds.
 double level_tracker::kernel_margin(gaussian excess) const {
   const double noise = noise_.deviation_on(model_.card_is_new()) / constants::kernel_run_deviation;
-  return std::max(constants::kernel_limit * std::max(noise, 1.0), 2 * std::sqrt(excess.variance));
+  return std::max(constants::kernel_limit * std::max(squared(noise), 1.0),
+                  2 * std::sqrt(excess.variance));
 }
 
 bool level_tracker::is_uncertain_card(gaussian excess) const {

@@ -18,7 +18,7 @@ void for_each_night(const series_question& question, const auto& visit) {
   std::vector<bool> is_agreed{false};
   series_question so_far = question;
   for (std::size_t first = 1; first < question.runs.size(); first = so_far.runs.size()) {
-    so_far.runs = first <= constants::jump_window ? question.runs.first(first + 1) : question.runs;
+    so_far.runs = first <= constants::noise_window ? question.runs.first(first + 1) : question.runs;
     so_far.history_size = so_far.runs.size() - 1;
     series_fit fit{so_far};
     for (std::size_t i = 1; !fit.is_done(); ++i) {

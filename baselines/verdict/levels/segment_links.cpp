@@ -27,7 +27,7 @@ bool shows_fix(double gap, double open, const link_facts& facts) {
   if (open < std::max(constants::most_that_lapses, 1.5 * facts.margin)) return true;
   const auto& others = facts.on_other_cases;
   if (!others || could_do(*others, gap, facts.margin)) return false;
-  return std::max(-others->least, others->most) <= facts.margin ||
+  return -others->least <= facts.margin || gap + open < 3 * others->least ||
          could_do(*others, gap + open, facts.margin) || is_about(-gap, open, facts.margin);
 }
 
@@ -73,7 +73,7 @@ void segment_links::finish_run() {
   const bool is_first = segment().linked_at == run_;
   if (std::exchange(gain_is_due_, false) ||
       unexplained() < (is_first ? -constants::widest_kernel_cards : 0))
-    grant(segment(), is_first ? segment().carried : 0);
+    grant(segment());
   segment().last_run = run_;
   segment().is_in_doubt = false;
   last_ = own_;
@@ -112,54 +112,73 @@ void segment_links::grant(known_segment& segment, double but_for) {
 }
 
 bool segment_links::link(const link_facts& facts) {
-  known_segment& own = segment();
-  const bool is_new = !own.last_run;
+  const bool shows_fix = segment().last_run ? link_again(facts) : link_newcomer(facts);
+  segment().linked_at = run_;
+  if (facts.has_same_inputs) segment().link = link_kind::measured;
+  return shows_fix;
+}
+
+bool segment_links::link_newcomer(const link_facts& facts) {
   // A new method's level starts afresh, free of the old one's noise.
-  if (is_new && facts.changes_method && !facts.regression_is_open)
-    model_.move(level::current, level::agreed);
+  if (facts.changes_method && !facts.regression_is_open) model_.move(level::current, level::agreed);
   const double gap = model_.excess_over(level::current).mean;
   const double open = model_.above_agreed().mean;
-  const double before = unexplained();
-  const double accepted = is_new ? 0 : own.is_in_doubt ? withdraw_grant() : accepted_in_newer();
-  const bool was_measured = segments_[last_].link == link_kind::measured;
-  own.linked_at = run_;
-  own.link = facts.has_same_inputs ? link_kind::measured : link_kind::unknown;
-
-  // What was accepted with a link covers the code's part of it too.
-  const bool is_covered = accepted > 0 && open > 0 && gap < 0 &&
-                          is_about(-gap, open, facts.margin) &&
-                          unexplained() <= accepted + facts.margin;
-  const bool is_fix = is_new && shows_fix(gap, open, facts);
-  if (is_covered) model_.move(level::agreed, level::current);
+  const bool is_fix = shows_fix(gap, open, facts);
+  const double carried = carried_over(gap, facts) + shortfall(gap + (is_fix ? open : 0), facts);
   model_.refit_segment();
   if (open < 0 || is_fix) cancel_against_code();
-  if (is_covered || (accepted > 0 && is_about(unexplained(), accepted, facts.margin))) {
-    grant(own);
-    if (is_covered) own.link = link_kind::accepted;
-    return is_covered;
-  }
-
-  // A gain explains a slowdown that came with a driver, if that is small or just what it takes
-  // back.
-  const bool is_gain = gap < -facts.margin;
-  const bool is_undone =
-      !facts.changes_method &&
-      (was_measured || before < constants::kernel_limit || is_about(-gap, before, facts.margin));
-  const double by_last_card = model_.unexplained_by_last_card() - model_.unexplained_by_card();
-  own.carried = (is_undone || !is_new ? 0 : std::max(before, 0.0)) +
-                (is_gain && by_last_card > constants::kernel_limit ? by_last_card : 0) +
-                (is_new ? shortfall(gap + (is_fix ? open : 0), facts) : 0);
-  const bool stays_open = facts.regression_is_open && model_.above_agreed().mean > 0;
-  if (stays_open && is_gain && !is_fix && !facts.has_same_inputs) own.possible_fix -= gap;
-  if (!is_gain && !is_new) own.possible_fix = 0;
-
-  gain_is_due_ = facts.changes_method ? gap <= facts.margin : is_gain && stays_open;
-  gain_is_due_ = unexplained() < own.carried ? gain_is_due_ || own.carried > 0
-                                             : gain_is_due_ && facts.changes_method;
-  const bool could_hide_slowdown =
-      stays_open || own.carried > 0 || model_.unexplained_by_card() > 0;
-  if (could_hide_slowdown && std::exchange(gain_is_due_, false)) grant(own, own.carried);
+  settle_gain(is_fix ? 0 : gap, carried, facts);
   return is_fix;
+}
+
+// The link was in doubt, or the run shows just what was accepted for a newer segment.
+bool segment_links::link_again(const link_facts& facts) {
+  known_segment& own = segment();
+  const double gap = model_.excess_over(level::current).mean;
+  const double open = model_.above_agreed().mean;
+  const double accepted = own.is_in_doubt ? withdraw_grant() : accepted_in_newer();
+  // What was accepted with a link covers the code's part of it too.
+  const bool covers_code = accepted > 0 && open > 0 && is_about(-gap, open, facts.margin) &&
+                           unexplained() <= accepted + facts.margin;
+  if (covers_code) model_.move(level::agreed, level::current);
+  model_.refit_segment();
+  if (open < 0) cancel_against_code();
+  own.link = covers_code ? link_kind::accepted : link_kind::unknown;
+  own.possible_fix = 0;
+  if (covers_code || (accepted > 0 && is_about(unexplained(), accepted, facts.margin))) {
+    grant(own);
+  } else {
+    settle_gain(std::max(gap, unexplained()), 0, facts);
+  }
+  return covers_code;
+}
+
+// What was unexplained stays so across a gain, as it may be the code's. Only a driver's slowdown is
+// undone by the next driver: one that was measured, is small, or is just what that takes back.
+double segment_links::carried_over(double gap, const link_facts& facts) const {
+  const double before = std::max(unexplained(), 0.0);
+  const bool is_undone = !facts.changes_method &&
+                         (segments_[last_].link == link_kind::measured ||
+                          before < constants::kernel_limit || is_about(-gap, before, facts.margin));
+  const double by_last_card = model_.unexplained_by_last_card() - model_.unexplained_by_card();
+  return (is_undone ? 0 : before) +
+         (gap < -facts.margin && by_last_card > constants::kernel_limit ? by_last_card : 0);
+}
+
+// A gain is the segment's own. It is allowed for at once if it could hide a slowdown, and else
+// after the run, whose row then shows it.
+void segment_links::settle_gain(double gap, double carried, const link_facts& facts) {
+  known_segment& own = segment();
+  const bool is_gain = gap < -facts.margin;
+  const bool stays_open = facts.regression_is_open && model_.above_agreed().mean > 0;
+  if (stays_open && is_gain && !facts.has_same_inputs) own.possible_fix -= gap;
+  const bool starts_afresh = facts.changes_method && gap <= facts.margin;
+  const bool could_hide = stays_open || carried > 0 || model_.unexplained_by_card() > 0;
+  if (could_hide && (starts_afresh || (unexplained() < carried && (is_gain || carried > 0)))) {
+    grant(own, carried);
+  } else {
+    gain_is_due_ = starts_afresh;
+  }
 }
 
 void segment_links::measure(bool has_like_workload) {
@@ -167,7 +186,7 @@ void segment_links::measure(bool has_like_workload) {
   if (own.granted < 0) withdraw_grant();
   model_.refit_segment();
   own.link = link_kind::measured;
-  own.carried = own.possible_fix = 0;
+  own.possible_fix = 0;
   gain_is_due_ = !has_like_workload || unexplained() < 0;
 }
 

@@ -62,7 +62,6 @@ class segment_links {
     std::optional<std::uint32_t> last_run;
     std::uint32_t linked_at = 0;
     double granted = 0;  // what the link added to the allowed offset: accepted, or a gain
-    double carried = 0;  // what was unexplained before it, and stays so whatever it gains
     double possible_fix = 0;
     bool is_in_doubt = false;
   };
@@ -72,6 +71,10 @@ class segment_links {
   std::size_t add_segment(const observation& run, std::size_t like);
   double unexplained(const known_segment& segment) const;
   double accepted_in_newer() const;
+  bool link_newcomer(const link_facts& facts);
+  bool link_again(const link_facts& facts);
+  double carried_over(double gap, const link_facts& facts) const;
+  void settle_gain(double gap, double carried, const link_facts& facts);
   double withdraw_grant();
   void grant(known_segment& segment, double but_for = 0);
 

@@ -46,6 +46,7 @@ const observation& series_fit::turn_to_next() {
 }
 
 series_finding series_fit::judge(const observation& run) {
+  accept_before_workload(run);
   series_finding finding = weigh(run);
   const bool has_other_workload = !question_.have_like_workloads(*agreed_.runs.back(), run);
   if (!has_other_workload || finding.found.pairs > 0) accept_part(finding, run);
@@ -75,7 +76,8 @@ series_finding series_fit::judge(const observation& run) {
   if (is_history && !finding.is_unlinked) follow_gain(finding, run);
   accept_all(finding, run);
   if (is_history && has_other_workload && is_paired && !finding.assessed.is_slow())
-    agreed_.runs = {&run};
+    agreed_ = {{&run}};
+  was_unlinked_ = finding.is_unlinked && !finding.accepted_by;
   return finding;
 }
 
@@ -120,10 +122,27 @@ std::span<const allowance> series_fit::arrived(const observation& run) const {
           std::ranges::upper_bound(allowances_, run.run, {}, &allowance::from_run)};
 }
 
+std::span<const allowance> series_fit::written_before(const observation& run) const {
+  const std::span<const allowance> waiting = arrived(run);
+  return {waiting.begin(), std::ranges::find(waiting, true, &allowance::follows_run)};
+}
+
+// No size can be told across two workloads. So an acceptance that was written for the run before is
+// spent on that, and cannot vouch for what came with this one.
+void series_fit::accept_before_workload(const observation& run) {
+  const std::span<const allowance> waiting = written_before(run);
+  if (waiting.empty() || question_.have_like_workloads(*agreed_.runs.back(), run)) return;
+  const bool is_for_run_before =
+      (was_unlinked_ && !open_) ||
+      is_meant_for(waiting, last_slowdown_, constants::least_card_margin);
+  if (!is_for_run_before) return;
+  agree();
+  allowances_.erase(allowances_.begin(), allowances_.begin() + std::ssize(waiting));
+}
+
 // An acceptance that is about only a part of what is slower moves the agreed level by that part.
 void series_fit::accept_part(series_finding& finding, const observation& run) {
-  std::span<const allowance> waiting = arrived(run);
-  waiting = {waiting.begin(), std::ranges::find(waiting, true, &allowance::follows_run)};
+  const std::span<const allowance> waiting = written_before(run);
   if (waiting.empty()) return;
   const assessment& result = finding.assessed = assess(finding.found, question_.rule);
   const double total = finding.found.total.difference;

@@ -28,6 +28,8 @@ class series_fit {
   bool leaves_baseline() const;
   void freeze_baseline();
   std::span<const allowance> arrived(const observation& run) const;
+  std::span<const allowance> written_before(const observation& run) const;
+  void accept_before_workload(const observation& run);
   void accept_part(series_finding& finding, const observation& run);
   void accept_all(series_finding& finding, const observation& run);
   void follow_regression(series_finding& finding, const observation& run);
@@ -39,6 +41,7 @@ class series_fit {
   std::vector<allowance> allowances_;  // not yet used or lapsed
   agreed_runs agreed_;
   std::optional<open_regression> open_;
+  bool was_unlinked_ = false;
   double last_slowdown_ = 0;
   double last_difference_ = 0;
   double last_gain_ = 0;

@@ -77,6 +77,7 @@ struct evidence {
   estimate lasting;  // the code's level against the agreed one, from all the runs that show it
   bool has_lasted = false;  // for more than this run
   bool regression_is_open = false;
+  bool has_old_code = false;           // the same as in many runs before
   case_kind kind = case_kind::device;  // the baseline's
   bool one_round = false;
   double caution = 0;               // how much the stated margins still count, from 1 down

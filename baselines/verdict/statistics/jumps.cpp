@@ -37,7 +37,7 @@ double at_share(std::vector<double>& values, double share) {
 // Grows a first guess until it is the deviation of all the jumps that it takes for noise.
 double settled(double deviation, const std::vector<double>& jumps) {
   for (std::size_t taken = 0;;) {
-    const double reach = noise_reach * std::numbers::sqrt2 * deviation;
+    const double reach = step_critical * std::numbers::sqrt2 * deviation;
     double squares = 0;
     std::size_t count = 0;
     for (const double each : jumps) {
@@ -50,9 +50,13 @@ double settled(double deviation, const std::vector<double>& jumps) {
   }
 }
 
-// Three fifths of the spikes of normal noise are under half of its deviation.
+// The first guess needs both: steps and creep have no spikes, and rare spikes leave most jumps
+// small. Steps of many sizes could lead it on, but leave the smallest jumps as they are.
 double deviation_of(chain& runs) {
-  return runs.spikes.size() < 2 ? 0 : settled(2 * at_share(runs.spikes, 0.6), runs.jumps);
+  if (runs.spikes.size() < 2) return 0;
+  // Each quantile is divided by about that of normal noise.
+  const double guess = std::min(at_share(runs.jumps, 0.35) / 0.64, at_share(runs.spikes, 0.85));
+  return std::min(settled(guess, runs.jumps), tail_over_core * at_share(runs.jumps, 0.2) / 0.4);
 }
 
 chain nightly_chain(std::span<const observation> runs) {
@@ -74,6 +78,13 @@ double deviation_between(std::span<const observation> runs) {
   return deviation_of(nights);
 }
 
+double second_largest_jump(std::span<const observation> runs) {
+  chain nights = nightly_chain(runs);
+  if (nights.jumps.size() < 2) return 0;
+  std::ranges::nth_element(nights.jumps, nights.jumps.begin() + 1, std::greater{});
+  return nights.jumps[1];
+}
+
 jump_noise noise_of_jumps(std::span<const observation> runs, bool is_quiet_kind,
                           const run_pair_test& ran_same_code) {
   chain on_card;
@@ -92,7 +103,8 @@ jump_noise noise_of_jumps(std::span<const observation> runs, bool is_quiet_kind,
     before[i] = &runs[last];
     on_card.add(before[last], runs[last], run);
     if (before[last] == nullptr) continue;
-    const double spike = on_card.spikes.back();
+    const bool is_taken_back = std::abs(run.score - before[last]->score) < on_card.spikes.back();
+    const double spike = is_taken_back ? on_card.spikes.back() : 0;
     const bool is_proven = spike > kernel_run_deviation && ran_same_code(runs[last], run);
     proven_spikes.push_back(is_proven ? spike : 0);
     likely_spikes.push_back(is_quiet_kind && spike > step_critical * kernel_run_deviation ? 0
@@ -110,11 +122,6 @@ jump_noise noise_of_jumps(std::span<const observation> runs, bool is_quiet_kind,
                std::max(kernel_run_deviation, tail_over_core * noise.run_deviation));
   noise.run_deviation = std::max(
       {noise.run_deviation, likely, at_share(proven_spikes, spike_share) / spike_over_deviation});
-  if (const auto recent = std::min(on_card.jumps.size(), noise_window); recent > 1) {
-    const auto first = on_card.jumps.end() - static_cast<std::ptrdiff_t>(recent);
-    std::nth_element(first, first + 1, on_card.jumps.end(), std::greater{});
-    noise.second_largest_jump = first[1];
-  }
 
   if (card_jumps.size() > 2)
     noise.card_deviation = settled(

@@ -12,7 +12,6 @@ namespace perfcheck {
 struct jump_noise {
   std::size_t runs = 0;      // that followed another on their card
   double run_deviation = 0;  // of one of those
-  double second_largest_jump = 0;
 
   std::size_t cards = 0;       // that followed another card's run as newcomers
   double card_deviation = 0;   // of a run on a new card
@@ -28,5 +27,6 @@ jump_noise noise_of_jumps(std::span<const observation> runs, bool is_quiet_kind,
 
 // Of one run, whatever its card.
 double deviation_between(std::span<const observation> runs);
+double second_largest_jump(std::span<const observation> runs);
 
 }  // namespace perfcheck

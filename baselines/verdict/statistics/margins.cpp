@@ -64,7 +64,8 @@ class stored_margins {
   double red(double notice) const {
     const double alone =
         std::max({found_.code.half_width(alarm_tail_), stated_, least_, of_spikes(found_.code),
-                  found_.card_limit.value_or(0), beyond_recent_jumps * found_.recent_jump});
+                  found_.card_limit.value_or(0), found_.has_old_code ? least_visible_change : 0,
+                  beyond_recent_jumps * found_.recent_jump});
     const double lasting = found_.lasting.difference;
     if (!found_.has_lasted || lasting <= std::max(of_noise(found_.lasting), found_.least_change))
       return alone;

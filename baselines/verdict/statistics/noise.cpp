@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "baselines/record/summaries.hpp"
 #include "baselines/verdict/constants.hpp"
 #include "baselines/verdict/statistics/margins.hpp"
 
@@ -46,7 +47,7 @@ series_noise::series_noise(std::span<const observation> runs, const series_rule&
 void series_noise::learn_from_jumps(const observation& run) {
   const auto position = static_cast<std::size_t>(&run - runs_.data());
   const std::size_t end =
-      std::max(position, first_ > 0 ? 0 : std::min(runs_.size() - 1, jump_window));
+      std::max(position, first_ > 0 ? 0 : std::min(runs_.size() - 1, noise_window));
   if (end == learnt_) return;
   const bool is_due = end - first_ <= jump_window || end - learnt_ >= jump_window / 4 ||
                       std::abs(runs_[end - 1].score - runs_[end - 2].score) >
@@ -70,16 +71,23 @@ double series_noise::pooled_round_variance(const observation& run) {
       (round_squares_ + suite_weight_in_rounds * suite) / (round_weight_ + suite_weight_in_rounds));
 }
 
-// A first run has no history to show it up, so the next ones do: its rounds may have agreed by luck
-// and ended early, or it may be one of the suite's spikes.
-double series_noise::first_round_variance(const observation& run) const {
-  const std::span<const observation> next = runs_.subspan(&run - runs_.data() + 1);
-  if (next.empty() || next[0].setup != run.setup) return 0;
-  const bool ended_early = next[0].rounds > run.rounds && run.rounds > 1;
-  const double jump = std::abs(next[0].score - run.score);
-  const bool is_spike = jump < spike_margin(rule_.suite, deviation_) && jump > 2 * deviation_;
-  return std::max(ended_early ? squared(next[0].round_deviation) / run.rounds : 0,
-                  is_spike ? squared(jump) : 0);
+// The first runs have no history to show them up, so the next ones do: rounds may have agreed by
+// luck and ended early, or a run may be one of the suite's spikes.
+double series_noise::early_variance(const observation& run) const {
+  const std::span<const observation> early =
+      runs_.subspan(first_, std::min<std::size_t>(7, runs_.size() - first_));
+  if (&run >= &early[early.size() / 2] || early.back().setup != early.front().setup) return 0;
+  const observation& next = *(&run + 1);
+  const bool ended_early = &run == early.data() && next.rounds > run.rounds && run.rounds > 1;
+  std::vector<double> scores;
+  for (const observation& each : early) {
+    if (each.card == run.card) scores.push_back(each.score);
+  }
+  const double distance = std::abs(run.score - median_of(std::move(scores)));
+  const bool is_spike =
+      distance > 2 * deviation_ && distance < spike_margin(rule_.suite, deviation_);
+  return std::max(ended_early ? squared(next.round_deviation) / run.rounds : 0,
+                  is_spike ? squared(3 * distance) : 0);
 }
 
 run_variance series_noise::turn_to(const observation& run, bool changes_method) {
@@ -97,25 +105,28 @@ run_variance series_noise::turn_to(const observation& run, bool changes_method) 
     const bool is_capped = is_quiet_kind(run, rule_) && jumps < runs_that_show_noise;
     return is_capped ? std::min(deviation, std::sqrt(squared(cap) + usual)) : deviation;
   };
-  deviation_ = capped(jumps_.run_deviation, jumps_.runs, kernel_run_deviation);
+  deviation_ = capped(jumps_.run_deviation, jumps_.runs + jumps_.cards, kernel_run_deviation);
 
   const double drifting = std::max(0.0, std::sqrt(pooled) - quiet_round_deviation) / 2;
   const double presumed =
       rule_.is_exact ? 0 : (squared(presumed_run_deviation) + squared(drifting)) * caution(false);
   const double learnt = squared(deviation_) - usual;
   run_variance variance{
-      .within = std::max(own, &run == &runs_[first_] ? first_round_variance(run) : 0),
+      .within = std::max(own, early_variance(run)),
       .between = std::max(learnt, presumed),
       .within_freedom =
           has_seen_rounds() ? round_weight_ + suite_weight_in_rounds : presumed_noise_freedom,
       .between_freedom = learnt > presumed ? freedom_after(jumps_.runs) : presumed_noise_freedom};
 
-  const double of_cards =
-      squared(capped(jumps_.card_deviation, jumps_.cards, kernel_card_deviation)) - usual -
-      variance.between;
+  const double spread = capped(jumps_.card_deviation, jumps_.cards, kernel_card_deviation);
+  const double of_cards = squared(spread) - usual - variance.between;
+  // A kernel's cards are known to be close, and a history tells their spread only roughly.
+  const bool is_stated = is_quiet_kind(run, rule_) && of_cards < squared(kernel_run_deviation);
   const double least = rule_.is_exact ? 0 : squared(least_card_deviation);
-  variance.card = std::max(of_cards, least);
-  variance.card_freedom = of_cards > least ? freedom_after(jumps_.cards) : INFINITY;
+  variance.card = std::max(least, is_stated ? std::min(squared(card_estimate_reserve) * of_cards,
+                                                       squared(kernel_card_deviation))
+                                            : of_cards);
+  variance.card_freedom = is_stated || of_cards < least ? INFINITY : freedom_after(jumps_.cards);
   return variance;
 }
 

@@ -35,7 +35,6 @@ class series_noise {
   // The same, on the run's card if that is new.
   double deviation_on(bool is_new_card) const;
   bool has_seen_rounds() const { return round_weight_ > 0; }
-  double second_largest_jump() const { return jumps_.second_largest_jump; }
   // How much the stated margins still count, from 1 down.
   double caution(bool is_on_new_card) const;
   double card_limit(const observation& run, case_kind kind) const;  // of what a new card could add
@@ -43,7 +42,7 @@ class series_noise {
  private:
   void learn_from_jumps(const observation& run);
   double pooled_round_variance(const observation& run);
-  double first_round_variance(const observation& run) const;
+  double early_variance(const observation& run) const;
 
   std::span<const observation> runs_;
   const series_rule& rule_;

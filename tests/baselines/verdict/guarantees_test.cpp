@@ -30,6 +30,33 @@ TEST(guarantees, a_large_suite_passes_on_a_new_card_each_night) {
   EXPECT_LE(all[tally::nights_not_passing], 2);
 }
 
+life_result from_night_20(life_script life, std::size_t cases_in_world) {
+  life.first_counted_night = 20;
+  life.cases_in_world = cases_in_world;
+  return play(life);
+}
+
+TEST(guarantees, noisy_cases_seldom_stop_a_healthy_suite) {
+  using enum case_kind;
+  for (const auto& [cards, world] : {std::pair{1, noise_world{device, 0.02, 0.05}},
+                                     {1, {device, 0.002, 0.002, true}},
+                                     {0, {.kind = transfer, .card_deviation = 0.08}}}) {
+    life_result all;
+    for (std::uint64_t seed = 1; seed <= 3; ++seed)
+      all += from_night_20(quiet_life(seed, 45, 61, cards, world), 30);
+    EXPECT_LE(all[tally::nights_not_passing], all[tally::nights] * 15 / 100);
+    EXPECT_EQ(all[tally::stuck], 0);
+  }
+}
+
+TEST(guarantees, a_slow_transfer_shows_though_each_card_differs) {
+  const life_script life =
+      quiet_life(1, 60, 11, 0, {.kind = case_kind::transfer, .card_deviation = 0.15});
+  const life_result all = from_night_20(with_slowdowns(life, {1.5}, 20, 20), 5);
+  EXPECT_EQ(all[tally::slow], 100);
+  EXPECT_LE(all[tally::slow_but_green], 35);
+}
+
 TEST(shrink, leaves_only_what_a_failure_needs) {
   const life_script smallest = shrink(
       eventful_life(3, 20), [](const life_result& result) { return result[tally::slow] > 0; });

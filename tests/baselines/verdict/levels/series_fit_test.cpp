@@ -292,6 +292,83 @@ TEST(series_fit, a_step_that_is_red_on_the_old_driver_does_not_undo_the_new_ones
   EXPECT_EQ(series.add_all({{1.5 * 1.1, 0, 1}, 1.1, {1.5 * 1.1, 0, 1}}), "grg");
 }
 
+nights with_open_regression(std::optional<setup_effect> on_others,
+                            sameness code = sameness::unknown) {
+  nights series;
+  series.add_quiet(6);
+  series.add_all({1.2, 1.2});
+  series.question().effect_on_others = [=](const auto&) { return on_others; };
+  series.question().compare_code = [=](auto, auto run) {
+    return run == 8 ? code : sameness::unknown;
+  };
+  return series;
+}
+
+TEST(series_fit, a_gain_with_a_driver_is_a_fix_only_if_the_healthy_cases_say_so) {
+  const double gain = std::log(1 / 1.2);
+  const auto after = [](nights series, double time) {
+    return series.add_all({{time, 0, 1}, {time, 0, 1}});
+  };
+  EXPECT_EQ(after(with_open_regression(std::nullopt), 1), "bb");
+  EXPECT_EQ(after(with_open_regression(setup_effect{gain, gain}), 1), "bb");
+  EXPECT_EQ(after(with_open_regression(setup_effect{gain, gain}), 1 / 1.2), "gg");
+  EXPECT_EQ(after(with_open_regression(setup_effect{}), 1), "gg");
+  EXPECT_EQ(after(with_open_regression(setup_effect{}), 1.1), "rr");
+  EXPECT_EQ(after(with_open_regression(setup_effect{}, sameness::inputs), 1), "rr");
+}
+
+TEST(series_fit, an_older_driver_settles_what_a_newer_one_left_open) {
+  nights fixed = with_open_regression(std::nullopt);
+  EXPECT_EQ(fixed.add_all({{1, 0, 1}, 1, {1, 0, 1}, {1.1, 0, 1}}), "bggr");
+  nights slow = with_open_regression(std::nullopt);
+  EXPECT_EQ(slow.add_all({{1, 0, 1}, 1.2, {1, 0, 1}}), "brb");
+}
+
+TEST(series_fit, a_case_that_gains_far_less_than_all_others_is_not_passed) {
+  for (const double time : {0.8, 0.92}) {
+    nights series;
+    series.add_quiet(6);
+    series.question().effect_on_others = [](const auto&) {
+      return setup_effect{std::log(0.79), std::log(0.81), true};
+    };
+    EXPECT_EQ(series.add_all({{time, 0, 1}, {time, 0, 1}}), time == 0.8 ? "gg" : "bb");
+  }
+}
+
+TEST(series_fit, a_step_is_the_machines_only_under_the_same_inputs) {
+  for (const sameness code : {sameness::binaries, sameness::inputs}) {
+    nights series;
+    series.question().compare_code = [=](auto, auto) { return code; };
+    series.add_quiet(10);
+    EXPECT_EQ(series.add_all({1.2, 1.2, 1, 1}), code == sameness::inputs ? "bbgg" : "rrgg");
+  }
+}
+
+TEST(series_fit, a_drift_is_the_machines_only_under_the_same_code) {
+  for (const sameness code : {sameness::unknown, sameness::binaries}) {
+    nights series;
+    series.question().compare_code = [=](auto, auto) { return code; };
+    std::string letters;
+    for (int night = 0; night < 60; ++night) letters += series.add_all({1 + 0.0005 * night});
+    EXPECT_EQ(letters == std::string(60, 'g'), code == sameness::binaries) << letters;
+  }
+}
+
+TEST(series_fit, an_interval_above_five_percent_never_passes) {
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    simulation::dice luck{seed};
+    nights series{luck.chance(0.5) ? case_kind::transfer : case_kind::device,
+                  luck.chance(0.3) ? std::uint16_t{1} : std::uint16_t{6}};
+    series.deviation = static_cast<float>(luck.between(0, 0.3));
+    series.question().rule.suite.noisy_cases = luck.below(50);
+    series.add(1);
+    for (auto night = luck.below(8); night > 0; --night) series.add(1 + 0.05 * luck.normal());
+    const assessment found = series.add(luck.between(1, 2), luck.below(2)).assessed;
+    EXPECT_TRUE(found.is_slow() || found.difference - found.half_interval <= std::log(1.05))
+        << seed;
+  }
+}
+
 TEST(replay_series, is_red_on_the_very_nights_that_compare_was) {
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
     simulation::dice luck{seed};
