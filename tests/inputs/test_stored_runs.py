@@ -123,7 +123,8 @@ def test_a_slower_dependency_is_named_and_pairs_do_not_clear_it(repo, folder):
 def test_pairs_still_blame_the_machine_when_nothing_else_changed(history):
     history.env["SCALE"] = "2"
     history.commit()
-    night(history, expect=1)
+    (row,) = night(history, expect=3)["cases"]
+    assert row["reason_code"] == "same_inputs"
     compare(history, "--confirm")
 
 

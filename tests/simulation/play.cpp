@@ -114,7 +114,8 @@ class player {
       truth.level += std::log(each.size);
       truth.by_dependency += std::log(each.size);
       // Code that loses what a dependency gained is slower.
-      truth.agreed += std::min(0.0, std::log(each.size));
+      truth.agreed =
+          std::min(truth.agreed, std::max(truth.level, truth.agreed + std::log(each.size)));
       truth.has_new_dependency = true;
     }
     if (each.kind == event_kind::rename) {

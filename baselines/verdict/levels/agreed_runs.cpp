@@ -18,7 +18,11 @@ const observation* agreed_runs::most_like(const observation& run, const series_q
     if (!is_eligible && best != nullptr) break;  // a commit's runs lie together
     if (is_eligible && (best == nullptr || likeness(*each) > likeness(best))) best = *each;
   }
-  return best;
+  if (best != nullptr) return best;
+  const auto passed = std::ranges::find_if(others_that_passed, [&](const observation* each) {
+    return each > runs.front() && question.commits[each->run] == pairs->baseline_commit;
+  });
+  return passed == others_that_passed.end() ? nullptr : *passed;
 }
 
 void agreed_runs::prefer_pairs(series_finding& finding, const observation& run,

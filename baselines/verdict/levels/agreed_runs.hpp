@@ -8,6 +8,8 @@ namespace perfcheck {
 struct agreed_runs {
   std::vector<const observation*> runs;
   double accepted_since = 0;  // the level has risen by this much since them
+  // They passed, if less plainly. More runs can move one here that pairs were measured against.
+  std::vector<const observation*> others_that_passed;
 
   // The newest that is most like `run`, among those of the pairs' baseline commit if any are given.
   const observation* most_like(const observation& run, const series_question& question,

@@ -13,7 +13,8 @@ level_tracker::level_tracker(const series_question& question)
                return question.compare_code(one.run, other.run) != sameness::unknown;
              }),
       step_critical_(
-          std::min(constants::step_critical, t_critical(question.rule.alarm_tail, INFINITY))) {
+          std::min(constants::step_critical, t_critical(question.rule.alarm_tail, INFINITY))),
+      interval_critical_(t_critical(question.rule.suite.interval_tail(), INFINITY)) {
   turn_to(question.runs.front(), false);
   model_.refit_current();
   model_.move(level::agreed, level::current);
@@ -147,9 +148,10 @@ bool level_tracker::is_uncertain_card(gaussian excess) const {
 // the agreed level up.
 double level_tracker::step_margin(gaussian excess) const {
   const double error = std::sqrt(excess.variance);
-  const double margin = run_->kind == case_kind::device
-                            ? std::min(step_critical_ * error, kernel_margin(excess))
-                            : step_critical_ * error;
+  const double margin =
+      std::min({step_critical_ * error,
+                std::max(constants::slowdown_never_missed + 2 * error, interval_critical_ * error),
+                run_->kind == case_kind::device ? kernel_margin(excess) : INFINITY});
   return std::max(margin,
                   model_.card_is_new() ? constants::least_card_margin : constants::rounding_slack);
 }

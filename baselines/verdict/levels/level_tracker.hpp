@@ -39,6 +39,7 @@ class level_tracker {
   // How much faster than an established level the current one is, if it rests on one run.
   double luck() const;
   double net_level() const { return agreed_moves_ + model_.excess_over(level::agreed).mean; }
+  std::size_t runs_at_level() const { return runs_at_level_; }
   double deviation() const { return noise_.deviation(); }
   // How much more is unexplained on the last finished run's card and segment than on this run's.
   double unexplained_elsewhere() const;
@@ -67,6 +68,7 @@ class level_tracker {
   segment_links links_{state_, model_};
   series_noise noise_;
   double step_critical_;
+  double interval_critical_;
 
   const observation* run_ = nullptr;
   const observation* last_run_ = nullptr;

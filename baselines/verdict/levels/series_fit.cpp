@@ -197,6 +197,7 @@ void series_fit::follow_regression(series_finding& finding, const observation& r
   evidence& found = finding.found;
   finding.was_open = open_.has_value();
   found.lasting = tracker_.above_agreed();
+  found.lasting_runs = tracker_.runs_at_level();
   found.has_lasted = !finding.starts_level || last_slowdown_ > 0;
   const bool has_lapsed = open_ && &run - open_->last_red > constants::runs_until_lapse &&
                           found.lasting.difference < constants::most_that_lapses;
@@ -227,10 +228,12 @@ void series_fit::follow_regression(series_finding& finding, const observation& r
                                       : std::max(found.total.difference, found.code.difference);
   const double near = std::max(result.notice_margin / 3, found.total.standard_error);
   const bool is_at_level =
-      result.stands == standing::on_level &&
       std::abs(left) <=
-          std::min(near, std::max(constants::kernel_run_deviation, found.least_change));
-  if (!is_at_level || finding.is_unlinked || position_ > question_.history_size) return;
+      std::min(near, std::max(constants::kernel_run_deviation, found.least_change));
+  if (result.stands != standing::on_level || finding.is_unlinked ||
+      position_ > question_.history_size)
+    return;
+  if (!is_at_level) return agreed_.others_that_passed.push_back(&run);
   const bool has_moved = found.total.difference < -result.notice_margin;
   if (std::exchange(agreed_.accepted_since, 0) != 0 || has_moved) agreed_.runs.clear();
   agreed_.runs.push_back(&run);
@@ -238,9 +241,11 @@ void series_fit::follow_regression(series_finding& finding, const observation& r
 
 void series_fit::follow_gain(const series_finding& finding, const observation& run) {
   const assessment& result = finding.assessed;
-  const double margin = run.kind == case_kind::device
-                            ? std::min(result.red_margin, result.notice_margin)
-                            : result.red_margin;
+  const double margin =
+      run.kind == case_kind::device
+          ? std::min(result.red_margin,
+                     std::max(result.notice_margin, 4 * finding.found.total.standard_error))
+          : result.red_margin;
   const double gain = -std::max(finding.found.total.difference, finding.found.code.difference);
   const double before = std::exchange(last_gain_, gain);
   const double margins_before = std::exchange(last_gain_in_margins_, gain / margin);

@@ -3,8 +3,10 @@
 #include <cstdint>
 #include <optional>
 
+#include <algorithm>
 #include <cmath>
 #include "baselines/model/case_result.hpp"
+#include "baselines/verdict/constants.hpp"
 #include "baselines/verdict/statistics/critical_values.hpp"
 #include "baselines/verdict/statistics/scale.hpp"
 
@@ -30,6 +32,11 @@ struct suite_noise {
   double round_deviation = 0;   // the median
   std::size_t noisy_cases = 0;  // they share the chance that an interval misleads
   double spike_critical = 0;  // standard errors that one of them now and then jumps by, for a night
+
+  // Each further case counts twice, as its run and its level are both tested.
+  double interval_tail() const {
+    return constants::interval_tail / std::max(1.0, 2 * static_cast<double>(noisy_cases) - 1);
+  }
 };
 
 // What the policy and the suite say about one series.
@@ -76,6 +83,7 @@ struct evidence {
 
   estimate lasting;  // the code's level against the agreed one, from all the runs that show it
   bool has_lasted = false;  // for more than this run
+  std::size_t lasting_runs = 1;
   bool regression_is_open = false;
   bool has_old_code = false;           // the same as in many runs before
   case_kind kind = case_kind::device;  // the baseline's

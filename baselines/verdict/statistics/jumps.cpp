@@ -50,13 +50,14 @@ double settled(double deviation, const std::vector<double>& jumps) {
   }
 }
 
-// The first guess needs both: steps and creep have no spikes, and rare spikes leave most jumps
-// small. Steps of many sizes could lead it on, but leave the smallest jumps as they are.
+// What both show: steps and creep have no spikes, and rare spikes leave most jumps small. Steps of
+// many sizes could lead the estimate on, but leave the smallest jumps as they are.
 double deviation_of(chain& runs) {
   if (runs.spikes.size() < 2) return 0;
-  // Each quantile is divided by about that of normal noise.
-  const double guess = std::min(at_share(runs.jumps, 0.35) / 0.64, at_share(runs.spikes, 0.85));
-  return std::min(settled(guess, runs.jumps), tail_over_core * at_share(runs.jumps, 0.2) / 0.4);
+  // Scored. For normal noise, these come to about 0.55 and 2.7 deviations.
+  const double guess = std::min(at_share(runs.jumps, 0.3), at_share(runs.spikes, 0.85));
+  const double most = 7.5 * at_share(runs.jumps, 0.2);
+  return std::min(settled(guess, runs.jumps), most);
 }
 
 chain nightly_chain(std::span<const observation> runs) {
@@ -123,9 +124,7 @@ jump_noise noise_of_jumps(std::span<const observation> runs, bool is_quiet_kind,
   noise.run_deviation = std::max(
       {noise.run_deviation, likely, at_share(proven_spikes, spike_share) / spike_over_deviation});
 
-  if (card_jumps.size() > 2)
-    noise.card_deviation = settled(
-        std::min(at_share(card_jumps, 0.5), is_quiet_kind ? nightly : INFINITY), card_jumps);
+  if (card_jumps.size() > 2) noise.card_deviation = settled(at_share(card_jumps, 0.5), card_jumps);
   std::erase_if(card_jumps,
                 [&](double each) { return each > std::max(widest_cards, 6 * nightly); });
   std::ranges::sort(card_jumps);

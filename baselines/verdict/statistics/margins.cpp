@@ -51,13 +51,13 @@ class stored_margins {
     const double variance = squared(level.standard_error);
     level.standard_error = std::sqrt(
         std::max(variance / 2, variance - squared(found_.total.standard_error) / runs_in_a_level));
-    return std::max(level.half_width(shared_tail()), stated_);
+    return std::max(level.half_width(suite_.interval_tail()), stated_);
   }
 
   // An interval that lies above `must_see` stops the suite, so its noisy cases share the chance.
   double half_interval(const estimate& each, double must_see) const {
     const double own = t_critical(interval_tail, each.degrees_of_freedom) / errors_to_alarm(each);
-    return std::max(own * of_noise(each), each.half_width(shared_tail()) - must_see);
+    return std::max(own * of_noise(each), each.half_width(suite_.interval_tail()) - must_see);
   }
 
   // Where earlier runs have shown a slowdown, this one need only bear it out.
@@ -67,7 +67,9 @@ class stored_margins {
                   found_.card_limit.value_or(0), found_.has_old_code ? least_visible_change : 0,
                   beyond_recent_jumps * found_.recent_jump});
     const double lasting = found_.lasting.difference;
-    if (!found_.has_lasted || lasting <= std::max(of_noise(found_.lasting), found_.least_change))
+    if (!found_.has_lasted ||
+        lasting <= std::max({of_noise(found_.lasting), found_.least_change,
+                             of_spikes(found_.code) / static_cast<double>(found_.lasting_runs)}))
       return alone;
     return std::min(alone,
                     std::max({found_.least_change, lasting / 2, found_.card_limit ? notice : 0}));
@@ -93,10 +95,6 @@ class stored_margins {
   }
 
  private:
-  double shared_tail() const {
-    return interval_tail / static_cast<double>(std::max<std::size_t>(suite_.noisy_cases, 1));
-  }
-
   const evidence& found_;
   double alarm_tail_;
   const suite_noise& suite_;

@@ -120,13 +120,14 @@ run_variance series_noise::turn_to(const observation& run, bool changes_method) 
 
   const double spread = capped(jumps_.card_deviation, jumps_.cards, kernel_card_deviation);
   const double of_cards = squared(spread) - usual - variance.between;
-  // A kernel's cards are known to be close, and a history tells their spread only roughly.
-  const bool is_stated = is_quiet_kind(run, rule_) && of_cards < squared(kernel_run_deviation);
-  const double least = rule_.is_exact ? 0 : squared(least_card_deviation);
-  variance.card = std::max(least, is_stated ? std::min(squared(card_estimate_reserve) * of_cards,
-                                                       squared(kernel_card_deviation))
-                                            : of_cards);
-  variance.card_freedom = is_stated || of_cards < least ? INFINITY : freedom_after(jumps_.cards);
+  // A history tells the spread only roughly, and one as small as a kernel's can afford a reserve.
+  const double stated =
+      rule_.is_exact ? 0
+                     : std::clamp(squared(card_estimate_reserve) * of_cards,
+                                  squared(least_card_deviation), squared(kernel_card_deviation));
+  variance.card = std::max(stated, of_cards);
+  variance.card_freedom =
+      of_cards > squared(card_estimate_reserve) * stated ? freedom_after(jumps_.cards) : INFINITY;
   return variance;
 }
 

@@ -63,6 +63,20 @@ TEST(merge_round, held_and_unheld_rounds_are_never_mixed) {
   EXPECT_EQ(level_ns(cases.at(0)), 5);
 }
 
+TEST(level_ns, leaves_out_only_a_lone_round_that_is_far_slower_than_others_that_agree) {
+  const auto level_of = [](std::initializer_list<float> times) {
+    case_result result;
+    for (const float each : times) result.rounds.push_back(make_round(0, {each}));
+    return level_ns(result);
+  };
+  EXPECT_EQ(level_of({53, 73, 53}), 53);
+  EXPECT_EQ(level_of({53, 73}), 63);
+  EXPECT_EQ(level_of({53, 73, 53, 73}), 63);
+  EXPECT_EQ(level_of({50, 58, 72}), 60);
+  EXPECT_EQ(level_of({53, 53, 56}), 54);
+  EXPECT_EQ(level_of({53, 53, 20}), 42);
+}
+
 TEST(merge_round, keeps_a_selection_of_pytests_samples_and_the_summary_of_all) {
   std::vector<float> samples_ns(20'000);
   for (std::size_t i = 0; i < samples_ns.size(); ++i) samples_ns[i] = i % 4 == 0 ? 9 : 1;
