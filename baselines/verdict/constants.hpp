@@ -3,8 +3,9 @@
 #include <array>
 #include <cstddef>
 
-// The numbers that verdicts are tuned by. Sizes are natural logarithms, so 0.01 is about 1%.
-// "Measured" means on H100 and H200 cards; "scored" means chosen on the data of docs/scores.md.
+// The numbers that verdicts are tuned by, but for those of one formula. Sizes are natural
+// logarithms, so 0.01 is about 1%. "Measured" means on H100 and H200 cards; "scored" means chosen
+// on the data of docs/scores.md.
 namespace perfcheck::constants {
 
 // What perfcheck promises.
@@ -15,6 +16,7 @@ constexpr double slowdown_never_missed = 0.05;   // a fraction; what `unchanged`
 // A kernel that reads this much slower, and by two standard errors, never passes. It leaves room
 // for a 10% slowdown on the fastest card.
 constexpr double kernel_limit = 0.06;
+constexpr double scattered_kernel_limit = 0.2;  // the same, however its rounds scatter
 // Between its nights, a position that is near its case's level may or may not be stored.
 constexpr double position_threshold = 0.15;     // a fraction
 constexpr double largest_printed_gain = 5.298;  // ln 200; a unit is likelier than more

@@ -92,6 +92,8 @@ std::string main_reason(const case_verdict& row) {
                          tenths_of_percent(row.change.value_or(0)), row.driver,
                          reason.baseline_driver);
     case same_inputs:
+      if (row.verdict == verdict_kind::unchanged)
+        return "its inputs stayed the same, so the machine or chance made the difference";
       return row.blocks_pass ? "it became slower while its inputs stayed the same, so the machine "
                                "or chance is the cause"
                              : within_wide_margin(row);
@@ -204,7 +206,7 @@ std::string reason_text(const case_verdict& row) {
         fmt::format("; that is more than the {:.4g}% accepted", 100 * reason.too_small_acceptance);
   }
   if (reason.unattributed > 0) {
-    text += fmt::format("; a further {} came with a change of driver, method or card",
+    text += fmt::format("; a further {} came with a change of driver, method, workload or card",
                         tenths_of_percent(reason.unattributed));
   }
   if (reason.is_upgrades_doing)

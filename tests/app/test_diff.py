@@ -163,7 +163,7 @@ def skip_before_cuda_13(sandbox):
 
 def test_spills_into_shared_memory_are_spills(built):
     skip_before_cuda_13(built)
-    pragma = r'''asm volatile(".pragma \"enable_smem_spilling\";"); float a['''
+    pragma = r"""asm volatile(".pragma \"enable_smem_spilling\";"); float a["""
     source = mix("__launch_bounds__(256)").replace("float a[", pragma)
     shared = compile_cuda(built, "shared", source)
     diff = built.json("diff", "old.o", shared, "--arch", "90", "--fail-on", "spills", expect=1)

@@ -58,9 +58,19 @@ def test_a_rate_keeps_its_series_when_its_prefix_changes(with_card):
     with_card.commit({"perfcheck.toml": recipe, "table": table})
     with_card.perfcheck("run")
     points = with_card.json("history", "stream/Dot")["points"]
-    assert [(each["unit"], round(each["rate"])) for each in points] == [("GB/s", 3000), ("GB/s", 1500)]
-    for command in (["compare", "--baseline=main"], ["ab", "--baseline", old], ["compare", "--baseline=main"]):
-        copy, dot = (rows_of(with_card.json(*command, expect=1))[f"stream/{name}"] for name in ("Copy", "Dot"))
+    assert [(each["unit"], round(each["rate"])) for each in points] == [
+        ("GB/s", 3000),
+        ("GB/s", 1500),
+    ]
+    for command in (
+        ["compare", "--baseline=main"],
+        ["ab", "--baseline", old],
+        ["compare", "--baseline=main"],
+    ):
+        copy, dot = (
+            rows_of(with_card.json(*command, expect=1))[f"stream/{name}"]
+            for name in ("Copy", "Dot")
+        )
         assert (copy["verdict"], round(dot["baseline_value"])) == ("unchanged", 3000)
         assert dot["change"] == pytest.approx(1)
 
@@ -158,15 +168,33 @@ LIGER = (
     'rms,liger,full,memory,1024,36.02,"{""M"": 2, ""eps"": 1}"\n'
 )
 TRITON = "softmax-speed:\n        N      Ours     Torch\n0  4096.0  0.050200  0.120300\n"
-NCCL = "# size count type redop root time\n  1048576  262144  float  sum  -1  40.52  25.8  25.8  0  41.13  25.4  25.4  {}\n"
+NCCL = (
+    "# size count type redop root time\n"
+    "  1048576  262144  float  sum  -1  40.52  25.8  25.8  0  41.13  25.4  25.4  {}\n"
+)
 
 
 @pytest.mark.parametrize(
     ("name", "output", "lines", "status"),
     [
-        ("liger", LIGER, ["left out by `where`: `metric_name` is `memory`", "=> header", "2.125 ms"], 0),
-        ("triton", TRITON, ["heading: `plot` is `softmax-speed`", "triton/softmax-speed/4096/torch 120.3"], 0),
-        ("ring", NCCL.format(0), ["ring/1048576/in_place 41.13", "ring/1048576/out_of_place 40.52"], 0),
+        (
+            "liger",
+            LIGER,
+            ["left out by `where`: `metric_name` is `memory`", "=> header", "2.125 ms"],
+            0,
+        ),
+        (
+            "triton",
+            TRITON,
+            ["heading: `plot` is `softmax-speed`", "triton/softmax-speed/4096/torch 120.3"],
+            0,
+        ),
+        (
+            "ring",
+            NCCL.format(0),
+            ["ring/1048576/in_place 41.13", "ring/1048576/out_of_place 40.52"],
+            0,
+        ),
         ("ring", NCCL.format(7), ["failed by `require`: `wrong` is `7`"], 1),
     ],
 )
@@ -205,12 +233,16 @@ def test_pytest_benchmark_is_run_and_imported(repo):
 
 def test_a_suite_whose_benchmarks_are_disabled_is_told_so(repo):
     pytest.importorskip("pytest_benchmark")
-    repo.write("benchmarks/test_it.py", "def test_sum(benchmark):\n    benchmark.pedantic(sum, [[1]])\n")
+    repo.write(
+        "benchmarks/test_it.py", "def test_sum(benchmark):\n    benchmark.pedantic(sum, [[1]])\n"
+    )
     repo.write("pytest.ini", "[pytest]\naddopts = --benchmark-disable\n")
     recipe = example("programs.md", "pytest-benchmark", "toml").replace("python3", sys.executable)
     repo.write("perfcheck.toml", recipe)
     assert "--benchmark-enable" in repo.perfcheck("try", "--device=host", expect=1).stdout
-    repo.write("perfcheck.toml", recipe.replace('"benchmarks"', '"benchmarks", "--benchmark-enable"'))
+    repo.write(
+        "perfcheck.toml", recipe.replace('"benchmarks"', '"benchmarks", "--benchmark-enable"')
+    )
     assert "py/test_sum" in repo.perfcheck("try", "--device=host").stdout
 
 
@@ -352,9 +384,15 @@ def test_a_programs_words_reach_no_shell(repo):
         ('run = ["b"]\nread = "text"\nunit = "s"\npattern = "(.)"', "(?P<value>"),
         ('run = ["b"]\nread = "csv"\nvalue = "v"\nunit = "hours"', "ends in /s"),
         ('run = ["b"]\nread = "csv"\nvalue = []\nunit = "s"', "`value` must be given"),
-        ('run = ["b"]\nread = "csv"\nvalue = "v"\nunit = "s"\nheading = "x"', 'goes with read = "text"'),
+        (
+            'run = ["b"]\nread = "csv"\nvalue = "v"\nunit = "s"\nheading = "x"',
+            'goes with read = "text"',
+        ),
         ('run = ["b"]\nread = "csv"\nvalue = "v"\nunit = "s"\ncounters = ["time"]', "uses itself"),
-        ('run = ["b"]\nread = "text"\nunit = "s"\npattern = "(?P<value>.)"\nrequire = { ok = 1 }', "(?P<ok>"),
+        (
+            'run = ["b"]\nread = "text"\nunit = "s"\npattern = "(?P<value>.)"\nrequire = {ok = 1}',
+            "(?P<ok>",
+        ),
         ('run = ["b", "{n}"]\nmatrix = { size = [1] }', "{size} is not one"),
         ('run = ["b"]\n[[command]]\nname = "a"\nrun = ["c"]', "two are called a"),
     ],

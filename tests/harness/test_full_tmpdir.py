@@ -23,5 +23,8 @@ def test_a_program_that_cannot_write_fails_no_case(repo, program):
         program = TEST_PROGRAMS / program
     run = [PERFCHECK, "run", "--device=host", "--rounds=1", program]
     repo.call(*run)
-    assert "no room in TMPDIR" in repo.call("prlimit", "--core=0", "--fsize=400", *run, expect=2).stderr
+    assert (
+        "no room in TMPDIR"
+        in repo.call("prlimit", "--core=0", "--fsize=400", *run, expect=2).stderr
+    )
     assert len(stored_runs(repo)) == 1

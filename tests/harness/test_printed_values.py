@@ -145,7 +145,9 @@ def test_warm_up_is_no_problem_of_its_own(repo, line):
         assert "differ" not in comparison["cases"][0]["reason"]
 
 
-@pytest.mark.parametrize("time", ["100 + 50 * rand() ^ 4", "i % 10 ? 100 + rand() : 100 + 100 * rand()"])
+@pytest.mark.parametrize(
+    "time", ["100 + 50 * rand() ^ 4", "i % 10 ? 100 + rand() : 100 + 100 * rand()"]
+)
 def test_noisy_steps_of_unchanged_code_pass(repo, time):
     log = f'BEGIN {{ srand(seed); for (i = 1; i < 200; i++) print "step", i, ({time}) }}'
     repo.commit({"log.sh": f"echo >> .git/calls; awk -v seed=$(wc -l < .git/calls) '{log}'"})
@@ -193,7 +195,9 @@ def test_an_implausible_gain_waits_for_its_acceptance(repo):
     night(repo, "940.5", expect=3)
     for _ in range(4):
         comparison = night(repo, "1.302", expect=3)
-    repo.call("sh", "-c", comparison["cases"][0]["accept_step"].replace("perfcheck", str(PERFCHECK)))
+    repo.call(
+        "sh", "-c", comparison["cases"][0]["accept_step"].replace("perfcheck", str(PERFCHECK))
+    )
     repo.git("commit", "--all", "--message", "Accept")
     for expected in ("accepted", "unchanged"):
         repo.perfcheck("run")

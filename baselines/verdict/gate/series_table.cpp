@@ -225,9 +225,22 @@ const std::vector<double>& series_table::gaps_at(std::uint32_t run) {
   return known->second;
 }
 
+double series_table::suite_shift(std::uint32_t run) {
+  const auto [known, is_new] = suite_shifts_.try_emplace(run);
+  if (!is_new) return known->second;
+  std::vector<double> shifts;
+  for (const auto& [key, series] : series_) {
+    const auto own = std::ranges::lower_bound(series.runs, run, {}, &observation::run);
+    if (key.second.is_time() && own != series.runs.begin() && own != series.runs.end() &&
+        own->run == run)
+      shifts.push_back(shift_of_last({series.runs.begin(), own + 1}));
+  }
+  return known->second = median_of(std::move(shifts));
+}
+
 sameness series_table::compare_code(std::uint32_t one, std::uint32_t other) {
   const auto compare = [&] {
-    if (!ran_same_code(details_of(one), details_of(other))) return sameness::unknown;
+    if (!ran_same_code(details_of(one), details_of(other))) return sameness::nothing;
     return details_of(one).inputs.empty() ? sameness::binaries : sameness::inputs;
   };
   if (one + 1 != other) return compare();
@@ -274,6 +287,7 @@ series_question series_table::question_for(stored_series& series,
                            .methods = methods_,
                            .workloads = setup_workloads_};
   question.compare_code = [this](auto one, auto other) { return compare_code(one, other); };
+  question.suite_shift = [this](auto run) { return suite_shift(run); };
   question.effect_on_others = [this, &series](const observation& run) {
     // What a driver does to times says nothing of a counter, which it is taken to leave alone.
     if (!series.subject.metric.is_time_or_position()) return std::optional{setup_effect{}};

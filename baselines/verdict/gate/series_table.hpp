@@ -52,6 +52,7 @@ class series_table {
   std::uint16_t setup_of(std::uint32_t driver, std::uint32_t method, std::uint32_t workload = 0);
   void follow_workloads(stored_series& series);
   const run_details& details_of(std::uint32_t run);
+  double suite_shift(std::uint32_t run);
   sameness compare_code(std::uint32_t one, std::uint32_t other);
   const std::vector<double>& gaps_at(std::uint32_t run);
 
@@ -62,6 +63,7 @@ class series_table {
   series_routes routes_;
   std::vector<std::optional<sameness>> like_run_before_;
   std::map<std::uint32_t, std::vector<double>> gaps_;  // by the run that changed their set-up
+  std::map<std::uint32_t, double> suite_shifts_;
   std::map<std::string, std::uint32_t> ids_;
   std::vector<std::uint32_t> commits_;  // by run
   std::vector<run_ids> measurements_;

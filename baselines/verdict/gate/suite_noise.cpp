@@ -48,6 +48,16 @@ suite_noise noise_of_suite(std::span<const std::span<const observation>> series)
   return noise;
 }
 
+double shift_of_last(std::span<const observation> runs) {
+  std::vector<double> before;
+  for (const observation& each :
+       runs.first(runs.size() - 1).last(std::min(runs.size() - 1, constants::noise_window))) {
+    if (each.setup == runs.back().setup) before.push_back(each.score);
+  }
+  std::ranges::sort(before);
+  return before.empty() ? 0 : runs.back().score - before[before.size() / 4];
+}
+
 std::optional<setup_effect> effect_among(std::span<const double> gaps, double own) {
   const auto own_place =
       static_cast<std::size_t>(std::ranges::lower_bound(gaps, own) - gaps.begin());

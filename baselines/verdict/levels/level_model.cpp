@@ -80,7 +80,9 @@ void level_model::refit_current() {
 }
 
 void level_model::refit_card(bool is_explained) {
-  const double before = card().agreed.value_or(state_.mean(card().offset));
+  const double before =
+      std::max(card().agreed.value_or(state_.mean(card().offset)), card().slowest);
+  if (!card_is_new()) cards_[card_].slowest = before;
   cards_[card_].agreed = is_explained ? std::nullopt : std::optional{before};
   state_.assign(card().offset, {{current_level, -1}, {segment_.measured, -1}}, reading_);
 }
@@ -134,6 +136,7 @@ void level_model::loosen_other_cards() {
 void level_model::agree(bool blame_the_code) {
   known_card& last = cards_[last_card_];
   if (const auto before = std::exchange(last.agreed, std::nullopt); before && blame_the_code) {
+    // The sum of the two stays as well known as it is, and the card gets its old offset back.
     state_.assign(current_level, {{current_level}, {last.offset}});
     state_.reset(last.offset, {*before, card_variance_});
     state_.assign(current_level, {{current_level}, {last.offset, -1}});

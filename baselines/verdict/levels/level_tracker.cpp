@@ -10,7 +10,7 @@ level_tracker::level_tracker(const series_question& question)
     : question_(question),
       noise_(question.runs, question.rule,
              [&question](const observation& one, const observation& other) {
-               return question.compare_code(one.run, other.run) != sameness::unknown;
+               return question.compare_code(one.run, other.run) != sameness::nothing;
              }),
       step_critical_(
           std::min(constants::step_critical, t_critical(question.rule.alarm_tail, INFINITY))),
@@ -25,7 +25,7 @@ bool level_tracker::changes_method() const {
   return last_run_ != nullptr && !question_.are_timed_alike(*run_, *last_run_);
 }
 
-void level_tracker::turn_to(const observation& run, bool may_be_fixed) {
+void level_tracker::turn_to(const observation& run, bool regression_is_open) {
   run_ = &run;
   variance_ = noise_.turn_to(run, changes_method());
   model_.turn_to(run, variance_.total(), variance_.card, links_.turn_to(run, changes_method()));
@@ -33,50 +33,53 @@ void level_tracker::turn_to(const observation& run, bool may_be_fixed) {
 
   const gaussian surprise = model_.excess_over(level::current);
   is_link_ = links_.needs_link(step_margin(surprise));
-  if (!may_be_fixed) links_.forget_possible_fixes();
+  if (!regression_is_open) links_.forget_possible_fixes();
   // What the card left unexplained is going, so it was not the card's.
   if (!is_link_ && surprise.mean * model_.unexplained_by_card() < 0 && is_surprise(surprise))
     model_.forget_card();
   is_on_new_card_ = model_.card_is_new();
-  let_level_drift(may_be_fixed);
-  if (is_link_) link_segment(may_be_fixed);
+  let_level_drift(regression_is_open);
+  if (is_link_) link_segment(regression_is_open);
 }
 
 // The current level may move a little with each run, which reveals creep. Once the code has stayed
 // the same for long enough to be known, what still moves is the machine, and all levels go with it.
-void level_tracker::let_level_drift(bool may_be_fixed) {
+void level_tracker::let_level_drift(bool regression_is_open) {
   using constants::runs_in_a_level;
-  const bool is_same = question_.compare_code(last_run_->run, run_->run) != sameness::unknown;
+  const bool is_same = question_.compare_code(last_run_->run, run_->run) != sameness::nothing;
   runs_of_same_code_ = is_same ? runs_of_same_code_ + 1 : 0;
   const double unknown_card = model_.card_is_new() ? variance_.card : 0;
-  if (runs_of_same_code_ > runs_in_a_level && !may_be_fixed)
+  if (runs_of_same_code_ > runs_in_a_level && !regression_is_open)
     return model_.let_all_levels_drift(variance_.total() / runs_in_a_level);
   const double drift = (variance_.total() + unknown_card) / squared(runs_in_a_level);
   // A new card could hide a kernel's fix.
-  model_.shift(
-      level::current,
-      {0, drift + (may_be_fixed ? std::min(unknown_card, squared(constants::kernel_card_deviation))
+  model_.shift(level::current,
+               {0, drift + (regression_is_open
+                                ? std::min(unknown_card, squared(constants::kernel_card_deviation))
                                 : 0)});
 }
 
-void level_tracker::link_segment(bool may_be_fixed) {
+void level_tracker::link_segment(bool regression_is_open) {
   if (changes_method() && run_->kind == case_kind::device) model_.loosen_other_cards();
   shows_fix_ = links_.link(
       {.margin = step_margin(model_.excess_over(level::current)),
        .changes_method = changes_method(),
        .has_same_inputs = question_.compare_code(last_run_->run, run_->run) == sameness::inputs,
-       .regression_is_open = may_be_fixed,
+       .regression_is_open = regression_is_open,
        .on_other_cases = question_.effect_on_others(*run_)});
   if (shows_fix_) runs_at_level_ = 0;
 }
 
-// A step up is not the code's if the card has run the same inputs before.
+// A step is not the code's if the card has run the same inputs before. But it may show that the
+// level was wrong: it leads back to a known one, or down from one that rests on a single run.
 bool level_tracker::is_machines_step() const {
   const gaussian surprise = model_.excess_over(level::current);
-  return !is_link_ && surprise.mean > 0 && is_surprise(surprise) &&
-         !level_returned_to(surprise, true) &&
-         question_.compare_code(model_.last_run_on_card().value_or(last_run_->run), run_->run) ==
-             sameness::inputs;
+  if (is_link_ || !is_surprise(surprise) ||
+      question_.compare_code(model_.last_run_on_card().value_or(last_run_->run), run_->run) !=
+          sameness::inputs)
+    return false;
+  if (surprise.mean < 0 && question_.suite_shift(run_->run) < surprise.mean / 2) return true;
+  return !level_returned_to(surprise, true) && (surprise.mean > 0 || runs_at_level_ > 1);
 }
 
 evidence level_tracker::weigh(case_kind baseline_kind) const {
@@ -89,13 +92,13 @@ evidence level_tracker::weigh(case_kind baseline_kind) const {
       .total = estimate_of(total),
       .code = estimate_of(code),
       .least_change = least_change_for(rule, baseline_kind, run_->score - total.mean, run_->batch),
-      .has_old_code = runs_of_same_code_ > constants::runs_in_a_level,
+      .has_unchanged_code = runs_of_same_code_ > constants::runs_in_a_level,
       .kind = baseline_kind,
       .one_round = !noise_.has_seen_rounds() && !rule.is_exact,
       .caution = noise_.caution(model_.card_is_new()),
       .knows_noise = noise_.deviation() > 0,
       .presumed_gain = links_.presumed_gain(),
-      .luck = links_.possible_fix()};
+      .unproven = links_.possible_fix()};
   if (baseline_kind == case_kind::device && run_->rounds > 1)
     found.kernel_margin = kernel_margin(total);
   if (found.one_round) {
@@ -109,9 +112,9 @@ evidence level_tracker::weigh(case_kind baseline_kind) const {
   } else if (is_uncertain_card(code)) {
     found.card_limit = constants::least_card_margin;
   }
-  if (is_link_ || found.luck > 0 || links_.unexplained() > found.least_change) {
+  if (is_link_ || found.unproven > 0 || links_.unexplained() > found.least_change) {
     found.cause = links_.is_measured() ? other_cause::proven_driver : other_cause::setup;
-  } else if (is_machine || (model_.unexplained_by_card() > 0 && changed_card_ == run_->card)) {
+  } else if (is_machine || (model_.unexplained_by_card() != 0 && changed_card_ == run_->card)) {
     found.cause = other_cause::machine;
   } else if (found.card_limit || model_.unexplained_by_card() != 0) {
     found.cause = other_cause::card;
@@ -135,7 +138,7 @@ estimate level_tracker::estimate_of(gaussian excess) const {
 double level_tracker::kernel_margin(gaussian excess) const {
   const double noise = noise_.deviation_on(model_.card_is_new()) / constants::kernel_run_deviation;
   return std::max(constants::kernel_limit * std::max(squared(noise), 1.0),
-                  2 * std::sqrt(excess.variance));
+                  std::min(2 * std::sqrt(excess.variance), constants::scattered_kernel_limit));
 }
 
 bool level_tracker::is_uncertain_card(gaussian excess) const {
@@ -187,6 +190,11 @@ bool level_tracker::explain(gaussian surprise, bool expect_step) {
   const bool is_drift =
       runs_of_same_code_ > 0 && std::abs(surprise.mean) < question_.rule.threshold;
   const bool is_step = is_surprise(surprise) && !is_drift;
+  if (is_step && is_machines_step()) {
+    changed_card_ = run_->card;
+    model_.refit_card(false);
+    return false;
+  }
   if (const auto earlier = level_returned_to(surprise, is_step)) {
     if (is_step) note_step();
     const std::size_t runs_there = earlier == level::previous ? runs_at_previous_ : 1;
@@ -202,14 +210,12 @@ bool level_tracker::explain(gaussian surprise, bool expect_step) {
       model_.card_is_new() &&
       std::abs(surprise.mean) <=
           (is_kernel_gain ? constants::widest_kernel_cards : noise_.card_limit(*run_, run_->kind));
-  const bool is_machine = is_step && is_machines_step();
-  if (is_machine) changed_card_ = run_->card;
   if (!is_step && (!expect_step || model_.card_is_new())) {
     const double most = run_->kind == case_kind::device ? constants::widest_kernel_cards
                                                         : std::numeric_limits<double>::infinity();
     model_.explain_newer_cards(most);
     model_.observe();
-  } else if (could_be_card || is_machine) {
+  } else if (could_be_card) {
     model_.refit_card(false);
   } else {
     leave_level();

@@ -16,8 +16,7 @@ class level_tracker {
   level_tracker(const level_tracker&) = delete;
   level_tracker& operator=(const level_tracker&) = delete;
 
-  // `may_be_fixed`: a regression is open, whose fix a new card could hide.
-  void turn_to(const observation& run, bool may_be_fixed);
+  void turn_to(const observation& run, bool regression_is_open);
   evidence weigh(case_kind baseline_kind) const;
   estimate above_agreed() const { return estimate_of(model_.above_agreed()); }
 
@@ -50,13 +49,13 @@ class level_tracker {
   estimate estimate_of(gaussian excess) const;
   double kernel_margin(gaussian excess) const;
   bool changes_method() const;  // since the run before
-  void let_level_drift(bool may_be_fixed);
+  void let_level_drift(bool regression_is_open);
   bool is_uncertain_card(gaussian excess) const;
   double step_margin(gaussian excess) const;
   bool is_surprise(gaussian excess) const { return std::abs(excess.mean) > step_margin(excess); }
   std::optional<level> level_returned_to(gaussian surprise, bool is_step) const;
   bool is_machines_step() const;
-  void link_segment(bool may_be_fixed);
+  void link_segment(bool regression_is_open);
   bool explain(gaussian surprise, bool expect_step);
   void leave_level();
   void note_step();

@@ -27,8 +27,10 @@ bool shows_fix(double gap, double open, const link_facts& facts) {
   if (open < std::max(constants::most_that_lapses, 1.5 * facts.margin)) return true;
   const auto& others = facts.on_other_cases;
   if (!others || could_do(*others, gap, facts.margin)) return false;
-  return -others->least <= facts.margin || gap + open < 3 * others->least ||
-         could_do(*others, gap + open, facts.margin) || is_about(-gap, open, facts.margin);
+  // A timing method may well change one case alone.
+  const bool is_codes_size = !facts.changes_method || -gap < open + facts.margin;
+  return (-others->least <= facts.margin && is_codes_size) ||
+         could_do(*others, gap + open, facts.margin) || std::abs(gap + open) <= facts.margin;
 }
 
 // How much less the case gained than the others, if they all gained alike.
@@ -124,7 +126,10 @@ bool segment_links::link_newcomer(const link_facts& facts) {
   const double gap = model_.excess_over(level::current).mean;
   const double open = model_.above_agreed().mean;
   const bool is_fix = shows_fix(gap, open, facts);
-  const double carried = carried_over(gap, facts) + shortfall(gap + (is_fix ? open : 0), facts);
+  const double carried =
+      std::max(carried_over(gap, facts), shortfall(gap + (is_fix ? open : 0), facts));
+  segment().is_like_others =
+      facts.on_other_cases && could_do(*facts.on_other_cases, gap, facts.margin);
   model_.refit_segment();
   if (open < 0 || is_fix) cancel_against_code();
   settle_gain(is_fix ? 0 : gap, carried, facts);
@@ -154,12 +159,17 @@ bool segment_links::link_again(const link_facts& facts) {
 }
 
 // What was unexplained stays so across a gain, as it may be the code's. Only a driver's slowdown is
-// undone by the next driver: one that was measured, is small, or is just what that takes back.
+// undone by the next driver: one that was measured, is small, or is just what that takes back. A
+// gain that other cases have too takes back only a slowdown that they had too.
 double segment_links::carried_over(double gap, const link_facts& facts) const {
+  const known_segment& last = segments_[last_];
   const double before = std::max(unexplained(), 0.0);
-  const bool is_undone = !facts.changes_method &&
-                         (segments_[last_].link == link_kind::measured ||
-                          before < constants::kernel_limit || is_about(-gap, before, facts.margin));
+  const bool is_shared = facts.on_other_cases && facts.on_other_cases->most < gap / 2;
+  const bool is_taken_back =
+      is_about(-gap, before, facts.margin) && (last.is_like_others || !is_shared);
+  const bool is_undone =
+      !facts.changes_method &&
+      (last.link == link_kind::measured || before < constants::kernel_limit || is_taken_back);
   const double by_last_card = model_.unexplained_by_last_card() - model_.unexplained_by_card();
   return (is_undone ? 0 : before) +
          (gap < -facts.margin && by_last_card > constants::kernel_limit ? by_last_card : 0);

@@ -63,6 +63,7 @@ class segment_links {
     std::uint32_t linked_at = 0;
     double granted = 0;  // what the link added to the allowed offset: accepted, or a gain
     double possible_fix = 0;
+    bool is_like_others = false;  // other cases changed as much with its set-up
     bool is_in_doubt = false;
   };
 

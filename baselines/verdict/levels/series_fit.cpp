@@ -86,7 +86,7 @@ series_finding series_fit::weigh(const observation& run) const {
                          .has_changed_card = run.card != question_.runs[position_ - 1].card};
   if (luck_ > 0 && finding.found.cause == other_cause::none) {
     finding.found.cause = other_cause::lucky_baseline;
-    finding.found.luck = luck_;
+    finding.found.unproven = luck_;
   }
   finding.stored_difference = finding.found.total.difference;
   agreed_.prefer_pairs(finding, run, question_, open_.has_value(), last_slowdown_);

@@ -42,7 +42,7 @@ struct setup_effect {
 };
 
 // How much two runs are known to have in common.
-enum class sameness { unknown, binaries, inputs };
+enum class sameness { nothing, binaries, inputs };
 
 // All that bears on one metric of one case. Everything in it is oldest first.
 struct series_question {
@@ -58,9 +58,11 @@ struct series_question {
   std::span<const std::uint32_t> workloads;  // by `observation::setup`
   // Both are about two runs.
   std::function<sameness(std::uint32_t, std::uint32_t)> compare_code = [](auto, auto) {
-    return sameness::unknown;
+    return sameness::nothing;
   };
   std::function<cause_list(std::uint32_t, std::uint32_t)> changed_dependencies;
+  // How much slower than on their faster nights most cases were in a run.
+  std::function<double(std::uint32_t)> suite_shift = [](auto) { return 0.0; };
   // Of the set-up that an observation is the first on.
   std::function<std::optional<setup_effect>(const observation&)> effect_on_others =
       [](const auto&) { return std::nullopt; };

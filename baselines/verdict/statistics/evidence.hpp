@@ -85,7 +85,7 @@ struct evidence {
   bool has_lasted = false;  // for more than this run
   std::size_t lasting_runs = 1;
   bool regression_is_open = false;
-  bool has_old_code = false;           // the same as in many runs before
+  bool has_unchanged_code = false;     // the same as in many runs before
   case_kind kind = case_kind::device;  // the baseline's
   bool one_round = false;
   double caution = 0;               // how much the stated margins still count, from 1 down
@@ -97,7 +97,8 @@ struct evidence {
   // Set while the card's offset is not well known: how much slower the card alone could be.
   std::optional<double> card_limit;
   double presumed_gain = 0;  // of the set-up, which `total` leaves out
-  double luck = 0;           // of a lucky baseline, or what a set-up's gain may have fixed
+  double unproven =
+      0;  // of the difference: a baseline's luck, or what a set-up's gain may have fixed
 };
 
 inline evidence paired_evidence(const estimate& change, int pairs, double least_change) {

@@ -54,6 +54,11 @@ double settled(double deviation, const std::vector<double>& jumps) {
 // many sizes could lead the estimate on, but leave the smallest jumps as they are.
 double deviation_of(chain& runs) {
   if (runs.spikes.size() < 2) return 0;
+  // Where nothing stands out, all of it is noise.
+  const double of_all = settled(INFINITY, runs.jumps);
+  if (runs.jumps.size() >= runs_that_show_noise && at_share(runs.jumps, 0.5) > 0.55 * of_all &&
+      at_share(runs.spikes, 0.65) > 0.25 * of_all && at_share(runs.jumps, 1) < 4.5 * of_all)
+    return of_all;
   // Scored. For normal noise, these come to about 0.55 and 2.7 deviations.
   const double guess = std::min(at_share(runs.jumps, 0.3), at_share(runs.spikes, 0.85));
   const double most = 7.5 * at_share(runs.jumps, 0.2);
@@ -93,6 +98,8 @@ jump_noise noise_of_jumps(std::span<const observation> runs, bool is_quiet_kind,
   std::vector<double> proven_spikes;
   std::vector<double> likely_spikes;
   std::vector<const observation*> before(runs.size());
+  const double largest_kernel_spike =
+      runs.size() > runs_that_show_noise ? 0.085 : step_critical * kernel_run_deviation;
   const double widest_cards = is_quiet_kind ? unknown_kernel_card_margin : unknown_host_card_margin;
   for (std::size_t i = 1; i < runs.size(); ++i) {
     const observation& run = runs[i];
@@ -108,8 +115,7 @@ jump_noise noise_of_jumps(std::span<const observation> runs, bool is_quiet_kind,
     const double spike = is_taken_back ? on_card.spikes.back() : 0;
     const bool is_proven = spike > kernel_run_deviation && ran_same_code(runs[last], run);
     proven_spikes.push_back(is_proven ? spike : 0);
-    likely_spikes.push_back(is_quiet_kind && spike > step_critical * kernel_run_deviation ? 0
-                                                                                          : spike);
+    likely_spikes.push_back(is_quiet_kind && spike > largest_kernel_spike ? 0 : spike);
   }
 
   jump_noise noise{.runs = on_card.jumps.size(), .run_deviation = deviation_of(on_card)};

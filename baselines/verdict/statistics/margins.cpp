@@ -62,10 +62,10 @@ class stored_margins {
 
   // Where earlier runs have shown a slowdown, this one need only bear it out.
   double red(double notice) const {
-    const double alone =
-        std::max({found_.code.half_width(alarm_tail_), stated_, least_, of_spikes(found_.code),
-                  found_.card_limit.value_or(0), found_.has_old_code ? least_visible_change : 0,
-                  beyond_recent_jumps * found_.recent_jump});
+    const double alone = std::max({found_.code.half_width(alarm_tail_), stated_, least_,
+                                   of_spikes(found_.code), found_.card_limit.value_or(0),
+                                   found_.has_unchanged_code ? least_visible_change : 0,
+                                   beyond_recent_jumps * found_.recent_jump});
     const double lasting = found_.lasting.difference;
     if (!found_.has_lasted ||
         lasting <= std::max({of_noise(found_.lasting), found_.least_change,
@@ -115,7 +115,7 @@ void assess_stored(assessment& result, const evidence& found, const series_rule&
   const bool has_lasted_slower =
       found.has_lasted && found.lasting.difference > std::max(result.must_see, margins.of_level());
   const auto [least, most] = std::minmax(total, found.code.difference);
-  if (least - found.luck > result.red_margin) {
+  if (least - found.unproven > result.red_margin) {
     result.stands = standing::slower;
     result.difference = least;
   } else if (total > result.notice_margin || found.regression_is_open || has_lasted_slower) {
@@ -125,8 +125,8 @@ void assess_stored(assessment& result, const evidence& found, const series_rule&
   }
 
   // A faster card or driver could be hiding a slowdown of the same size.
-  const double reach =
-      (found.cause == other_cause::none ? total : std::abs(total)) + result.half_interval;
+  const bool could_hide = found.cause != other_cause::none && found.cause != other_cause::machine;
+  const double reach = (could_hide ? std::abs(total) : total) + result.half_interval;
   const double visible = margins.visible_change();
   result.rules_out = std::max(result.notice_margin, reach) <= result.must_see ||
                      std::abs(total) + visible <= result.must_see;

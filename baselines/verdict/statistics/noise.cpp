@@ -61,7 +61,13 @@ void series_noise::learn_from_jumps(const observation& run) {
 
 double series_noise::pooled_round_variance(const observation& run) {
   const double kept = &run - &runs_[first_] < 2 ? 1 : 1 - 1 / runs_in_a_level;
-  round_squares_ = round_squares_ * kept + (run.rounds - 1) * squared(run.round_deviation);
+  // One bad night must not widen the margins of the next ones.
+  const double most = kept < 1 && has_seen_rounds()
+                          ? squared(step_critical) * std::max(round_squares_ / round_weight_,
+                                                              squared(quiet_round_deviation))
+                          : INFINITY;
+  round_squares_ =
+      round_squares_ * kept + (run.rounds - 1) * std::min(squared(run.round_deviation), most);
   round_weight_ = round_weight_ * kept + (run.rounds - 1);
   if (!has_seen_rounds()) return 0;
   const double suite =

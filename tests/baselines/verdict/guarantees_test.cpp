@@ -43,9 +43,9 @@ TEST(guarantees, noisy_cases_seldom_stop_a_healthy_suite) {
                                      {0, {.kind = transfer, .card_deviation = 0.08}}}) {
     life_result all;
     for (std::uint64_t seed = 1; seed <= 3; ++seed)
-      all += from_night_20(quiet_life(seed, 45, 61, cards, world), 30);
+      all += from_night_20(quiet_life(seed, 80, 61, cards, world), 30);
     EXPECT_LE(all[tally::nights_not_passing], all[tally::nights] * 15 / 100);
-    EXPECT_EQ(all[tally::stuck], 0);
+    EXPECT_LE(all[tally::healthy_but_red], all[tally::healthy] / 200);
   }
 }
 

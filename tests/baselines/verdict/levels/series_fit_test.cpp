@@ -115,7 +115,7 @@ TEST(series_fit, only_the_same_executables_can_show_a_kernels_large_spikes_to_be
   for (const bool are_same : {false, true}) {
     nights series;
     series.question().compare_code = [=](auto, auto) {
-      return are_same ? sameness::binaries : sameness::unknown;
+      return are_same ? sameness::binaries : sameness::nothing;
     };
     for (int number = 0; number < 30; ++number)
       series.add(std::array{1.0, 1.12, 1.0, 1.001, 1.002}[number % 5]);
@@ -293,13 +293,13 @@ TEST(series_fit, a_step_that_is_red_on_the_old_driver_does_not_undo_the_new_ones
 }
 
 nights with_open_regression(std::optional<setup_effect> on_others,
-                            sameness code = sameness::unknown) {
+                            sameness code = sameness::nothing) {
   nights series;
   series.add_quiet(6);
   series.add_all({1.2, 1.2});
   series.question().effect_on_others = [=](const auto&) { return on_others; };
   series.question().compare_code = [=](auto, auto run) {
-    return run == 8 ? code : sameness::unknown;
+    return run == 8 ? code : sameness::nothing;
   };
   return series;
 }
@@ -344,8 +344,49 @@ TEST(series_fit, a_step_is_the_machines_only_under_the_same_inputs) {
   }
 }
 
+TEST(series_fit, a_faster_machine_neither_fixes_a_regression_nor_sets_a_level) {
+  nights open;
+  open.question().compare_code = [](auto one, auto) {
+    return one >= 6 ? sameness::inputs : sameness::nothing;
+  };
+  open.question().suite_shift = [](auto run) { return run == 8 ? -0.18 : 0.0; };
+  open.add_quiet(6);
+  EXPECT_EQ(open.add_all({1.2, 1.2, 1, 1, 1, 1.2, 1.2}).find('g'), std::string::npos);
+
+  nights healthy;
+  healthy.question().compare_code = [](auto, auto) { return sameness::inputs; };
+  healthy.add_quiet(6);
+  EXPECT_EQ(healthy.add_all({0.85, 0.85, 0.85, 1, 1, 1}), "gggbgg");
+}
+
+TEST(series_fit, a_driver_takes_back_only_a_slowdown_that_it_could_have_caused) {
+  const double size = std::log(1.12);
+  const auto among = [](double first, double second) {
+    nights series;
+    series.add_quiet(6);
+    series.question().effect_on_others = [=](const observation& run) {
+      const double gap = run.setup == 1 ? first : second;
+      return setup_effect{gap, gap, true};
+    };
+    series.add(1.12, 0, 1);
+    return series;
+  };
+  EXPECT_EQ(among(size, -size).add_all({{1, 0, 2}, {1, 0, 2}}), "gg");
+  EXPECT_EQ(among(0, -size).add_all({{1, 0, 2}, {1, 0, 2}}), "bb");
+  EXPECT_EQ(among(size, -size).add_all({{1.12, 0, 2}, {1, 0, 2}, {1, 0, 2}}), "bgg");
+}
+
+TEST(series_fit, scattered_rounds_hide_no_large_slowdown_of_a_kernel) {
+  nights series;
+  series.add_quiet(10);
+  series.deviation = 0.9F;
+  EXPECT_NE(series.add_all({1.5}), "g");
+  series.deviation = 0.002F;
+  EXPECT_EQ(series.add_all({1, 1.15}), "gr");
+}
+
 TEST(series_fit, a_drift_is_the_machines_only_under_the_same_code) {
-  for (const sameness code : {sameness::unknown, sameness::binaries}) {
+  for (const sameness code : {sameness::nothing, sameness::binaries}) {
     nights series;
     series.question().compare_code = [=](auto, auto) { return code; };
     std::string letters;
