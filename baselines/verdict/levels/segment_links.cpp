@@ -49,7 +49,8 @@ double shortfall(double gap, const link_facts& facts) {
 std::size_t segment_links::add_segment(const observation& run, std::size_t like) {
   const auto place =
       segments_.size() < segments_remembered
-          ? segments_.insert(segments_.end(), {{state_.add_unknown(), state_.add_unknown()}})
+          ? segments_.insert(segments_.end(),
+                             known_segment{{state_.add_unknown(), state_.add_unknown()}})
           : std::ranges::min_element(segments_, {}, &known_segment::last_run);
   const known_segment model = segments_[like];
   state_.assign(place->offsets.measured, {{model.offsets.measured}});

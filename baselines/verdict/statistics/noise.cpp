@@ -49,7 +49,8 @@ void series_noise::learn_from_jumps(const observation& run) {
   const std::size_t end =
       std::max(position, first_ > 0 ? 0 : std::min(runs_.size() - 1, noise_window));
   if (end == learnt_) return;
-  const bool is_due = end - first_ <= jump_window || end - learnt_ >= jump_window / 4 ||
+  const bool is_due = end - first_ <= noise_window ||
+                      end - learnt_ >= std::min(end - first_, 2 * jump_window) / 4 ||
                       std::abs(runs_[end - 1].score - runs_[end - 2].score) >
                           std::max(rule_.threshold / 2, step_critical * deviation_on(true));
   if (!is_due) return;
