@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "baselines/model/case_metric.hpp"
 #include "baselines/model/case_result.hpp"
 #include "baselines/verdict/statistics/evidence.hpp"
 
