@@ -177,7 +177,9 @@ class player {
                                               : std::max(truth.level, truth.last_measured));
     const bool is_shown = row_named(*last_, truth.name)->verdict == verdict_kind::improved;
     const double shown_twice = std::max({truth.agreed, truth.level, truth.last_measured});
-    if (std::exchange(truth.was_improved, is_shown) && is_shown) truth.surely_agreed = truth.agreed;
+    if (std::exchange(truth.was_improved, is_shown) && is_shown)
+      truth.surely_agreed =
+          truth.by_dependency == 0 ? truth.agreed : std::min(truth.surely_agreed, shown_twice);
     if (truth.surely_agreed - shown_twice >= 0.05) truth.surely_agreed = shown_twice;
     truth.last_measured = truth.level;
     truth.has_run = true;

@@ -97,6 +97,7 @@ evidence level_tracker::weigh(case_kind baseline_kind) const {
       .one_round = !noise_.has_seen_rounds() && !rule.is_exact,
       .caution = noise_.caution(model_.card_is_new()),
       .knows_noise = noise_.deviation() > 0,
+      .run_deviation = std::sqrt(variance_.total()),
       .presumed_gain = links_.presumed_gain(),
       .unproven = links_.possible_fix()};
   if (baseline_kind == case_kind::device && run_->rounds > 1)

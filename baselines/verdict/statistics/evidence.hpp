@@ -31,7 +31,7 @@ struct observation {
 struct suite_noise {
   double round_deviation = 0;   // the median
   std::size_t noisy_cases = 0;  // they share the chance that an interval misleads
-  double spike_critical = 0;  // standard errors that one of them now and then jumps by, for a night
+  double spike_critical = 0;    // deviations that one of them now and then jumps by, for a night
 
   // Each further case counts twice, as its run and its level are both tested.
   double interval_tail() const {
@@ -91,6 +91,7 @@ struct evidence {
   double caution = 0;               // how much the stated margins still count, from 1 down
   bool knows_noise = false;         // between runs
   bool knows_scatter = false;       // within a run or between runs
+  double run_deviation = 0;         // on a known card
   double recent_jump = 0;           // between runs of one round
   double kernel_margin = INFINITY;  // beyond it, a kernel of several rounds seems slower
 

@@ -111,8 +111,13 @@ jump_noise noise_of_jumps(std::span<const observation> runs, bool is_quiet_kind,
     before[i] = &runs[last];
     on_card.add(before[last], runs[last], run);
     if (before[last] == nullptr) continue;
-    const bool is_taken_back = std::abs(run.score - before[last]->score) < on_card.spikes.back();
-    const double spike = is_taken_back ? on_card.spikes.back() : 0;
+    // In a fleet, a change that lasts for one turn of the cards is a spike on each of them.
+    const double height = on_card.spikes.back();
+    const double among_nights = std::min(std::abs(runs[last].score - runs[last - 1].score),
+                                         std::abs(runs[last].score - runs[last + 1].score));
+    const bool is_taken_back =
+        std::abs(run.score - before[last]->score) < height && among_nights > height / 2;
+    const double spike = is_taken_back ? height : 0;
     const bool is_proven = spike > kernel_run_deviation && ran_same_code(runs[last], run);
     proven_spikes.push_back(is_proven ? spike : 0);
     likely_spikes.push_back(is_quiet_kind && spike > largest_kernel_spike ? 0 : spike);

@@ -39,10 +39,8 @@ class stored_margins {
     return errors_to_alarm(each) * each.standard_error;
   }
   double of_noise(const estimate& each) const { return std::max(of_scatter(each), stated_); }
-  double of(const estimate& each) const {
-    return std::max({of_noise(each), least_, of_spikes(each)});
-  }
-  double of_spikes(const estimate& each) const { return spike_margin(suite_, each.standard_error); }
+  double of(const estimate& each) const { return std::max({of_noise(each), least_, of_spikes()}); }
+  double of_spikes() const { return spike_margin(suite_, found_.run_deviation); }
 
   // What the runs together must show. The fit's own error allows for a drift, and unchanged code
   // has none.
@@ -63,20 +61,20 @@ class stored_margins {
   // Where earlier runs have shown a slowdown, this one need only bear it out.
   double red(double notice) const {
     const double alone = std::max({found_.code.half_width(alarm_tail_), stated_, least_,
-                                   of_spikes(found_.code), found_.card_limit.value_or(0),
+                                   of_spikes(), found_.card_limit.value_or(0),
                                    found_.has_unchanged_code ? least_visible_change : 0,
                                    beyond_recent_jumps * found_.recent_jump});
     const double lasting = found_.lasting.difference;
     if (!found_.has_lasted ||
         lasting <= std::max({of_noise(found_.lasting), found_.least_change,
-                             of_spikes(found_.code) / static_cast<double>(found_.lasting_runs)}))
+                             of_spikes() / static_cast<double>(found_.lasting_runs)}))
       return alone;
     return std::min(alone,
                     std::max({found_.least_change, lasting / 2, found_.card_limit ? notice : 0}));
   }
 
   margin_basis basis() const {
-    const double noise = std::max(of_noise(found_.code), of_spikes(found_.code));
+    const double noise = std::max(of_noise(found_.code), of_spikes());
     if (found_.card_limit && found_.card_limit > std::max(stated_, found_.least_change))
       return margin_basis::unfamiliar_card;
     if (noise <= found_.least_change) return margin_basis::threshold;
@@ -189,8 +187,8 @@ bool is_implausible_gain(const evidence& found, const series_rule& rule) {
   return rule.is_time && !rule.is_from_timer && found.total.difference < -largest_printed_gain;
 }
 
-double spike_margin(const suite_noise& suite, double standard_error) {
-  return std::min(suite.spike_critical * standard_error,
+double spike_margin(const suite_noise& suite, double run_deviation) {
+  return std::min(suite.spike_critical * run_deviation,
                   std::log1p(slowdown_never_missed) - rounding_slack);
 }
 

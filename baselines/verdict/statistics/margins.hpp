@@ -37,7 +37,7 @@ void allow_for_rounding(assessment& result, const evidence& found, double roundi
 bool is_implausible_gain(const evidence& found, const series_rule& rule);
 
 // What one run of some case in the suite reaches by chance. It never hides what must be seen.
-double spike_margin(const suite_noise& suite, double standard_error);
+double spike_margin(const suite_noise& suite, double run_deviation);
 
 double least_change_for(const series_rule& rule, case_kind kind, double baseline_score, int batch);
 
