@@ -17,6 +17,13 @@ include(GNUInstallDirs)
 # Where the installed programs keep their shared libraries.
 set(bundle_folder ${CMAKE_INSTALL_LIBDIR}/perfcheck)
 file(RELATIVE_PATH bundle_from_bin /${CMAKE_INSTALL_BINDIR} /${bundle_folder})
+# Where the Python package goes. In a wheel it is the prefix, and holds all the rest.
+set(python_folder ${bundle_folder}/python/perfcheck)
+if(SKBUILD)
+  set(python_folder .)
+endif()
+cmake_path(RELATIVE_PATH python_folder BASE_DIRECTORY ${CMAKE_INSTALL_BINDIR}
+  OUTPUT_VARIABLE python_from_bin)
 include(cmake/layers.cmake)
 include(cmake/cuda.cmake)
 
@@ -39,6 +46,7 @@ if(PERFCHECK_BUILD_PROGRAM)
   add_subdirectory(baselines/verdict)
   add_subdirectory(baselines/history)
   add_subdirectory(harness/tracer)
+  add_subdirectory(harness/python)
   add_subdirectory(harness/runner)
   add_subdirectory(reports)
   add_subdirectory(app)

@@ -126,8 +126,8 @@ const std::string& own_guard_mark() {
   return mark;
 }
 
-void kill_marked_processes(const std::string& mark) {
-  const std::string entry = std::string{guard_mark_variable} + "=" + mark;
+void kill_marked_processes(const std::string& mark, const char* variable) {
+  const std::string entry = std::string{variable} + "=" + mark;
   // Again and again, as one may have started another meanwhile.
   const auto kill_any = [&] {
     bool found = false;

@@ -31,7 +31,7 @@ constexpr const char* guard_mark_variable = "PERFCHECK_STARTED_BY";
 const std::string& own_guard_mark();
 
 // Kills the processes that have this mark, and waits a while for them to go.
-void kill_marked_processes(const std::string& mark);
+void kill_marked_processes(const std::string& mark, const char* variable = guard_mark_variable);
 
 // For a process that is forked to stay, which must hold no pipe, lock or device open.
 void close_all_but(const std::set<int>& kept);

@@ -113,7 +113,7 @@ class child_process {
     // Build tools delete their half-written outputs when asked politely.
     kill(-pid_, SIGTERM);
     const auto deadline = steady::now() + time_to_stop_;
-    while (steady::now() < deadline && !has_ended()) std::this_thread::sleep_for(10ms);
+    while (steady::now() < deadline && !has_ended()) std::this_thread::sleep_for(2ms);
     reap();
   }
 
@@ -127,6 +127,8 @@ class child_process {
   descriptor end_signal() const {
     return descriptor{static_cast<int>(syscall(SYS_pidfd_open, pid_, 0))};
   }
+
+  pid_t id() const { return pid_; }
 
   int reap() {
     kill(-pid_, SIGKILL);
@@ -157,7 +159,110 @@ bool drain(descriptor& source, std::string& text, process_output mode) {
   return true;
 }
 
+// A child with what it has printed.
+class followed_process {
+ public:
+  followed_process(const process_request& request, const guarded_group& group,
+                   const watched_process* watched)
+      : mode_(request.output),
+        child_(request,
+               is_shown() ? request.shown_stdout.value_or(STDERR_FILENO) : out_.write.get(),
+               is_shown() ? STDERR_FILENO : err_.write.get(), group, watched) {
+    out_.write = descriptor{};
+    err_.write = descriptor{};
+  }
+
+  const child_process& child() const { return child_; }
+
+  bool drain_both() {
+    const bool any_out = drain(out_.read, result_.out, mode_);
+    return drain(err_.read, result_.err, mode_) || any_out;
+  }
+
+  process_result finish(const process_request& request, steady::time_point start,
+                        std::optional<daemon_reaper>& daemons) {
+    const auto has_flooded = [&] {
+      return result_.out.size() + result_.err.size() >
+             request.output_limit_bytes.value_or(SIZE_MAX);
+    };
+    const descriptor end_signal = child_.end_signal();
+    while (!child_.has_ended()) {
+      throw_if_interrupted();
+      if ((request.timeout && steady::now() - start > *request.timeout) ||
+          (request.keep_running && !request.keep_running())) {
+        result_.ending = process_ending::timed_out;
+        break;
+      }
+      if (has_flooded()) break;
+      pollfd pipes[]{{out_.read.get(), POLLIN, 0},
+                     {err_.read.get(), POLLIN, 0},
+                     {end_signal.get(), POLLIN, 0}};
+      // Closed pipes mean that the end is near, unless they were never in use.
+      poll(pipes, 3, is_shown() || out_.read || err_.read ? 20 : 1);
+      drain_both();
+    }
+    result_.seconds = std::chrono::duration<double>(steady::now() - start).count();
+    const int status = child_.reap();
+    daemons.reset();
+    while (drain_both() && !has_flooded()) {
+    }
+    if (has_flooded()) {
+      result_.ending = process_ending::flooded;
+    } else if (result_.ending != process_ending::timed_out) {
+      result_.ending = WIFSIGNALED(status) ? process_ending::signalled : process_ending::exited;
+      result_.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
+    }
+    return std::move(result_);
+  }
+
+ private:
+  bool is_shown() const { return mode_ == process_output::show; }
+
+  process_output mode_;
+  pipe_ends out_ = make_pipe();
+  pipe_ends err_ = make_pipe();
+  child_process child_;
+  process_result result_;
+};
+
+process_result run_to_its_end(const process_request& request, const watched_process* watched) {
+  const interrupt_scope interrupts;
+  throw_if_interrupted();
+  const guarded_group group;  // before the reaper, which spares the guard only if it is there
+  std::optional<daemon_reaper> daemons;
+  if (request.ends_daemons) daemons.emplace();
+  const auto start = steady::now();
+  return followed_process{request, group, watched}.finish(request, start, daemons);
+}
+
+class early_child : public early_process {
+ public:
+  explicit early_child(const process_request& request) : followed_(request, group_, nullptr) {}
+
+  pid_t group() const override { return followed_.child().id(); }
+
+  bool is_running() override {
+    followed_.drain_both();
+    return !followed_.child().has_ended();
+  }
+
+  process_result finish(const process_request& request) override {
+    const interrupt_scope interrupts;
+    std::optional<daemon_reaper> daemons;
+    if (request.ends_daemons) daemons.emplace();
+    return followed_.finish(request, steady::now(), daemons);
+  }
+
+ private:
+  guarded_group group_;
+  followed_process followed_;
+};
+
 }  // namespace
+
+std::unique_ptr<early_process> start_early(const process_request& request) {
+  return std::make_unique<early_child>(request);
+}
 
 std::string process_result::describe() const {
   if (ending == process_ending::timed_out) return "timed out";
@@ -176,63 +281,6 @@ std::string process_result::complaint() const {
   if (joined.empty()) return "it " + describe();
   return ending == process_ending::exited ? joined : "it " + describe() + ": " + joined;
 }
-
-namespace {
-
-process_result run_to_its_end(const process_request& request, const watched_process* watched) {
-  const interrupt_scope interrupts;
-  throw_if_interrupted();
-  pipe_ends out = make_pipe();
-  pipe_ends err = make_pipe();
-  const bool shown = request.output == process_output::show;
-  const guarded_group group;  // before the reaper, which spares the guard only if it is there
-  std::optional<daemon_reaper> daemons;
-  if (request.ends_daemons) daemons.emplace();
-  const auto start = steady::now();
-  child_process child(request,
-                      shown ? request.shown_stdout.value_or(STDERR_FILENO) : out.write.get(),
-                      shown ? STDERR_FILENO : err.write.get(), group, watched);
-  out.write = descriptor{};
-  err.write = descriptor{};
-
-  process_result result;
-  const auto drain_both = [&] {
-    const bool any_out = drain(out.read, result.out, request.output);
-    return drain(err.read, result.err, request.output) || any_out;
-  };
-  const auto has_flooded = [&] {
-    return result.out.size() + result.err.size() > request.output_limit_bytes.value_or(SIZE_MAX);
-  };
-  const descriptor end_signal = child.end_signal();
-  while (!child.has_ended()) {
-    throw_if_interrupted();
-    if ((request.timeout && steady::now() - start > *request.timeout) ||
-        (request.keep_running && !request.keep_running())) {
-      result.ending = process_ending::timed_out;
-      break;
-    }
-    if (has_flooded()) break;
-    pollfd pipes[]{
-        {out.read.get(), POLLIN, 0}, {err.read.get(), POLLIN, 0}, {end_signal.get(), POLLIN, 0}};
-    // Closed pipes mean that the end is near, unless they were never in use.
-    poll(pipes, 3, shown || out.read || err.read ? 20 : 1);
-    drain_both();
-  }
-  result.seconds = std::chrono::duration<double>(steady::now() - start).count();
-  const int status = child.reap();
-  daemons.reset();
-  while (drain_both() && !has_flooded()) {
-  }
-  if (has_flooded()) {
-    result.ending = process_ending::flooded;
-  } else if (result.ending != process_ending::timed_out) {
-    result.ending = WIFSIGNALED(status) ? process_ending::signalled : process_ending::exited;
-    result.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
-  }
-  return result;
-}
-
-}  // namespace
 
 process_result run_process(const process_request& request) {
   if (request.watch == nullptr) return run_to_its_end(request, nullptr);

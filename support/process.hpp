@@ -1,9 +1,12 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <chrono>
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -58,6 +61,19 @@ struct process_result {
 // Runs a program in a process group of its own, none of which outlives the call. Throws
 // `user_error` if it cannot start, and `interrupted_error` after Ctrl-C.
 process_result run_process(const process_request& request);
+
+// The same in two steps, for a program that is started before it is needed. It cannot be watched.
+class early_process {
+ public:
+  virtual ~early_process() = default;
+
+  virtual pid_t group() const = 0;
+  // Also takes what it has printed, so call it until the program is known to wait.
+  virtual bool is_running() = 0;
+  // The request's limits count from now, and so do the result's seconds.
+  virtual process_result finish(const process_request& request) = 0;
+};
+std::unique_ptr<early_process> start_early(const process_request& request);
 
 // The executable that `name` stands for on PATH.
 std::optional<std::filesystem::path> find_on_path(const std::string& name);

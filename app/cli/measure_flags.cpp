@@ -37,9 +37,10 @@ void add_executable_arguments(command& target, measure_request& request) {
               "They get the arguments after `--`"});
   target.add({"--read",
               &request.read,
-              "For any program as EXE: measure its wall time, or trace its kernels and NVTX ranges",
+              "For any program as EXE: measure its wall time, trace its kernels and NVTX ranges, "
+              "or time its Python cases",
               "HOW",
-              {"time", "trace"}});
+              {"time", "trace", "python"}});
   target.pass_through(request.arguments);
 }
 

@@ -59,6 +59,9 @@ class case_metric : public interned_text<metric_meaning> {
 inline const case_metric time_metric{"time"};
 // The counter that holds the effective SM clock of a round's samples.
 inline const case_metric clock_metric{"sm_clock_mhz"};
+// Those of a Python case: the nanoseconds for which a call keeps the host, and PyTorch's memory.
+inline const case_metric host_metric{"host"};
+inline const case_metric allocated_metric{"peak_allocated_bytes"};
 // The counters of a trace. A range and a whole program have the first two, in nanoseconds.
 inline const case_metric elapsed_metric{"elapsed"};
 inline const case_metric idle_metric{"gpu_idle_ns"};

@@ -12,9 +12,9 @@ namespace perfcheck {
 // In a command's arguments, this stands for a fresh file that is read in place of its output.
 constexpr const char* output_placeholder = "{output}";
 
-enum class reading_kind { time, text, csv, json, pytest_benchmark, trace };
+enum class reading_kind { time, text, csv, json, pytest_benchmark, trace, python };
 constexpr auto names_of(reading_kind) {
-  return std::array{"time", "text", "csv", "json", "pytest-benchmark", "trace"};
+  return std::array{"time", "text", "csv", "json", "pytest-benchmark", "trace", "python"};
 }
 
 struct trace_settings {

@@ -8,9 +8,12 @@
 
 namespace perfcheck {
 
-// A case of another method may have a counter of that name, in any unit.
+// Whether it is a time on the host's clock, which a case has beside its time on the GPU. A case of
+// another method may have a counter of that name, in any unit.
 inline bool is_elapsed(case_metric metric, timing_method method) {
-  return metric == elapsed_metric && method.is_traced();
+  return method.is_traced()
+             ? metric == elapsed_metric
+             : metric == host_metric && method.is_from_python() && method.is_event_timing();
 }
 
 // Whether its values are nanoseconds. These metrics are always gated.

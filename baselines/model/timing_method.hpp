@@ -33,6 +33,7 @@ struct method_meaning {
   method_family family = method_family::unknown;
   bool is_of_a_kernel = false;
   std::string rate_unit;
+  bool is_from_python = false;
 
   static method_meaning of(std::string_view text) {
     const std::string_view name = text.substr(0, text.find('/'));
@@ -40,7 +41,8 @@ struct method_meaning {
     const auto family = enum_named<method_family>(name).value_or(method_family::unknown);
     const std::size_t space = text.find(' ');
     const bool is_rate = family == method_family::printed && space != text.npos;
-    return {family, false, std::string{is_rate ? text.substr(space + 1) : ""}};
+    return {family, false, std::string{is_rate ? text.substr(space + 1) : ""},
+            !is_rate && text.ends_with(" python")};
   }
 };
 
@@ -62,10 +64,12 @@ class timing_method : public interned_text<method_meaning> {
   timing_method with_detail(const std::string& detail) const {
     return timing_method{text() + " " + detail};
   }
+  timing_method from_python() const { return with_detail("python"); }
 
   method_family family() const { return meaning().family; }
   bool is_printed() const { return family() == method_family::printed; }
   bool is_traced() const { return family() == method_family::trace; }
+  bool is_from_python() const { return meaning().is_from_python; }
   // Traced kernels come and go as code is fused or renamed, and their ranges are judged all the
   // same.
   bool is_of_a_kernel() const { return meaning().is_of_a_kernel; }
@@ -75,8 +79,9 @@ class timing_method : public interned_text<method_meaning> {
     return family() == events || family() == graph || family() == sustained;
   }
   // Whether the case is one of those that a command gave.
-  bool is_of_a_command() const {
-    return is_printed() || is_traced() || family() == method_family::pytest_benchmark;
+  bool is_of_a_command() const { return is_printed() || is_traced() || may_be_of_a_test(); }
+  bool may_be_of_a_test() const {
+    return family() == method_family::pytest_benchmark || is_from_python();
   }
   bool can_be_profiled() const { return is_event_timing() || is_traced(); }
   bool has_footprint_counters() const { return can_be_profiled() && !is_of_a_kernel(); }

@@ -12,8 +12,8 @@ std::string plan_line(const case_plan& plan) {
   line << "verify=" << plan.verify << " capture=" << plan.capture << " hold=" << plan.hold
        << " samples=" << plan.samples << " precision=" << plan.precision
        << " transfer=" << plan.transfer << " paced=" << plan.timed
-       << " reached_mhz=" << plan.reached_mhz << " footprint=" << plan.footprint << '\t'
-       << plan.benchmark_name << '\n';
+       << " reached_mhz=" << plan.reached_mhz << " footprint=" << plan.footprint
+       << " host=" << plan.on_host << '\t' << plan.benchmark_name << '\n';
   return line.str();
 }
 
@@ -41,6 +41,8 @@ case_plan parse_plan_line(std::string_view line) {
       words >> plan.reached_mhz;
     } else if (key == "footprint") {
       words >> plan.footprint;
+    } else if (key == "host") {
+      words >> plan.on_host;
     } else {
       words >> unknown;
     }

@@ -10,6 +10,16 @@ namespace perfcheck {
 constexpr const char* records_variable = "PERFCHECK_RECORDS";
 constexpr const char* plan_variable = "PERFCHECK_PLAN";
 
+// A Python program runs whole, and measures the cases that its plan names; without a plan, all.
+namespace python_settings {
+constexpr const char* avoided = "PERFCHECK_AVOIDED";  // a file of names that ended a process
+constexpr const char* on_host = "PERFCHECK_ON_HOST";
+constexpr const char* tuning = "PERFCHECK_TUNING";  // a file of what autotuners measured
+constexpr const char* reuses_tuning = "PERFCHECK_REUSES_TUNING";
+}  // namespace python_settings
+// Ends a test or a case that has no result to give.
+constexpr const char* over_phase = "over";
+
 // Among a benchmark's settings if it links the GPU half, which paces samples and watches the card.
 constexpr const char* pacing_setting = "pacing";
 // The NVTX range around the one call that `case_plan::footprint` asks for.
@@ -32,6 +42,8 @@ struct case_plan {
   bool timed = true;       // if not, perfcheck neither waits for the card nor reads its clock
   double reached_mhz = 0;  // the best SM clock from which a case of this run has started
   bool footprint = false;  // only call the workload, for the tracer to see
+  bool on_host = false;    // of a Python case: the first round found no work on the GPU
+  bool has_ranges = true;  // no part of a plan's line: what no plan asks for has none
 
   bool operator==(const case_plan&) const = default;
 };

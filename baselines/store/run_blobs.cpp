@@ -79,6 +79,7 @@ void run_blobs::add(const case_result& result, const series_numbering& number) {
 
   std::map<std::uint32_t, std::vector<double>> counter_values;
   std::optional<std::uint32_t> elapsed_series;
+  std::optional<case_metric> elapsed;
   for (const round_result& round : result.rounds) {
     rounds.put(packed_round{.iqm_ns = round.summary.iqm_ns,
                             .median_ns = round.summary.median_ns,
@@ -89,7 +90,10 @@ void run_blobs::add(const case_result& result, const series_numbering& number) {
                             .counters = static_cast<std::uint32_t>(round.counters.size())});
     for (const auto& [name, value] : round.counters) {
       const std::uint32_t series = number(series_of(result, case_metric{name}));
-      if (is_elapsed(case_metric{name}, result.method)) elapsed_series = series;
+      if (is_elapsed(case_metric{name}, result.method)) {
+        elapsed_series = series;
+        elapsed = case_metric{name};
+      }
       rounds.put(series);
       rounds.put(value);
       // A counter that is called "time" is kept, but must not pass for the case's time.
@@ -99,7 +103,7 @@ void run_blobs::add(const case_result& result, const series_numbering& number) {
   }
   for (const auto& [series, values] : counter_values) {
     packed_level counter = level_of_values(
-        series == elapsed_series ? usual_round_times(result, elapsed_metric) : values, result);
+        series == elapsed_series ? usual_round_times(result, *elapsed) : values, result);
     counter.series = series;
     levels.put(counter);
   }

@@ -58,6 +58,11 @@ std::string last_lines_of(const process_result& ended) {
   return fmt::to_string(fmt::join(lines, " | "));
 }
 
+std::string trespass_message(const file_uses& uses) {
+  return "it was stopped before it could write " + uses.trespass.string() +
+         ", which your own code uses too; have it write inside the repository, by a relative path";
+}
+
 std::string timeout_message(double seconds, const std::string& when) {
   return fmt::format("timed out after {:g} s{}{}; --timeout allows longer", seconds,
                      when.empty() ? "" : " ", when);

@@ -19,6 +19,9 @@ std::string describe_ending(const process_result& ended);
 // The last few lines of each of its outputs, on one line.
 std::string last_lines_of(const process_result& ended);
 
+// Of a process that was stopped at a forbidden write.
+std::string trespass_message(const file_uses& uses);
+
 std::string timeout_message(double seconds, const std::string& when = "");
 
 }  // namespace perfcheck

@@ -4,7 +4,7 @@
 
 #include "baselines/formats/record_reader.hpp"
 #include "baselines/record/case_plan.hpp"
-#include "harness/runner/benchmark_process.hpp"
+#include "harness/runner/adapters/command_adapter.hpp"
 #include "harness/runner/run_outline.hpp"
 #include "harness/runner/traced_process.hpp"
 #include "harness/tracer/reader/trace_samples.hpp"
@@ -31,7 +31,9 @@ process_request profiled_case_command(const suite& cases, const suite_case& chos
                                    .hold = settings.hold,
                                    .samples = settings.samples,
                                    .timed = settings.timed}));
-  process_request request = benchmark_command(owner.program, target);
+  process_request request =
+      command_writing_to(owner.program, target, settings.results_file.string() + ".output", 0);
+  owner.adapter->prepare_for_plan(request);
   request.environment[plan_variable] = plan_file;
   request.environment[records_variable] = settings.results_file;
   return request;

@@ -35,6 +35,11 @@ case_plan plan_next_round(const suite_case& entry, const case_result* so_far) {
           .transfer = so_far->kind == case_kind::transfer};
 }
 
+case_plan plan_for_footprint(const suite_case& entry) {
+  return {
+      .benchmark_name = entry.selector.front(), .verify = false, .timed = false, .footprint = true};
+}
+
 void shuffle_cases(std::vector<suite_case>& cases, std::uint32_t seed, int round) {
   const auto rank = [&](const suite_case& entry) {
     return hash_number(fmt::format("{} {} {}", seed, round, entry.name));

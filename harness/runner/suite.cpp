@@ -95,10 +95,11 @@ suite discover_suite(const std::vector<benchmark_program>& programs, const devic
     const auto test = found.tests.find(entry.name);
     const bool kept = filter.keeps(entry.name) || !entry.listing_failure.empty() ||
                       (test != found.tests.end() && filter.keeps(test->second));
-    // A command runs whole, so its cases share a shard.
+    // A command that follows no plan measures all its cases at once, so they share a shard.
     const auto& reading = programs[entry.program].reading;
+    const bool goes_whole = reading && !found.programs[entry.program].traits.links_perfcheck;
     found.filter_matched = found.filter_matched || kept;
-    if (kept && is_in_shard(reading ? reading->name : entry.name, selection.shard)) {
+    if (kept && is_in_shard(goes_whole ? reading->name : entry.name, selection.shard)) {
       found.cases.push_back(std::move(entry));
     } else {
       found.unselected.push_back(std::move(entry.name));

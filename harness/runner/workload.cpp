@@ -17,7 +17,8 @@ std::vector<std::string> arguments_that_count(const benchmark_program& program) 
     left_out.insert(left_out.end(),
                     {"--benchmark_filter", "--benchmark_out", "--benchmark_format",
                      "--benchmark_out_format", "-b", "--benchmark", "-a", "--axis"});
-  } else if (program.reading->kind == reading_kind::pytest_benchmark) {
+  } else if (program.reading->kind == reading_kind::pytest_benchmark ||
+             program.reading->kind == reading_kind::python) {
     left_out.emplace_back("-k");
   }
   std::optional<std::string> script = is_interpreter(program) ? script_of(program) : std::nullopt;

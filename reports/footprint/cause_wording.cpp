@@ -121,8 +121,10 @@ std::string value_text(footprint_quantity quantity, const footprint_cause::value
 }
 
 std::string counter_text(case_metric counter, double value) {
-  return counter.is_footprint_counter() && counter.text().ends_with("_bytes") ? format_bytes(value)
-                                                                              : format_count(value);
+  return (counter.is_footprint_counter() || counter == allocated_metric) &&
+                 counter.text().ends_with("_bytes")
+             ? format_bytes(value)
+             : format_count(value);
 }
 
 void write_causes(json_writer& json, const std::optional<cause_list>& causes) {

@@ -26,7 +26,8 @@ project_config with_chosen_commands(project_config config, const std::string& na
 }
 
 command_outcome outcome_of_saved(const std::string& file, const command_reading& reading) {
-  if (reading.kind == reading_kind::time || reading.kind == reading_kind::trace) {
+  if (reading.kind == reading_kind::time || reading.kind == reading_kind::trace ||
+      reading.kind == reading_kind::python) {
     throw user_error(
         fmt::format("--from: {} reads no output; name a command that does", reading.name));
   }

@@ -75,8 +75,10 @@ void case_profiler::choose_case(built_side& side, const suite& candidate, const 
 case_profile case_profiler::profile(const subject& profiled,
                                     std::vector<std::string>& notes) const {
   const built_side& side = profiled.side;
-  case_profile profile = program_of(side).program.reading ? profile_command(profiled, notes)
-                                                          : profile_own_case(profiled, notes);
+  const suite_program& owner = program_of(side);
+  case_profile profile = owner.program.reading && !owner.traits.links_perfcheck
+                             ? profile_command(profiled, notes)
+                             : profile_own_case(profiled, notes);
   if (!tool_.is_systems() && request_.baseline.is_given()) {
     profile.counted_kernels = read_ncu_counters(tool_.raw_page_of(profile.report_file));
   } else if (!tool_.is_systems()) {

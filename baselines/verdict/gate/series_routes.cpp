@@ -66,7 +66,7 @@ stored_series* series_routes::series_named(const std::string& name, case_metric 
 void series_routes::enter_run(std::uint32_t run, const std::vector<series_level>& levels) {
   const run_header& header = sequence_.headers[run];
   const bool has_tests = std::ranges::any_of(levels, [&](const series_level& level) {
-    return !renames_.empty() && sequence_.keys[level.series].method == methods::pytest_benchmark;
+    return !renames_.empty() && sequence_.keys[level.series].method.may_be_of_a_test();
   });
   run_details details;
   if (has_tests || (!renames_.empty() && (!header.filter.empty() || header.shard.count > 1)))

@@ -33,7 +33,7 @@ observation observation_of(const series_level& level, const metric_scale& scale)
 // Two runs of one commit may each have a part of its tests.
 std::vector<test_names> versions_of_tests(const run_sequence& sequence) {
   std::vector<test_names> versions;
-  if (std::ranges::count(sequence.keys, methods::pytest_benchmark, &series_key::method) == 0)
+  if (std::ranges::none_of(sequence.keys, &timing_method::may_be_of_a_test, &series_key::method))
     return versions;
   const auto commit_of = [&](std::uint32_t run) {
     const run_header& header = sequence.headers[run];

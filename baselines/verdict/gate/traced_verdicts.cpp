@@ -52,7 +52,7 @@ void weigh_traced_values(case_verdict& row, series_finding& finding, traced_side
                          traced_side candidate, const gate_policy& policy) {
   if (row.metric.is_time() && is_small_kernel(baseline.own, candidate.own, policy))
     finding.only_evidence = reason_code::small_kernel;
-  if (!row.is_elapsed()) return;
+  if (!row.is_elapsed() || !row.method.is_traced()) return;
   // The row's values may be of several runs, and the GPU's part of them is the steadier.
   const auto idle_in = [](double elapsed_ns, const case_result& run) {
     return std::max(0.0, elapsed_ns - usual(run, elapsed_metric) + usual(run, idle_metric));

@@ -111,7 +111,7 @@ class gpu_case : public case_settings<gpu_case> {
   // For code that takes no stream. It is timed on stream 0, with all that it launches.
   template <class Workload, detail::if_streamless<Workload> = 0>
   void measure(Workload&& workload) {
-    definition_.uses_stream_0 = true;
+    definition_.own_stream = stream_handle{};
     measure([&workload](stream_handle) { workload(); });
   }
 };

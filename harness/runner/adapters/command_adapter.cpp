@@ -51,15 +51,12 @@ command_outcome command_adapter::run_once(const device& target, double timeout_s
   };
   request.watch = watch;
   prepare(request, scratch.path());
-  const process_result ended = run_process(request);
+  const process_result ended = execute(request, scratch.path());
 
   command_outcome outcome;
   try {
-    if (watch != nullptr && !watch->uses().trespass.empty()) {
-      throw user_error("it was stopped before it could write " + watch->uses().trespass.string() +
-                       ", which your own code uses too; have it write inside the repository, by a "
-                       "relative path");
-    }
+    if (watch != nullptr && !watch->uses().trespass.empty())
+      throw user_error(trespass_message(watch->uses()));
     if (ended.ending == process_ending::timed_out)
       throw user_error(timeout_message(program_.timeout_seconds.value_or(timeout_seconds)));
     if (!ended.succeeded()) throw user_error("the program " + ended.describe());

@@ -26,6 +26,10 @@ class command_adapter : public program_adapter {
   // `scratch` is an empty folder. The file `{output}` is `output_file(scratch)`.
   virtual void prepare(process_request& /*request*/,
                        const std::filesystem::path& /*scratch*/) const {}
+  virtual process_result execute(const process_request& request,
+                                 const std::filesystem::path& /*scratch*/) const {
+    return run_process(request);
+  }
   // After a good exit. It may throw the failure instead of returning it.
   virtual command_outcome read(const process_result& ended,
                                const std::filesystem::path& scratch) const = 0;

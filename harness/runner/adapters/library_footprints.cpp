@@ -4,6 +4,7 @@
 #include <span>
 
 #include "harness/runner/adapters/planned_process.hpp"
+#include "harness/runner/round_planning.hpp"
 #include "harness/runner/traced_process.hpp"
 #include "harness/tracer/reader/trace_file.hpp"
 #include "support/error.hpp"
@@ -17,13 +18,7 @@ namespace {
 std::size_t take_in_one_process(footprint_pass& pass, const flagged_program& flagged,
                                 const program_round& untimed, std::span<const suite_case> cases) {
   std::vector<planned_case> pending;
-  for (const suite_case& each : cases) {
-    pending.push_back({each.name,
-                       {.benchmark_name = each.selector.front(),
-                        .verify = false,
-                        .timed = false,
-                        .footprint = true}});
-  }
+  for (const suite_case& each : cases) pending.push_back({each.name, plan_for_footprint(each)});
   std::vector<case_result> results;
   program_round round = untimed;
   round.on_result = [&](case_result result) { results.push_back(std::move(result)); };

@@ -3,9 +3,8 @@
 #include <fmt/format.h>
 
 #include <chrono>
-#include <fstream>
 
-#include "baselines/formats/record_reader.hpp"
+#include "harness/runner/adapters/record_feed.hpp"
 #include "harness/runner/benchmark_process.hpp"
 #include "support/files.hpp"
 #include "support/interrupt.hpp"
@@ -15,22 +14,15 @@ namespace {
 
 constexpr double seconds_to_exit = 10;
 
-// Reads a benchmark's records as they are written, and takes finished cases off the pending list.
+// Takes finished cases off the pending list.
 class record_follower {
  public:
   record_follower(const program_round& round, std::vector<planned_case>& pending,
                   std::filesystem::path file, std::string source)
-      : round_(round), pending_(pending), file_(std::move(file)), source_(std::move(source)) {}
+      : round_(round), pending_(pending), feed_(std::move(file), std::move(source)) {}
 
   void catch_up() {
-    std::ifstream lines{file_};
-    lines.seekg(offset_);
-    // A line without its end is still being written.
-    for (std::string line; std::getline(lines, line) && !lines.eof();) {
-      offset_ += static_cast<std::streamoff>(line.size()) + 1;
-      record parsed = parse_record(line, source_);
-      std::visit([this](auto& content) { take(content); }, parsed);
-    }
+    feed_.catch_up([this](auto& content) { take(content); });
   }
 
   // Of the first pending case; empty if it has not begun.
@@ -68,9 +60,7 @@ class record_follower {
 
   const program_round& round_;
   std::vector<planned_case>& pending_;
-  std::filesystem::path file_;
-  std::string source_;
-  std::streamoff offset_ = 0;
+  record_feed feed_;
   std::string phase_;
   std::chrono::steady_clock::time_point case_start_ = std::chrono::steady_clock::now();
 };

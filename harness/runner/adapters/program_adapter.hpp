@@ -12,6 +12,7 @@
 #include "baselines/model/run.hpp"
 #include "harness/runner/benchmark_program.hpp"
 #include "harness/runner/device.hpp"
+#include "support/process.hpp"
 
 namespace perfcheck {
 
@@ -73,6 +74,9 @@ class program_adapter {
                                          const std::vector<suite_case>& /*cases*/) const {
     return {};
   }
+
+  // Adds what its command needs, besides the two files, to follow a plan.
+  virtual void prepare_for_plan(process_request& /*request*/) const {}
 };
 
 struct case_listing {

@@ -3,6 +3,7 @@
 #include "harness/runner/adapters/program_kinds.hpp"
 #include "harness/runner/benchmark_process.hpp"
 #include "harness/runner/traced_process.hpp"
+#include "harness/runner/waiting_room.hpp"
 #include "harness/tracer/reader/trace_cases.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -15,19 +16,35 @@ using trace_format::purpose;
 // One run of a traced program.
 class traced_run : public command_adapter {
  public:
-  traced_run(const benchmark_program& program, purpose wanted)
+  traced_run(const benchmark_program& program, purpose wanted, std::shared_ptr<waiting_room> room)
       : command_adapter(program, timing_method::traced(program.reading->trace.overlap, false)),
+        room_(std::move(room)),
         purpose_(wanted) {}
 
  protected:
+  process_result run_traced(process_request request, const trace_request& trace,
+                            const std::filesystem::path& scratch) const {
+    if (has_output_file()) room_->close();  // its name differs from process to process
+    require_tracer(request);
+    process_result ended = room_->run(request, tracer_settings(trace, scratch));
+    if (ended.succeeded() || !room_->close_if_to_blame()) return ended;
+    remove_folder(trace_folders_in(scratch).traces);
+    return room_->run(request, tracer_settings(trace, scratch));
+  }
+
+  std::shared_ptr<waiting_room> room_;
   mutable bool marks_its_warm_up_ = false;  // as its last run showed
 
  private:
-  void prepare(process_request& request, const std::filesystem::path& scratch) const override {
+  void prepare(process_request& request, const std::filesystem::path& /*scratch*/) const override {
     // Each launch is waited for, and followed by a rest.
     constexpr int slowdown_by_resting = 4;
     if (purpose_ != purpose::timeline) *request.timeout *= slowdown_by_resting;
-    inject_tracer(request, {purpose_, reading().trace.overlap}, scratch);
+  }
+
+  process_result execute(const process_request& request,
+                         const std::filesystem::path& scratch) const override {
+    return run_traced(request, {purpose_, reading().trace.overlap}, scratch);
   }
 
   command_outcome read(const process_result& /*ended*/,
@@ -43,18 +60,18 @@ class traced_run : public command_adapter {
 class traced_command : public traced_run {
  public:
   explicit traced_command(const benchmark_program& program)
-      : traced_run(program, purpose::timeline) {}
+      : traced_run(program, purpose::timeline, std::make_shared<waiting_room>()) {}
 
   // The run that listed the cases will not do: it may have had to compile and tune.
   footprint_pass take_footprints(const program_round& untimed,
                                  const std::vector<suite_case>& cases) const override {
     const temporary_folder scratch;
-    process_request request = command_writing_to(
-        program(), untimed.target, output_file(scratch.path()), untimed.timeout_seconds);
-    const trace_folders folders = inject_tracer(request, trace_for_footprints, scratch.path());
-    if (const process_result ended = run_process(request); !ended.succeeded())
-      throw user_error("the program " + describe_ending(ended));
-    footprint_pass pass{footprints_of_command(folders, reading())};
+    const process_result ended =
+        run_traced(command_writing_to(program(), untimed.target, output_file(scratch.path()),
+                                      untimed.timeout_seconds),
+                   trace_for_footprints, scratch.path());
+    if (!ended.succeeded()) throw user_error("the program " + describe_ending(ended));
+    footprint_pass pass{footprints_of_command(trace_folders_in(scratch.path()), reading())};
     for (const suite_case& each : cases) {
       // A kernel's rounds have told all but its code.
       if (!pass.footprints.contains(each.name) &&
@@ -69,8 +86,8 @@ class traced_command : public traced_run {
   command_outcome measure(const program_round& round) const override {
     if (reading().trace.overlap) return command_adapter::measure(round);
     // Rests would only prolong a warm-up, and may upset its autotuning.
-    const traced_run rested{program(),
-                            marks_its_warm_up_ ? purpose::rested_while_profiling : purpose::rested};
+    const traced_run rested{
+        program(), marks_its_warm_up_ ? purpose::rested_while_profiling : purpose::rested, room_};
     command_outcome outcome = rested.run_once(round.target, round.timeout_seconds, round.on_tick);
     if (!outcome.failure.empty() || !has_elapsed(reading().trace)) return outcome;
     command_outcome timeline = command_adapter::measure(round);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
+#include <utility>
 
 #include "baselines/record/case_name.hpp"
 #include "baselines/record/summaries.hpp"
@@ -40,15 +41,15 @@ running_case::running_case(case_plan plan, progress_sink on_progress, card_sink 
       name_(registered_case_name(plan_.benchmark_name)),
       on_progress_(std::move(on_progress)),
       on_card_(std::move(on_card)),
-      case_range_(name_) {
-  current_case = this;
+      outer_(std::exchange(current_case, this)) {
+  if (plan_.has_ranges) case_range_.emplace(name_);
   enter_phase("set-up");
   const auto& enter_gpu_case = linked_gpu_half().enter_case;
   if (enter_gpu_case && registration_of(plan_.benchmark_name) == registered_for::gpu)
     gpu_scope_ = enter_gpu_case(plan_.footprint);
 }
 
-running_case::~running_case() { current_case = nullptr; }
+running_case::~running_case() { current_case = outer_; }
 
 running_case* running_case::current() { return current_case; }
 
@@ -67,11 +68,30 @@ sampling_rule running_case::rule_for(const detail::case_definition& definition,
 void running_case::enter_phase(const std::string& phase) {
   leave_phase();
   report_progress(phase);
-  phase_range_.emplace(phase);
+  if (plan_.has_ranges) phase_range_.emplace(phase);
+}
+
+std::unique_ptr<nvtx_range> running_case::range_of_sample(std::optional<int> index) const {
+  return index && plan_.has_ranges ? std::make_unique<nvtx_range>("sample", *index) : nullptr;
 }
 
 void running_case::report_progress(const std::string& phase) const {
   if (on_progress_) on_progress_(name_, phase);
+}
+
+case_result running_case::take_checked(
+    const detail::case_definition& definition,
+    const std::function<case_result(running_case&)>& take_samples) {
+  case_result result = take_samples(*this);
+  if (plan_.verify && definition.check) {
+    enter_phase("check");
+    if (!definition.check()) throw std::runtime_error("wrong result: the case's check failed");
+  }
+  leave_phase();
+  report_progress("clean-up");
+  result.bytes = definition.bytes;
+  result.operations = definition.operations;
+  return result;
 }
 
 detail::case_outcome running_case::measure(
@@ -81,16 +101,7 @@ detail::case_outcome running_case::measure(
     throw std::logic_error(std::string{"register this case with ->Apply(perfcheck::"} +
                            (expected == registered_for::gpu ? "on_gpu)" : "on_host)"));
   }
-  case_result result = take_samples(*this);
-  if (plan_.verify && definition.check) {
-    enter_phase("check");
-    if (!definition.check()) throw std::runtime_error("wrong result: the case's check failed");
-  }
-  leave_phase();
-  report_progress("clean-up");
-
-  result.bytes = definition.bytes;
-  result.operations = definition.operations;
+  case_result result = take_checked(definition, take_samples);
   round_result& round = result.rounds.front();
   const bool unheld = ran_unheld(result);
   detail::case_outcome outcome{.seconds = round.summary.iqm_ns * 1e-9,

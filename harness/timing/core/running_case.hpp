@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -15,7 +16,11 @@
 
 namespace perfcheck {
 
-// The case that Google Benchmark is running, from before its function starts until its report.
+struct no_gpu_work : std::runtime_error {
+  no_gpu_work() : std::runtime_error("the workload queues nothing on the GPU") {}
+};
+
+// A case from before its set-up until its report.
 class running_case {
  public:
   using progress_sink = std::function<void(const std::string& name, const std::string& phase)>;
@@ -36,11 +41,17 @@ class running_case {
 
   // Ends the last phase's range and opens this one's.
   void enter_phase(const std::string& phase);
+  // Null for a warm-up sample, which has no index.
+  std::unique_ptr<nvtx_range> range_of_sample(std::optional<int> index) const;
   void leave_phase() { phase_range_.reset(); }
   void report_progress(const std::string& phase) const;
   void report_card(const card_report& report) const { on_card_(report); }
 
-  // Checks the registration, calls `take_samples` and then the case's check, and keeps the result.
+  // Calls `take_samples`, and then the case's check.
+  case_result take_checked(const detail::case_definition& definition,
+                           const std::function<case_result(running_case&)>& take_samples);
+
+  // For Google Benchmark's cases: checks the registration first, and keeps the result.
   detail::case_outcome measure(const detail::case_definition& definition, registered_for expected,
                                const std::function<case_result(running_case&)>& take_samples);
   void skip(const std::string& reason) { skip_reason_ = reason; }
@@ -55,12 +66,17 @@ class running_case {
   progress_sink on_progress_;
   card_sink on_card_;
   std::shared_ptr<void> gpu_scope_;
-  nvtx_range case_range_;
+  std::optional<nvtx_range> case_range_;
   std::optional<nvtx_range> phase_range_;
+  running_case* outer_;  // an autotuner times its candidates during a case
   std::optional<case_result> measured_;
   std::optional<std::string> skip_reason_;
   std::optional<std::string> failure_;
 };
+
+// The two ways to take samples. Only a program that links the GPU half has the second.
+case_result sample_on_host(const detail::case_definition& definition, running_case& running);
+case_result sample_on_gpu(const detail::case_definition& definition, running_case& running);
 
 // `running_case::measure` on the current case, with any exception turned into the outcome's error.
 detail::case_outcome measure_current_case(

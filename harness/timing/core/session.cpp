@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <fstream>
 #include <iostream>
 
 #include "baselines/record/dates.hpp"
@@ -22,39 +21,11 @@ gpu_half& registered_gpu_half() {
   return half;
 }
 
-// Flushed line by line, so that a crash loses only the case that crashed.
-class record_file {
- public:
-  explicit record_file(const std::string& path) : path_(path), stream_(path) {}
-
-  void write(const std::string& lines) {
-    if (!(stream_ << lines << std::flush)) throw std::runtime_error("cannot write " + path_);
-  }
-
- private:
-  std::string path_;
-  std::ofstream stream_;
-};
-
 std::string opening_line(const benchmark_driver& driver, std::vector<std::string> planned) {
-  run_details details{.planned_cases = std::move(planned)};
+  run_details details = details_of_library();
+  details.planned_cases = std::move(planned);
   details.environment["compiler"] = driver.compiler();
-  details.environment["perfcheck_library"] = PERFCHECK_VERSION;
-  if (const std::string& runtime = linked_gpu_half().runtime; !runtime.empty()) {
-    details.environment["cuda_runtime"] = runtime;
-    details.settings[pacing_setting] = "on";
-  }
-  details.settings["precision"] = std::to_string(sampling_rule{}.precision);
-  details.settings["budget_seconds"] = std::to_string(sampling_rule{}.budget_seconds);
   return run_line({.id = "process", .date = current_time()}, details);
-}
-
-std::vector<case_plan> read_plan(const std::string& path) {
-  std::ifstream lines{path};
-  if (!lines) throw std::runtime_error("cannot read " + path);
-  std::vector<case_plan> plan;
-  for (std::string line; std::getline(lines, line);) plan.push_back(parse_plan_line(line));
-  return plan;
 }
 
 // The runner knows a name from a record, where a byte that is not UTF-8 is an escape.
@@ -141,6 +112,33 @@ int run_alone(benchmark_driver& driver) {
 }
 
 }  // namespace
+
+record_file::record_file(const std::string& path, std::ios::openmode mode)
+    : path_(path), stream_(path, mode) {}
+
+void record_file::write(const std::string& lines) {
+  if (!(stream_ << lines << std::flush)) throw std::runtime_error("cannot write " + path_);
+}
+
+run_details details_of_library() {
+  run_details details;
+  details.environment["perfcheck_library"] = PERFCHECK_VERSION;
+  if (const std::string& runtime = linked_gpu_half().runtime; !runtime.empty()) {
+    details.environment["cuda_runtime"] = runtime;
+    details.settings[pacing_setting] = "on";
+  }
+  details.settings["precision"] = std::to_string(sampling_rule{}.precision);
+  details.settings["budget_seconds"] = std::to_string(sampling_rule{}.budget_seconds);
+  return details;
+}
+
+std::vector<case_plan> read_plan(const std::string& path) {
+  std::ifstream lines{path};
+  if (!lines) throw std::runtime_error("cannot read " + path);
+  std::vector<case_plan> plan;
+  for (std::string line; std::getline(lines, line);) plan.push_back(parse_plan_line(line));
+  return plan;
+}
 
 bool register_gpu_half(gpu_half half) {
   registered_gpu_half() = std::move(half);

@@ -1,11 +1,10 @@
 #include "harness/timing/gpu/escape_probe.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <cstdlib>
 #include <limits>
 
-#include "harness/timing/core/sampler.hpp"
+#include "harness/timing/core/running_case.hpp"
 
 namespace perfcheck {
 namespace {
@@ -104,30 +103,32 @@ void probe_by_leftovers(timed_stream& stream, const stream_work& work,
       "wait for): join that stream, or use driver 555 or later, whose events span all streams");
 }
 
-void probe_stream_0(timed_stream& stream, const stream_work& work,
-                    const std::function<void()>& prepare) {
+void probe_own_stream(timed_stream& stream, const stream_work& work,
+                      const std::function<void()>& prepare) {
   if (!stream.spans_context()) probe_by_leftovers(stream, work, prepare);
-  struct trial {
-    std::uint64_t launches = 0;
+  double enqueue_seconds = 0;
+  const auto launches_of = [&](const stream_work& tried) {
+    prepare();
+    const std::uint64_t before = stream.launch_number();
+    enqueue_seconds = stream.time_unheld(tried).enqueue_ns * 1e-9;
+    return stream.launch_number() - before;
+  };
+  const stream_work nothing = [](cudaStream_t) {};
+  const std::uint64_t usual_launches = launches_of(nothing);
+  if (launches_of(work) > usual_launches) return;
+
+  const auto least_ns_of = [&](const stream_work& tried) {
     double least_ns = std::numeric_limits<double>::infinity();
-  };
-  const auto try_out = [&](const stream_work& tried, int attempts) {
-    trial found;
-    for (int attempt = 0; attempt < attempts; ++attempt) {
+    for (int attempt = 0, timeouts = 0; attempt < probe_attempts && timeouts < 2; ++attempt) {
       prepare();
-      const std::uint64_t before = stream.launch_number();
-      // A workload that waits is queueing something.
-      if (const auto sample = stream.time_held(tried, idle_hold_seconds))
-        found.least_ns = std::min(found.least_ns, sample->elapsed_ns);
-      found.launches = stream.launch_number() - before;
+      // A workload that outlasts this hold waits for the GPU, and so has queued something.
+      const auto sample = stream.time_held(tried, idle_hold_seconds + 3 * enqueue_seconds);
+      timeouts += sample ? 0 : 1;
+      if (sample) least_ns = std::min(least_ns, sample->elapsed_ns);
     }
-    return found;
+    return least_ns;
   };
-  const trial of_nothing = try_out([](cudaStream_t) {}, probe_attempts);
-  const trial first = try_out(work, 1);
-  if (first.launches > of_nothing.launches || std::isinf(first.least_ns)) return;
-  if (try_out(work, probe_attempts).least_ns < of_nothing.least_ns + shortest_copy_ns)
-    throw std::runtime_error("the workload queues nothing on the GPU");
+  if (least_ns_of(work) < least_ns_of(nothing) + shortest_copy_ns) throw no_gpu_work{};
 }
 
 }  // namespace perfcheck

@@ -20,9 +20,9 @@ bool uses_stream_0(timed_stream& stream, const stream_work& work);
 void probe_by_leftovers(timed_stream& stream, const stream_work& work,
                         const std::function<void()>& prepare);
 
-// For workloads that take no stream. They must queue something, and where the driver's events do
-// not span the context, nothing on a non-blocking stream.
-void probe_stream_0(timed_stream& stream, const stream_work& work,
-                    const std::function<void()>& prepare);
+// For workloads that take no stream. They must queue something, or this throws `no_gpu_work`; and
+// where the driver's events do not span the context, nothing on another non-blocking stream.
+void probe_own_stream(timed_stream& stream, const stream_work& work,
+                      const std::function<void()>& prepare);
 
 }  // namespace perfcheck

@@ -13,7 +13,7 @@ constexpr int calls_before_footprint = 2;
 
 case_result call_for_footprint(const detail::case_definition& definition, running_case& running) {
   static const unique_stream own = make_stream();  // a workload may keep the stream
-  cudaStream_t stream = definition.uses_stream_0 ? cudaStreamLegacy : own.get();
+  cudaStream_t stream = definition.own_stream.value_or(own.get());
   const double start = steady_seconds();
   for (int call = 0; call <= calls_before_footprint; ++call) {
     running.enter_phase("warm-up");

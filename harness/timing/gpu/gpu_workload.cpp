@@ -18,16 +18,17 @@ constexpr double longest_hold_seconds = 0.25;
 gpu_workload::gpu_workload(const detail::case_definition& definition, running_case& running)
     : definition_(definition),
       running_(running),
-      stream_(definition.uses_stream_0 ? timed_stream::stream_0() : timed_stream::own()),
+      stream_(definition.own_stream ? timed_stream::of_workload(*definition.own_stream)
+                                    : timed_stream::own()),
       work_(definition.workload),
       hold_seconds_(longest_hold_seconds),
       involves_host_(running.plan().transfer || definition.is_transfer) {
-  if (definition.uses_stream_0 && definition.batch) {
+  if (stream_.get() == cudaStreamLegacy && definition.batch) {
     throw std::invalid_argument(
         "batched() needs a workload that takes a stream, as no graph can capture stream 0");
   }
   stream_.set_reads_clock(running.plan().timed);
-  if (!definition.uses_stream_0) clear_access_window(stream_.get());
+  if (!definition.own_stream) clear_access_window(stream_.get());
 }
 
 bool gpu_workload::is_cold() const {
@@ -47,8 +48,7 @@ std::optional<event_sample> gpu_workload::take(bool held, std::optional<int> ind
     release_persisting_lines();
     stream_.evict_cache();
   }
-  std::optional<nvtx_range> range;
-  if (index) range.emplace("sample", *index);
+  const auto range = running_.range_of_sample(index);
   return held ? stream_.time_held(work_, hold_seconds_) : stream_.time_unheld(work_);
 }
 
@@ -83,8 +83,9 @@ bool gpu_workload::look_for_escapes(bool held) {
     reset();
     check_cuda(cudaDeviceSynchronize(), "the workload failed");
   };
-  if (definition_.uses_stream_0) {
-    probe_stream_0(stream_, work_, prepare);
+  // A graph would leave out what runs on other streams.
+  if (definition_.own_stream && !definition_.batch) {
+    probe_own_stream(stream_, work_, prepare);
     return held;
   }
   unique_graph graph;

@@ -162,13 +162,17 @@ class gpu_round {
 
 }  // namespace
 
+case_result sample_on_gpu(const detail::case_definition& definition, running_case& running) {
+  check_cuda(cudaDeviceSynchronize(), "the case's set-up failed");
+  if (running.plan().footprint) return call_for_footprint(definition, running);
+  find_runtime_copies();
+  forget_refusals();  // that set-up, or a case that skipped, has dealt with
+  return gpu_round{definition, running}.measure();
+}
+
 detail::case_outcome detail::measure_on_gpu(const case_definition& definition) {
   return measure_current_case(definition, registered_for::gpu, [&](running_case& running) {
-    check_cuda(cudaDeviceSynchronize(), "the case's set-up failed");
-    if (running.plan().footprint) return call_for_footprint(definition, running);
-    find_runtime_copies();
-    forget_refusals();  // that set-up, or a case that skipped, has dealt with
-    return gpu_round{definition, running}.measure();
+    return sample_on_gpu(definition, running);
   });
 }
 

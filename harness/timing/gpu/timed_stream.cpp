@@ -1,5 +1,7 @@
 #include "harness/timing/gpu/timed_stream.hpp"
 
+#include <map>
+
 #include "harness/timing/core/sampler.hpp"
 #include "harness/timing/gpu/refusals.hpp"
 
@@ -27,16 +29,18 @@ bool call_for_context(const char* function, void* context, const unique_event& e
 
 timed_stream& timed_stream::own() {
   static const unique_stream stream = make_stream();
-  static timed_stream timed{stream.get()};
+  static timed_stream timed{stream.get(), false};
   return timed;
 }
 
-timed_stream& timed_stream::stream_0() {
-  static timed_stream timed{cudaStreamLegacy};
-  return timed;
+timed_stream& timed_stream::of_workload(cudaStream_t stream) {
+  static std::map<cudaStream_t, timed_stream> known;
+  if (stream == nullptr) stream = cudaStreamLegacy;
+  if (!known.contains(stream)) known.emplace(stream, timed_stream{stream, true});
+  return known.at(stream);
 }
 
-timed_stream::timed_stream(cudaStream_t stream) : stream_(stream) {
+timed_stream::timed_stream(cudaStream_t stream, bool spans_context) : stream_(stream) {
   void* memory = nullptr;
   check_cuda(cudaHostAlloc(&memory, sizeof(shared_flags), cudaHostAllocMapped),
              "cannot allocate the hold's flag");
@@ -48,7 +52,7 @@ timed_stream::timed_stream(cudaStream_t stream) : stream_(stream) {
   evict_cache();
   synchronize();
 
-  if (stream != cudaStreamLegacy) return;
+  if (!spans_context) return;
   cuda_driver().call("cuCtxGetCurrent", &context_);
   if (!call_for_context("cuCtxRecordEvent", context_, all_work_)) context_ = nullptr;
 }

@@ -25,9 +25,10 @@ class timed_stream {
  public:
   // One of each for the process: a workload may keep the stream that it was given.
   static timed_stream& own();
-  // The legacy stream. Its events span all of the context's streams where the driver can do that,
-  // and else the blocking ones, which include each thread's default stream.
-  static timed_stream& stream_0();
+  // A workload's own stream. Its events span all of the context's streams where the driver can do
+  // that. Else those of stream 0 span the blocking ones, which include each thread's default
+  // stream.
+  static timed_stream& of_workload(cudaStream_t stream);
 
   cudaStream_t get() const { return stream_; }
   bool spans_context() const { return context_ != nullptr; }
@@ -47,7 +48,7 @@ class timed_stream {
   std::uint64_t launch_number();
 
  private:
-  explicit timed_stream(cudaStream_t stream);
+  timed_stream(cudaStream_t stream, bool spans_context);
   void synchronize() const;
   double enqueue_between_events(const stream_work& work);
   event_sample await_stop(double enqueue_ns);

@@ -237,6 +237,7 @@ void start_tracing() {
 
 extern "C" int InitializeInjection() {
   using namespace perfcheck::tracer;
+  if (!is_asked_to_trace()) return 1;
   trace_writer& trace = trace_writer::instance();
   try {
     start_tracing();

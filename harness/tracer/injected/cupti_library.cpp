@@ -3,11 +3,11 @@
 #include <cupti.h>
 #include <link.h>
 
-#include <cstdlib>
 #include <sstream>
 #include <vector>
 
 #include "harness/tracer/trace_format.hpp"
+#include "harness/turn.hpp"
 
 namespace perfcheck::tracer {
 namespace {
@@ -30,7 +30,7 @@ std::vector<std::string> candidates() {
   shared_library{"libcuda.so.1"}.call("cuDriverGetVersion", &driver);
   for (int cuda = driver / 1000; cuda >= oldest_cuda; --cuda)
     files.push_back("libcupti.so." + std::to_string(cuda));
-  const char* others = std::getenv(trace_format::cupti_variable);
+  const char* others = turn::setting(trace_format::cupti_variable);
   std::istringstream list{others == nullptr ? "" : others};
   for (std::string file; std::getline(list, file, ':');) files.push_back(file);
   return files;

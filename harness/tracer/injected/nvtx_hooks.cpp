@@ -143,7 +143,7 @@ void install_hooks(const NvtxExportTableCallbacks& callbacks) {
 extern "C" int InitializeInjectionNvtx2(NvtxGetExportTableFunc_t export_table) {
   const auto* callbacks =
       static_cast<const NvtxExportTableCallbacks*>(export_table(NVTX_ETID_CALLBACKS));
-  if (callbacks == nullptr) return 0;
+  if (callbacks == nullptr || !perfcheck::tracer::is_asked_to_trace()) return 0;
   perfcheck::tracer::install_hooks(*callbacks);
   return 1;
 }

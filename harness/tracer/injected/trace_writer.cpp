@@ -13,6 +13,8 @@
 #include <cstdlib>
 #include <utility>
 
+#include "harness/turn.hpp"
+
 namespace perfcheck::tracer {
 namespace {
 
@@ -32,7 +34,7 @@ trace_writer& trace_writer::instance() {
 }
 
 trace_writer::trace_writer() {
-  if (const char* folder = std::getenv(trace_format::folder_variable)) folder_ = folder;
+  if (const char* folder = turn::setting(trace_format::folder_variable)) folder_ = folder;
   pthread_atfork([] { instance().mutex_.lock(); }, [] { instance().mutex_.unlock(); },
                  [] {  // A child gets a file of its own.
                    trace_writer& writer = instance();
@@ -105,14 +107,16 @@ void trace_writer::write_buffer() {
   buffer_.clear();
 }
 
+bool is_asked_to_trace() { return turn::setting(trace_format::folder_variable) != nullptr; }
+
 trace_format::purpose trace_purpose() {
-  static const char* const variable = std::getenv(trace_format::purpose_variable);
+  static const char* const variable = turn::setting(trace_format::purpose_variable);
   static const char letter = variable == nullptr ? '\0' : *variable;
   return static_cast<trace_format::purpose>(letter);
 }
 
 bool kernels_overlap() {
-  static const bool overlap = std::getenv(trace_format::overlap_variable) != nullptr;
+  static const bool overlap = turn::setting(trace_format::overlap_variable) != nullptr;
   return overlap;
 }
 
@@ -121,7 +125,7 @@ std::uint64_t now_ns() {
 }
 
 const std::string& cubins_folder() {
-  static const char* const variable = std::getenv(trace_format::cubins_variable);
+  static const char* const variable = turn::setting(trace_format::cubins_variable);
   static const auto* const folder = new std::string{variable == nullptr ? "" : variable};
   return *folder;
 }

@@ -57,6 +57,8 @@ class trace_writer {
   bool is_complete_ = true;
 };
 
+// Waits for the process's turn. The library may have been injected only for that.
+bool is_asked_to_trace();
 trace_format::purpose trace_purpose();
 inline bool is_for_footprints() { return trace_purpose() == trace_format::purpose::footprints; }
 bool kernels_overlap();

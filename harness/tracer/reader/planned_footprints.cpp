@@ -11,6 +11,7 @@ namespace {
 constexpr std::string_view harness_domain = "perfcheck@";
 
 struct traced_case {
+  std::string name;
   footprint_tally tally;
   std::int64_t refusal = 0;
 };
@@ -18,7 +19,8 @@ struct traced_case {
 // The harness's outer ranges are the cases, and the next level their phases. All threads count.
 class plan_follower {
  public:
-  explicit plan_follower(std::vector<traced_case>& cases) : cases_(cases) {}
+  plan_follower(std::vector<traced_case>& cases, bool only_as_alone)
+      : cases_(cases), only_as_alone_(only_as_alone) {}
 
   void follow(const host_event& event) {
     using trace_format::line;
@@ -35,7 +37,10 @@ class plan_follower {
 
  private:
   void open_range(std::string_view name) {
-    if (++depth_ == 1) memory_.begin_case();
+    if (++depth_ == 1) {
+      memory_.begin_case();
+      current_.name = name;
+    }
     is_in_call_ = depth_ == 2 && name == footprint_range;
     memory_.set_in_call(is_in_call_);
   }
@@ -46,8 +51,8 @@ class plan_follower {
     if (--depth_ > 0) return;
     const case_memory::summary used = memory_.end_case();
     current_.tally.reach_memory(used.peak_bytes);
-    if (used.is_as_alone) cases_.push_back(std::exchange(current_, {}));
-    is_spoilt_ = used.spoils_later;
+    if (used.is_as_alone || !only_as_alone_) cases_.push_back(std::exchange(current_, {}));
+    is_spoilt_ = used.spoils_later && only_as_alone_;
   }
 
   void take_call(const host_event& call) {
@@ -59,6 +64,7 @@ class plan_follower {
   }
 
   std::vector<traced_case>& cases_;
+  bool only_as_alone_;
   traced_case current_;
   case_memory memory_;
   std::int64_t domain_ = -1;
@@ -76,12 +82,10 @@ planned_footprint footprint_of(const traced_case& traced, const loaded_code& cod
   return {traced.tally.for_one_call(code)};
 }
 
-}  // namespace
-
-std::vector<planned_footprint> footprints_of_plan(const trace_folders& folders) {
+std::vector<planned_footprint> footprints_in(const trace_folders& folders, bool only_as_alone) {
   std::vector<traced_case> cases;
   for (const auto& file : std::filesystem::directory_iterator{folders.traces}) {
-    plan_follower follower{cases};
+    plan_follower follower{cases, only_as_alone};
     read_trace_file(file, [&](const host_event& event) { follower.follow(event); });
   }
   std::set<std::string> symbols;
@@ -89,8 +93,21 @@ std::vector<planned_footprint> footprints_of_plan(const trace_folders& folders) 
   const loaded_code code{folders.cubins, symbols};
   std::vector<planned_footprint> footprints;
   footprints.reserve(cases.size());
-  for (const traced_case& each : cases) footprints.push_back(footprint_of(each, code));
+  for (const traced_case& each : cases)
+    footprints.emplace_back(footprint_of(each, code)).name = each.name;
   return footprints;
+}
+
+}  // namespace
+
+std::vector<planned_footprint> footprints_of_plan(const trace_folders& folders) {
+  return footprints_in(folders, true);
+}
+
+std::map<std::string, planned_footprint> footprints_by_name(const trace_folders& folders) {
+  std::map<std::string, planned_footprint> by_name;
+  for (const planned_footprint& each : footprints_in(folders, false)) by_name[each.name] = each;
+  return by_name;
 }
 
 }  // namespace perfcheck

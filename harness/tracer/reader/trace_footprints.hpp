@@ -24,11 +24,14 @@ std::map<std::string, case_footprint> footprints_of_command(const trace_folders&
 struct planned_footprint {
   std::optional<case_footprint> footprint;
   std::string failure;  // why there is none
+  std::string name;
 };
 
 // Of the cases that a program which links perfcheck has run, in their order. The list ends before
 // the first to which the memory of earlier ones may have made a difference. Throws if the trace
 // cannot be trusted.
 std::vector<planned_footprint> footprints_of_plan(const trace_folders& folders);
+// Of all the cases, for a program that cannot run one without those before it.
+std::map<std::string, planned_footprint> footprints_by_name(const trace_folders& folders);
 
 }  // namespace perfcheck

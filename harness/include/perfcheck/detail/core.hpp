@@ -26,7 +26,8 @@ struct case_definition {
   double bytes = 0;
   double operations = 0;
   bool warm_cache = false;
-  bool uses_stream_0 = false;
+  // Where the workload queues by itself, if it takes no stream. A null handle is stream 0.
+  std::optional<stream_handle> own_stream;
   bool is_transfer = false;
   bool sustained = false;
   std::optional<int> batch;

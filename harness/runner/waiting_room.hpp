@@ -1,0 +1,44 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+
+#include "support/process.hpp"
+
+namespace perfcheck {
+
+// Starts the processes of one program together, and gives them the card in turn. Each waits where
+// it first uses CUDA, so it holds none of the card's memory and is no visitor; see
+// harness/turn.hpp. Whenever one has its turn, or this returns, all the others are asleep.
+class waiting_room {
+ public:
+  waiting_room();
+  ~waiting_room();
+  waiting_room(const waiting_room&) = delete;
+  waiting_room& operator=(const waiting_room&) = delete;
+
+  // Runs `request` with `settings` among its variables. Only those, the limits and the watch may
+  // differ from call to call. A watched process is not timed, so it runs while the others start.
+  process_result run(process_request request, const std::map<std::string, std::string>& settings);
+
+  // From here on each process runs alone.
+  void close();
+  // After a failure. Until a turn has gone well, the company may be the cause, as when all want one
+  // port or one file. This then closes the room, and the process deserves another try.
+  bool close_if_to_blame();
+
+ private:
+  struct seat;
+
+  void fill(const process_request& request);
+  void settle(const process_request& request);
+  void spare_memory();
+
+  std::deque<std::unique_ptr<seat>> seats_;
+  std::size_t capacity_;
+  double memory_bytes_ = 0;   // that the waiting processes may take
+  bool had_company_ = false;  // the last process
+  bool has_worked_ = false;
+};
+
+}  // namespace perfcheck
