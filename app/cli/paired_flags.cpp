@@ -28,6 +28,9 @@ void add_side_flags(command& target, baseline_request& baseline,
   add_commit_flags(target, baseline, candidate);
   target.add({"--baseline-exe", &baseline.executables,
               "An executable of the old code, in place of a build. Repeatable", "PATH"});
+  target.add({"--baseline-python", &baseline.python,
+              "The interpreter of another environment, in which this code is the baseline",
+              "PATH"});
 }
 
 void add_common_library_flag(command& target, std::vector<std::string>& patterns) {

@@ -12,7 +12,7 @@ void add_paired_flags(command& target, paired_request& request);
 // --baseline, --merge-base and --candidate.
 void add_commit_flags(command& target, baseline_request& baseline,
                       std::optional<std::string>& candidate);
-// Those and --baseline-exe.
+// Those, --baseline-exe and --baseline-python.
 void add_side_flags(command& target, baseline_request& baseline,
                     std::optional<std::string>& candidate);
 

@@ -35,9 +35,10 @@ int set_project_up(const project& here, const starter_request& request) {
 
 void add_init_command(command& program) {
   command& self = program.subcommand(
-      "init", "Set a CMake project up: perfcheck.toml, a first case and CI jobs");
+      "init", "Set a CMake or Python project up: perfcheck.toml, a first case and CI jobs");
   auto& request = self.state<starter_request>();
   self.add({"--folder", &request.folder, "Where the cases go (default: perf)", "FOLDER"});
+  self.add({"--python", &request.python, "Gate the Python code of a project that also has CMake"});
   self.add({"--ci",
             &request.ci,
             "Whose jobs to write (default: gitlab if the project uses it, else github)",

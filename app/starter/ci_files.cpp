@@ -169,4 +169,25 @@ ci_files ci_files_for(const std::string& system, const starter_request& request)
   return jobs;
 }
 
+void set_python_up(ci_files& jobs, const std::string& requirements) {
+  const auto commands = [&](const std::string& folder, const std::string& start) {
+    std::string lines = fmt::format(
+        "{0}python3 -m venv --system-site-packages \"{1}\"\n{0}source \"{1}/bin/activate\"\n",
+        start, folder);
+    return requirements.empty() ? lines : lines + start + "pip install " + requirements + "\n";
+  };
+  const std::string action = "      - uses: ./.github/actions/perfcheck\n";
+  const std::string step = "      - name: Set Python up\n        shell: bash\n        run: |\n" +
+                           commands("$RUNNER_TEMP/venv", "          ") +
+                           "          echo \"$VIRTUAL_ENV/bin\" >>\"$GITHUB_PATH\"\n";
+  const std::string artifacts = "  artifacts:\n    when: always\n";
+  const std::string script = "  before_script:\n" + commands(".perfcheck-venv", "    - ") +
+                             "    - echo '*' >.perfcheck-venv/.gitignore\n";
+  for (ci_file& file : jobs.files) {
+    file.text = replaced(file.text, action, step + action);
+    if (file.path == ".gitlab/perfcheck.yml")
+      file.text = replaced(file.text, artifacts, script + artifacts);
+  }
+}
+
 }  // namespace perfcheck

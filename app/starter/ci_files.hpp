@@ -22,4 +22,7 @@ struct ci_files {
 // The jobs for `system`: github, gitlab or none. Throws if a flag of the request does not fit them.
 ci_files ci_files_for(const std::string& system, const starter_request& request);
 
+// Gives the jobs that measure an environment, in which pip installs `requirements`.
+void set_python_up(ci_files& jobs, const std::string& requirements);
+
 }  // namespace perfcheck

@@ -6,6 +6,7 @@
 
 #include "app/starter/ci_files.hpp"
 #include "app/starter/cuda_architectures.hpp"
+#include "app/starter/python_project.hpp"
 #include "app/starter/starter_text.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -45,6 +46,10 @@ std::string ci_in_use(const project& here) {
   return is_on_gitlab && !exists(here.root / ".github") ? "gitlab" : "github";
 }
 
+bool reads_python(const configured_benchmark& entry) {
+  return entry.reading && entry.reading->kind == reading_kind::python;
+}
+
 class starter_planner {
  public:
   explicit starter_planner(const project& here) : here_(here) {}
@@ -70,12 +75,26 @@ class starter_planner {
   }
 
   void add_config() {
-    create(config_file_name, fmt::format(fmt::runtime(starter_text("files/perfcheck.toml.in")),
-                                         architectures_flag()));
+    const std::string build =
+        fmt::format(fmt::runtime(starter_text("files/cmake_build.toml.in")), architectures_flag());
+    create(config_file_name,
+           fmt::format(fmt::runtime(starter_text("files/perfcheck.toml.in")), build, ""));
     const bool is_ignored =
         file_mentions(here_.root / ".gitignore", "/build-perf/") ||
         (here_.git && here_.git->run({"check-ignore", "--quiet", "build-perf/"}).succeeded());
     if (!is_ignored) append(".gitignore", "/build-perf/\n");
+  }
+
+  void add_python(python_project found, const fs::path& folder) {
+    if (found.scripts.empty() && found.tests.empty()) {
+      found.scripts = {folder / "first_case.py"};
+      create(found.scripts.front(), starter_text("files/first_case.py.in"));
+    } else {
+      plan_.left_to_do.emplace_back(
+          "`perfcheck try` runs each command of perfcheck.toml. Delete those that you do not "
+          "want.");
+    }
+    create(config_file_name, python_config(found));
   }
 
   void add_jobs(const ci_files& jobs) {
@@ -165,13 +184,19 @@ std::string joined_lines(std::string old, std::string text) {
 starter_plan plan_starter(const project& here, const starter_request& request) {
   const fs::path folder = cases_folder(request.folder);
   starter_planner planner{here};
+  const bool has_lists = exists(here.root / "CMakeLists.txt");
+  std::optional<python_project> python;
+  if (here.config.benchmarks.empty() ? request.python || !has_lists
+                                     : std::ranges::any_of(here.config.benchmarks, reads_python))
+    python = look_for_python(here);
   // A project that names its benchmarks has its cases, however they are built.
   if (here.config.benchmarks.empty()) {
-    if (!exists(here.root / "CMakeLists.txt")) {
-      throw user_error(fmt::format(
-          "{} has no CMakeLists.txt. For another layout or build system, put `build = \"COMMAND\"` "
-          "and `benchmarks = [\"PATH\"]` in {} there; `init` then adds the CI jobs",
-          here.root.string(), config_file_name));
+    if (python && !python->has_python && !request.python) {
+      throw user_error(
+          fmt::format("{} has no CMakeLists.txt and no Python. For another layout or build system, "
+                      "put `build = \"COMMAND\"` "
+                      "and `benchmarks = [\"PATH\"]` in {} there; `init` then adds the CI jobs",
+                      here.root.string(), config_file_name));
     }
     if (exists(here.root / config_file_name)) {
       throw user_error(fmt::format(
@@ -179,8 +204,12 @@ starter_plan plan_starter(const project& here, const starter_request& request) {
           "`init` to write one with a first case",
           config_file_name));
     }
-    planner.add_cases(folder);
-    planner.add_config();
+    if (python) {
+      planner.add_python(*python, folder);
+    } else {
+      planner.add_cases(folder);
+      planner.add_config();
+    }
   }
   const std::string ci = request.ci.value_or(ci_in_use(here));
   if (here.git && !here.git->project_prefix().empty() && ci != "none") {
@@ -189,7 +218,9 @@ starter_plan plan_starter(const project& here, const starter_request& request) {
         "perfcheck-nightly or perfcheck-pull-request from {}",
         here.git->project_prefix()));
   }
-  planner.add_jobs(ci_files_for(ci, request));
+  ci_files jobs = ci_files_for(ci, request);
+  if (python) set_python_up(jobs, python->requirements);
+  planner.add_jobs(jobs);
   return planner.plan();
 }
 

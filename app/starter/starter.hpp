@@ -11,6 +11,7 @@ namespace perfcheck {
 
 struct starter_request {
   std::string folder = "perf";        // for the cases, below the project's root
+  bool python = false;                // also where there is a CMakeLists.txt
   std::optional<std::string> ci;      // github, gitlab or none; by default what the project uses
   bool ordinary_runners = false;      // the job that needs no GPU, in place of those that do
   std::optional<std::string> runner;  // the label or tag of the GPU runners

@@ -174,6 +174,7 @@ struct invocation {
   std::vector<std::string> baseline_executables;
   std::optional<std::string> read;
   bool as_committed = false;
+  std::optional<std::string> baseline_python;
 };
 
 struct comparison {

@@ -44,6 +44,9 @@ trace_folders trace_folders_in(const std::filesystem::path& scratch) {
 bool load_idle_tracer(process_request& request) {
   if (!what_keeps_tracer_out(request).empty()) return false;
   for (const char* variable : injection_variables) request.environment[variable] = tracer_library();
+  // Else `torch.cuda.is_available()` starts CUDA, and the process waits amid its imports.
+  constexpr const char* check_variable = "PYTORCH_NVML_BASED_CUDA_CHECK";
+  if (!environment_variable(check_variable)) request.environment.emplace(check_variable, "1");
   return true;
 }
 

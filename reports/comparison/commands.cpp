@@ -49,7 +49,7 @@ class command_words {
   command_words& sides(const next_step& step) {
     commit("--baseline", step.good).commit("--candidate", typed_.candidate ? step.bad : "");
     for (const std::string& path : typed_.baseline_executables) flag("--baseline-exe", path);
-    return *this;
+    return flag("--baseline-python", typed_.baseline_python.value_or(""));
   }
 
   std::string end() { return flag("--db", typed_.database.value_or("")).text_; }

@@ -153,7 +153,8 @@ std::string goal_in_words(const comparison& result, baseline_goal goal) {
     case baseline_goal::merge_base: return "the merge base with " + ref;
     case baseline_goal::newest_stored: return "the newest level stored for " + ref;
     case baseline_goal::executables:
-      return fmt::to_string(fmt::join(result.typed.baseline_executables, ", "));
+      return result.typed.baseline_python.value_or(
+          fmt::to_string(fmt::join(result.typed.baseline_executables, ", ")));
     case baseline_goal::named_commit: break;
   }
   return "the level at " + ref;

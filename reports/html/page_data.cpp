@@ -45,6 +45,7 @@ void write_page_series(json_writer& json, const case_history& series,
   json.field("gpu", series.gpu);
   json.field("kind", name_of(series.kind));
   if (const std::string& unit = series.method.rate_unit(); !unit.empty()) json.field("unit", unit);
+  if (series.method.is_from_python()) json.field("python", true);
   json.field("noise", series.noise);
   json.key("run_steps").array([&] {
     std::int64_t previous = 0;

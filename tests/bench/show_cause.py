@@ -1,10 +1,12 @@
 #!/usr/bin/env python3
 """Shows `ab`, `bisect` and `profile` at work on a real GPU, and exits 1 if a target is missed.
-`--device host` rehearses `identical`, `sensitive` and `bisect` without one."""
+`--device host` rehearses `identical`, `sensitive`, `bisect` and `day` without one."""
 
 import argparse
+import json
 import statistics
 import sys
+from pathlib import Path
 from typing import Any
 
 from gpu_shows import Project, run_shows, say, target
@@ -71,6 +73,34 @@ def bisect(options: argparse.Namespace) -> bool:
     return target(figure, "Commit 11", result["commit"] == commits[10] and skipped == 1)
 
 
+def day(options: argparse.Namespace) -> bool:
+    """Each night is a fresh clone, whose history comes from the remote."""
+    project = PlantedProject(options, "day")
+    remote = options.work / "day.git"
+    project.git("clone", "--quiet", "--bare", ".", str(remote))
+
+    def night(number: int) -> Path:
+        project.git("push", "--quiet", str(remote), "main")
+        clone = options.work / f"night-{number}"
+        project.git("clone", "--quiet", str(remote), str(clone))
+        job = [options.prefix / "bin/perfcheck-nightly", "--sync", "origin"]
+        project.call("env", "--chdir", clone, *job, "--device", options.device)
+        results: Path = clone / "perfcheck-results"
+        outcome = (results / "outcome").read_text().strip()
+        say(f"       night {number}: {outcome}, {project.seconds:.0f} s")
+        return results
+
+    night(1)
+    commits = [project.plant(f"Commit {n}", work=105 if n >= 7 else 100) for n in range(1, 11)]
+    results = night(2)
+    say((results / "summary.md").read_text())
+    findings = json.loads((results / "comparison.json").read_text())["findings"]
+    named = [each["culprit"] for each in findings]
+    figure = f"named {named} in {project.seconds:.0f} s, from the job's start to its end"
+    is_right = [each and each["commit"] for each in named] == [commits[6]]
+    return target(figure, "Commit 7", is_right)
+
+
 def profile(options: argparse.Namespace) -> bool:
     project = PlantedProject(options, "profile")
     project.plant("Plant three faults", faults="grid spill copy")
@@ -90,7 +120,9 @@ def profile(options: argparse.Namespace) -> bool:
             for name in (field, "time_ns"):
                 say(f"         {name}: {before[name]} to {after[name]}")
     say(project.perfcheck("profile", "spill", "--baseline", project.sound))
-    return target(f"{found} of 3 faults named first, with their quantity", "3", found == 3)
+    reports = len(list((options.work / "reports").glob("*.nsys-rep")))
+    met = target(f"{reports} reports of Nsight Systems", "6", reports == 6)
+    return target(f"{found} of 3 faults named first, with their quantity", "3", found == 3) and met
 
 
 def ncu(options: argparse.Namespace) -> bool:
@@ -105,4 +137,4 @@ if __name__ == "__main__":
     parser.add_argument("--device", default="0")
     parser.add_argument("--repeats", type=int, default=20, help="of `identical`")
     parser.add_argument("--budget", default="3s", help="of each `ab` in `identical`")
-    sys.exit(run_shows(parser, [sensitive, profile, bisect, ncu, identical]))
+    sys.exit(run_shows(parser, [sensitive, profile, bisect, day, ncu, identical]))

@@ -19,6 +19,7 @@ from gpu_shows import SOURCE, Project, level_ns, run_shows, say, target
 def traced_project(options: argparse.Namespace, name: str, *command: str) -> Project:
     project = Project(options, name)
     recipe = f'[[command]]\nname = "{name}"\nrun = {json.dumps(command)}\nread = "trace"\n'
+    recipe += 'timeout = "3m"\n'  # for a first compilation
     (project.path / "perfcheck.toml").write_text(recipe)
     return project
 

@@ -109,6 +109,7 @@ bool is_machinery(const std::filesystem::path& file) {
   static const RE2 kind{
       R"(^/(?:etc|proc|sys|dev|var/(?:cache|lib/(?:sss|dpkg)))/|/\.git(?:/|$)|)"
       R"(^/usr/(?:share|lib\w*(?:/[\w-]+)?)/(?:locale|zoneinfo|gconv|terminfo|nvidia)/|)"
+      R"(/perfcheck/(?:startup/sitecustomize|_\w+)\.py$|/libperfcheck_python\.so$|)"
       R"(/lib(?:cuda|nvidia-[^/]*|cupti|nvperf_\w+|pcsamplingutil|perfcheck_tracer)\.so[^/]*$)"};
   return RE2::PartialMatch(file.native(), kind);
 }

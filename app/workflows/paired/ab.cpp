@@ -7,6 +7,7 @@
 #include "app/workflows/paired/pinned_packages.hpp"
 #include "baselines/footprint/causes.hpp"
 #include "baselines/history/branch_runs.hpp"
+#include "baselines/record/inputs.hpp"
 #include "baselines/store/database.hpp"
 #include "baselines/verdict/gate/next_steps.hpp"
 #include "baselines/verdict/gate/outcome.hpp"
@@ -76,6 +77,14 @@ void measure_ab(comparison& result, const project& here, const ab_request& reque
   }
   if (builds_commits && old.commit == source.commit && !runs.candidate.header.dirty)
     result.obstacles.push_back({obstacle_kind::same_commit});
+  if (request.baseline.python && ran_same_code(runs.baseline.details, runs.candidate.details)) {
+    result.obstacles.push_back(
+        {obstacle_kind::not_own_code,
+         {},
+         fmt::format("both sides used the same packages; {} must be of another environment, and a "
+                     "script must find its interpreter on PATH",
+                     *request.baseline.python)});
+  }
   const std::string upgrade =
       builds_commits
           ? unmeasured_upgrade(working_tree{here}, runs, request.candidate ? source.commit : "")
@@ -94,7 +103,7 @@ void measure_ab(comparison& result, const project& here, const ab_request& reque
 
 comparison compare_in_pairs(const project& here, const ab_request& request) {
   if (!request.baseline.is_given()) {
-    throw user_error("`ab` needs --baseline REF or --baseline-exe PATH");
+    throw user_error("`ab` needs --baseline REF, --baseline-exe PATH or --baseline-python PATH");
   }
   check_paired_request(request.pairs, here.config);
   database::check_before_writing(here.database_path);
@@ -105,7 +114,8 @@ comparison compare_in_pairs(const project& here, const ab_request& request) {
                     .candidate_commit = source.commit,
                     .typed = {here.database_flag, request.candidate, request.typed_threshold,
                               request.pairs.measure.executables, request.pairs.measure.arguments,
-                              request.baseline.executables, request.pairs.measure.read}};
+                              request.baseline.executables, request.pairs.measure.read, false,
+                              request.baseline.python}};
   try {
     measure_ab(result, here, request, source, target);
   } catch (const unbuildable_error& failure) {

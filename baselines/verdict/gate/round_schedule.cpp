@@ -44,7 +44,8 @@ bool round_schedule::has_settled(const case_result& result) const {
   return has_settled(result, time_metric) &&
          std::ranges::all_of(result.rounds.front().counters, [&](const auto& counter) {
            const case_metric metric{counter.first};
-           const bool is_gated = is_elapsed(metric, result.method) ||
+           // A call's time on the host differs too much between processes for a few more to help.
+           const bool is_gated = (is_elapsed(metric, result.method) && metric != host_metric) ||
                                  counter_for(policy_, {result.name, gpu_, metric}) != nullptr;
            return !is_gated || has_settled(result, metric);
          });

@@ -17,3 +17,10 @@ add_executable(real_kernels_plain EXCLUDE_FROM_ALL plain.cpp)
 perfcheck_configure_target(real_kernels_plain)
 target_link_libraries(real_kernels_plain PRIVATE real_workloads ${CMAKE_DL_LIBS})
 add_dependencies(real_kernels real_kernels_plain)
+
+add_library(real_kernels_for_python MODULE EXCLUDE_FROM_ALL for_python.cpp)
+perfcheck_configure_target(real_kernels_for_python)
+target_link_libraries(real_kernels_for_python PRIVATE real_workloads)
+set_target_properties(real_kernels_for_python PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+add_dependencies(real_kernels real_kernels_for_python)

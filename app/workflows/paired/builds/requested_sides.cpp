@@ -55,6 +55,9 @@ built_side side_of_candidate(const project& here, side_maker& sides,
 
 requested_baseline resolve_baseline(const project& here, const baseline_request& request,
                                     const source_state& candidate) {
+  if (request.python && (request.ref || !request.executables.empty()))
+    throw user_error(
+        "--baseline-python runs this code on both sides, so it takes no other baseline");
   if (!request.ref) {
     if (request.merge_base) throw user_error("--merge-base needs --baseline REF");
     return {.goal = baseline_goal::executables};
@@ -82,7 +85,8 @@ requested_baseline resolve_baseline(const project& here, const baseline_request&
 built_side side_of_baseline(side_maker& sides, const baseline_request& request,
                             const std::string& commit, const built_side& candidate,
                             const gate_policy& policy) {
-  built_side side = request.executables.empty()
+  built_side side = request.python ? sides.under_python(*request.python, candidate)
+                    : request.executables.empty()
                         ? sides.of_commit(commit, candidate.asked)
                         : sides.of_executables(request.executables, candidate);
   side.source.commit = commit;

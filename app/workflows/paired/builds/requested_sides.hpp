@@ -13,10 +13,11 @@ namespace perfcheck {
 struct baseline_request {
   std::optional<std::string> ref;
   std::vector<std::string> executables;  // already built; `ref` then only names their commit
+  std::optional<std::string> python;     // that runs the candidate's own commands
   bool merge_base = false;
 
   bool is_built() const { return ref && executables.empty(); }
-  bool is_given() const { return ref || !executables.empty(); }
+  bool is_given() const { return ref || python || !executables.empty(); }
 };
 
 struct requested_baseline {

@@ -10,6 +10,7 @@
 #include "baselines/record/case_name.hpp"
 #include "baselines/record/shell_word.hpp"
 #include "harness/runner/card_lock.hpp"
+#include "support/environment.hpp"
 #include "support/secrets.hpp"
 
 namespace perfcheck {
@@ -23,6 +24,19 @@ benchmark_program with_subject(benchmark_program program, const benchmark_progra
     *std::ranges::find(program.arguments, *script_of(program)) = old.path;
   }
   return program;
+}
+
+// A script of an environment, such as `pytest`, has its counterpart beside the other interpreter.
+void move_to_environment(benchmark_program& program, const std::filesystem::path& python) {
+  const std::filesystem::path folder = python.parent_path();
+  if (program.path.filename().native().starts_with("python")) {
+    program.path = python;
+  } else if (exists(folder / program.path.filename())) {
+    program.path = folder / program.path.filename();
+  }
+  const auto path =
+      program.environment.try_emplace("PATH", environment_variable("PATH").value_or(""));
+  path.first->second.insert(0, folder.native() + ":");
 }
 
 bool has_failed_command(const suite& cases) {
@@ -137,6 +151,18 @@ built_side side_maker::of_executables(const std::vector<std::string>& executable
       if (subject_of(each.program) == subject)
         programs.push_back(with_subject(each.program, given[i]));
     }
+  }
+  return {discover(programs, request_.filter)};
+}
+
+built_side side_maker::under_python(const std::string& name, const built_side& counterpart) const {
+  const std::filesystem::path python = program_named(name, std::filesystem::current_path()).path;
+  if (!is_regular_file(python))
+    throw user_error(fmt::format("--baseline-python takes an interpreter, and {} is none", name));
+  std::vector<benchmark_program> programs;
+  for (const suite_program& each : counterpart.cases.programs) {
+    benchmark_program& program = programs.emplace_back(each.program);
+    if (program.reading) move_to_environment(program, python);
   }
   return {discover(programs, request_.filter)};
 }

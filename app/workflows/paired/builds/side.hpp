@@ -38,6 +38,8 @@ class side_maker {
   // `counterpart` or else, if both have as many, of the one in its place.
   built_side of_executables(const std::vector<std::string>& executables,
                             const built_side& counterpart) const;
+  // The same commands, in the environment of another interpreter.
+  built_side under_python(const std::string& name, const built_side& counterpart) const;
 
   suite discover(std::vector<benchmark_program> programs, const std::string& filter) const;
   build_cache& builds();

@@ -22,10 +22,11 @@ function argumentsOf({ name }) {
   });
 }
 
-// The name up to its first bracket, slash or argument.
+// The name up to its first bracket, slash or argument. A Python case's starts with its command's.
 function familyName(row) {
   const [first] = argumentsOf(row);
-  return /^[^/<[(]*/.exec(first ? row.name.slice(0, first.start - 1) : row.name)[0];
+  const start = row.series?.python ? /^[^/]*(?:\/[^/<[(]*)?/ : /^[^/<[(]*/;
+  return start.exec(first ? row.name.slice(0, first.start - 1) : row.name)[0];
 }
 
 const familyRoute = (name, gpu = null) => ({ ...NO_VIEW, family: name, gpu });

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/project/project.hpp"
+
+namespace perfcheck {
+
+// What `init` finds in a project's Python files. Paths are relative to its root.
+struct python_project {
+  bool has_python = false;
+  std::vector<std::string> scripts;  // that time something
+  std::vector<std::string> tests;    // files and folders of tests with the `benchmark` fixture
+  std::string import_folder;         // empty for a package that must be built
+  std::string requirements;          // the arguments of `pip install`; empty if there are none
+};
+
+python_project look_for_python(const project& here);
+
+std::string python_config(const python_project& found);
+
+}  // namespace perfcheck
