@@ -7,6 +7,7 @@ import functools
 import inspect
 import math
 import statistics
+import sys
 from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import Any
@@ -108,7 +109,15 @@ def _in_place_of(original: Callable[..., Any], batch: int) -> Callable[..., Any]
     return timer
 
 
+def _hash_triton_early() -> None:
+    """Its first launch would take half a second for this, in a turn for which the others wait."""
+    for home in ("triton.runtime.cache", "triton.compiler.compiler"):
+        if digest := getattr(sys.modules.get(home), "triton_key", None):
+            digest()
+
+
 def replace_timers(testing: ModuleType) -> None:
+    _hash_triton_early()
     for name, batch in (("do_bench", 0), ("do_bench_cudagraph", _CALLS_IN_A_GRAPH)):
         if hasattr(testing, name):
             setattr(testing, name, _in_place_of(getattr(testing, name), batch))
