@@ -1,6 +1,7 @@
 #include "app/cli/command.hpp"
 #include "app/workflows/data/sync_history.hpp"
 #include "support/console.hpp"
+#include "support/error.hpp"
 
 namespace perfcheck {
 
@@ -20,8 +21,14 @@ void add_sync_command(command& program) {
     const sync_summary summary = sync_history(here, request);
     for (const std::string& warning : sync_warnings(summary)) print_warning(warning);
     print_result(render_sync_summary(summary));
-    const bool is_whole = summary.unreadable_files.empty() && summary.oversized_files.empty();
-    return (strict && !is_whole) || summary.refusal || !summary.unpublishable_runs.empty() ? 3 : 0;
+    const std::size_t lost = summary.unreadable_files.size() + summary.oversized_files.size();
+    // What is left may hold no run from before an open regression.
+    if (strict && 2 * summary.unreadable_files.size() > summary.branch_runs) {
+      throw user_error(
+          "most of the history cannot be read. Restore those files from the branch's "
+          "earlier commits, upgrade perfcheck if they are from a newer one, or delete them");
+    }
+    return (strict && lost > 0) || summary.refusal || !summary.unpublishable_runs.empty() ? 3 : 0;
   });
 }
 

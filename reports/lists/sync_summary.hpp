@@ -31,6 +31,7 @@ struct sync_summary {
   std::optional<std::string> refusal;  // what git said
   std::map<keep_reason, std::size_t> kept_runs;
   std::map<std::string, std::string> unpublishable_runs;  // why, by id
+  std::size_t branch_runs = 0;                            // readable or not
   // Of the branch, by path.
   std::map<std::string, std::string> unreadable_files;  // why, starting with the path
   std::set<std::string> oversized_files;

@@ -5,10 +5,10 @@ import random
 import shutil
 import subprocess
 import time
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-import tomllib
 from stored_results import default_database, exported_runs, listed_runs, run_records, sql
 
 from sandbox import PERFCHECK, TEST_PROGRAMS

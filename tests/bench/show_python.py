@@ -68,7 +68,8 @@ def suite(options: argparse.Namespace) -> bool:
     for name in plain[0]:
         times = [each["iqm_ns"] for run in runs for each in run[f"py/{name}"]["rounds"]]
         theirs = deviation([each[name] for each in plain])
-        say(f"       {name:26}{times[0] / 1e3:7.1f} µs {deviation(times):.2%}; do_bench {theirs:.2%}")
+        level = f"{name:26}{times[0] / 1e3:7.1f} µs"
+        say(f"       {level} {deviation(times):.2%}; do_bench {theirs:.2%}")
         ours += [deviation(times)] * (times[0] >= 10e3)
     figure = f"{len(times)} processes differ by at most {max(ours):.2%} from 10 µs on"
     met &= target(figure, "0.5%", max(ours) <= 0.005)
@@ -136,7 +137,9 @@ def backwards(options: argparse.Namespace) -> bool:
     project.git("checkout", "--", ".")  # the script rewrites a table of results
     found = project.perfcheck("bisect", case, "--good", f"{commits[0]}~", "--format", "json")
     named = json.loads(found)["commit"]
-    return target(f"bisect names {named} in {project.seconds:.0f} s", commits[0], named == commits[0])
+    return target(
+        f"bisect names {named} in {project.seconds:.0f} s", commits[0], named == commits[0]
+    )
 
 
 if __name__ == "__main__":

@@ -75,6 +75,15 @@ def test_a_damaged_file_of_the_history_is_in_the_summary(project, origin):
     assert "could not be read" in project.results.summary
 
 
+def test_a_history_that_is_mostly_damaged_is_no_pass(project, origin):
+    editor = Sandbox(origin.parent / "editor")
+    editor.git("clone", "--quiet", "--branch", "perfcheck-data", origin, ".")
+    editor.commit({f"runs/2025-01/{n:032}.jsonl.zst": "damaged" for n in range(20)})
+    editor.git("push", "--quiet")
+    for _ in range(2):
+        assert "most of the history" in job(project, "nightly", expect=3).stderr
+
+
 @pytest.mark.parametrize("ending", ["kill -KILL $PPID", "exit 2"])
 def test_a_night_that_ends_early_has_pushed_what_it_measured(project, origin, ending):
     project.intercept(f'[ "$1" != compare ] || {ending}')

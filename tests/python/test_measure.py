@@ -100,7 +100,8 @@ def test_several_interpreters_and_the_programs_own_sitecustomize(repo):
     files = {
         "site/sitecustomize.py": "import os\nos.environ['CASE'] = 'customised'\n",
         "one.py": HEAD + "perfcheck.measure(os.environ['CASE'], int)",
-        "bench.py": HEAD + "import subprocess, sys\nsubprocess.check_call([sys.executable, 'one.py'])"
+        "bench.py": HEAD
+        + "import subprocess, sys\nsubprocess.check_call([sys.executable, 'one.py'])"
         "\nperfcheck.measure('outer', int)",
     }
     project = PythonProject(repo, files, more_config='env = { PYTHONPATH = "site" }')

@@ -72,7 +72,10 @@ def test_a_test_keeps_its_history_when_it_gets_a_namesake(repo):
 
 
 def test_a_file_that_cannot_be_collected_fails_the_command(repo):
-    files = {"test_a.py": "def test_one(benchmark):\n  benchmark(int)", "test_b.py": "import absent"}
+    files = {
+        "test_a.py": "def test_one(benchmark):\n  benchmark(int)",
+        "test_b.py": "import absent",
+    }
     command = ["-m", "pytest", "--continue-on-collection-errors"]
     cases = PythonProject(repo, files, *command).run(expect=1)
     assert statuses(cases) == {"test_one": "ok", "py": "failed"}

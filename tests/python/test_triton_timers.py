@@ -103,7 +103,9 @@ def test_a_report_names_plot_line_and_x_and_its_lines_are_variants(repo):
             Mark(speed, plots)._run(plot)
     """
     assert set(project(repo, script).run()) == {
-        f"mm/{line}/causal={causal}/n=100" for line in ("ours", "theirs") for causal in (True, False)
+        f"mm/{line}/causal={causal}/n=100"
+        for line in ("ours", "theirs")
+        for causal in (True, False)
     }
     assert "causal=True/n=100" in repo.perfcheck("versus", "py/mm/theirs/*", "py/mm/ours/*").stdout
 

@@ -109,6 +109,7 @@ class history_exchange {
   void count_what_is_left() {
     const unpublished left = find_unpublished();
     summary_.waiting = {left.runs.size(), left.marks.size()};
+    summary_.branch_runs = run_names_.size();
   }
 
   void publish() {

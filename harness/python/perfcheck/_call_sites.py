@@ -173,7 +173,7 @@ def label_of(call: Any) -> str:
 
 
 def name_from_code(call: Any) -> str:
-    """FILE/LABEL, the loops' variables, and the arguments of the function that made the callable."""
+    """FILE/LABEL, loops' variables, and the arguments of the function that made the callable."""
     callers = _program_frames()
     code = getattr(call, "__code__", None)
     makers = [frame for frame in callers if code and code in frame.f_code.co_consts] or callers
@@ -182,7 +182,9 @@ def name_from_code(call: Any) -> str:
         around, own = _around(frame), frame.f_locals
         if frame is makers[-1]:
             shown = {text_of(value) for value in values.values()}
-            values |= {k: own[k] for k in around.arguments if k in own and text_of(own[k]) not in shown}
+            values |= {
+                k: own[k] for k in around.arguments if k in own and text_of(own[k]) not in shown
+            }
         values |= {key: own[key] for key in around.loop_variables if key in own}
     files = [frame.f_code.co_filename for frame in callers]
     stem = os.path.splitext(os.path.basename(files[0]))[0] if files else "python"

@@ -107,8 +107,8 @@ class Work:
             parameters=self.parameters.encode(),
             first_calls=callback(first_calls),
             workload=callback(self._queueing(self.call)),
-            reset=callback(self._queueing(self.reset)) if self.reset else _native.Callback(),
-            check=callback(self._checking) if self.check else _native.Callback(),
+            reset=callback(self._queueing(self.reset)) if self.reset else _native.Callback(0),
+            check=callback(self._checking) if self.check else _native.Callback(0),
             stream=_frameworks.current_stream() if self.stream is None else self.stream,
             has_stream=has_stream,
             warm_cache=bool(self.warm_cache),
@@ -285,7 +285,9 @@ def measure(
     precision, time_budget: a round ends at this standard error (0.002), or these seconds (0.1).
     """
     if not isinstance(name, str) or not callable(workload):
-        raise TypeError("measure() takes a name and a callable, as in measure('add', lambda: x + y)")
+        raise TypeError(
+            "measure() takes a name and a callable, as in measure('add', lambda: x + y)"
+        )
     if not name or not name.isprintable():
         raise ValueError(f"a case's name must be one line of printable text, not {name!r}")
     amounts = {"bytes": bytes, "operations": operations, "batched": batched}

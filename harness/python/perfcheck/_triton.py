@@ -97,13 +97,17 @@ def _in_place_of(original: Callable[..., Any], batch: int) -> Callable[..., Any]
         bound.apply_defaults()
         asked = bound.arguments
         call, tensors = asked["fn"], asked.get("grad_to_none")
-        work = Work(call if tensors is None else _without_gradients(call, list(tensors)), batch=batch)
+        work = Work(
+            call if tensors is None else _without_gradients(call, list(tensors)), batch=batch
+        )
         if _autotuning.is_calling():
             return _as_asked([_autotuning.time_ms(work)], asked)
         name, work.parameters = _name_and_parameters(call)
         # Scripts catch what a size or a card cannot do.
         expects_exception = _call_sites.is_in_try()
-        result = take_case(name, work, True) if expects_exception else take_case_by_itself(name, work)
+        result = (
+            take_case(name, work, True) if expects_exception else take_case_by_itself(name, work)
+        )
         return _as_asked([each / 1e6 for each in result.samples_ns] or [math.nan], asked)
 
     return timer

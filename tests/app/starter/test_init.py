@@ -1,4 +1,5 @@
 import json
+import tomllib
 
 import pytest
 import yaml
@@ -18,6 +19,44 @@ def files(sandbox):
 def project(repo):
     repo.commit({"CMakeLists.txt": LISTS, "src/a.cpp": ""})
     return repo
+
+
+def test_a_python_project_gets_a_first_case_that_runs(repo):
+    repo.commit({"pyproject.toml": "[project]\nname = 'demo'\n", "src/demo/__init__.py": ""})
+    repo.perfcheck("init")
+    assert (
+        "first_case/sort/10000" in repo.perfcheck("run", "--device", "host", "--rounds", 1).stdout
+    )
+    for name in ("nightly", "pull-request"):
+        text = (repo.path / f".github/workflows/perfcheck-{name}.yml").read_text()
+        *_, setting_up, measuring = yaml.safe_load(text)["jobs"][name]["steps"]
+        assert "pip install -e .\n" in setting_up["run"] and "perfcheck" in measuring["uses"]
+
+
+def test_a_python_projects_benchmarks_become_commands(repo):
+    timing = "import perfcheck, demo\nperfcheck.measure('a', int)\n"
+    repo.commit(
+        {
+            "demo.py": "def helper():\n    return do_bench(int)\n",
+            "requirements.txt": "",
+            'bench/one "1".py': timing,
+            "bench/two/main.py": timing,
+            "bench/three/main.py": timing,
+            "bench/test_speed.py": "def test_a(tmp_path,\n  benchmark):\n    benchmark(int)\n",
+            "CMakeLists.txt": LISTS,
+        }
+    )
+    repo.perfcheck("init", "--python", "--ci", "gitlab")
+    commands = tomllib.loads((repo.path / "perfcheck.toml").read_text())["command"]
+    assert {each["name"]: each["run"][1:] for each in commands} == {
+        'one "1"': ['bench/one "1".py'],
+        "bench/three/main.py": ["bench/three/main.py"],
+        "bench/two/main.py": ["bench/two/main.py"],
+        "pytest": ["-m", "pytest", "bench"],
+    }
+    assert 'one "1"/a' in repo.perfcheck("try", 'one "1"', "--device", "host").stdout
+    jobs = yaml.safe_load((repo.path / ".gitlab/perfcheck.yml").read_text())
+    assert "pip install -r requirements.txt pytest" in jobs[".perfcheck"]["before_script"]
 
 
 def test_it_sets_the_root_up_from_any_folder_and_only_once(project):

@@ -3,7 +3,6 @@
 import time
 
 import torch
-import torch._inductor.compile_fx  # as libraries of models do, before any use of the GPU
 
 COMPILED = False
 BATCH = 8
@@ -33,7 +32,6 @@ def with_graph_break(layer: torch.nn.Module) -> None:
     layer.activation = activation
 
 
-torch._inductor.config.compile_threads = 1  # a pool of them takes seconds to start and end
 torch.manual_seed(1)
 model = Model().cuda().bfloat16()
 if BREAKS_GRAPH:
