@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "app/starter/starter_text.hpp"
 #include "baselines/record/json_writer.hpp"
@@ -41,24 +40,56 @@ bool is_named_for_benchmarks(const std::string& path) {
   return RE2::PartialMatch(path, name);
 }
 
-// A folder also takes in the tests that come later, but pytest finds only these names there.
+bool is_named_as_a_test(const fs::path& file) {
+  const std::string name = file.filename();
+  return name.starts_with("test_") || name.ends_with("_test.py");
+}
+
+// A folder also takes in the tests that come later.
 std::string folder_or_file(const fs::path& test) {
-  const std::string name = test.filename();
-  const bool is_found = name.starts_with("test_") || name.ends_with("_test.py");
-  return is_found && is_named_for_benchmarks(test.parent_path()) ? test.parent_path() : test;
+  const bool is_found = is_named_as_a_test(test) && is_named_for_benchmarks(test.parent_path());
+  return is_found ? test.parent_path() : test;
+}
+
+bool has_match(const std::string& text, const char* pattern) {
+  return RE2::PartialMatch(replaced(text, "\xEF\xBB\xBF", ""), RE2{pattern, RE2::Latin1});
 }
 
 void sort_file(python_project& found, const std::string& file, const std::string& text) {
-  static const RE2 fixture{R"(def test\w*\([^)]*\bbenchmark\b)", RE2::Latin1};
-  static const RE2 timer{R"(\b(?:do_bench\w*|perf_report|perfcheck\.measure)\()", RE2::Latin1};
-  static const RE2 runs{R"((?m)^(?:if __name__|for |[\w.]+(?: = [\w.]+)?\())", RE2::Latin1};
-  if (RE2::PartialMatch(text, fixture)) {
+  const bool has_timer = has_match(
+      text, R"(\b(?:do_bench\w*|perf_report|perfcheck\.measure)\(|from perfcheck import)");
+  if (has_match(text, R"(def test\w*\([^)]*\bbenchmark\b)") ||
+      (has_timer && is_named_as_a_test(file) && has_match(text, "def test"))) {
     const std::string place = folder_or_file(file);
     if (std::ranges::count(found.tests, place) == 0) found.tests.push_back(place);
-  } else if (is_named_for_benchmarks(file) && RE2::PartialMatch(text, timer) &&
-             RE2::PartialMatch(text, runs)) {
+  } else if (has_timer && is_named_for_benchmarks(file) &&
+             has_match(text, R"((?m)^(?:if __name__|for |[\w.]+(?: = [\w.]+)?\())")) {
     found.scripts.push_back(file);
+    if (has_match(text, R"((?m)^from \.)")) found.modules.insert(file);
   }
+}
+
+// Those of the usual folders that hold packages, and are none themselves; and the root.
+std::string import_path_of(const std::vector<std::string>& files) {
+  std::string path;
+  for (const std::string folder : {"src", "python", "lib"}) {
+    const auto is_inside = [&](const std::string& file) {
+      return file.starts_with(folder + "/") && file.ends_with(".py");
+    };
+    if (std::ranges::any_of(files, is_inside) &&
+        std::ranges::count(files, folder + "/__init__.py") == 0)
+      path += folder + ":";
+  }
+  return path + ".";
+}
+
+std::vector<std::string> arguments_for(const std::string& script, const python_project& found) {
+  if (!found.modules.contains(script)) return {script};
+  std::string name = fs::path{script}.replace_extension();
+  for (const std::string& folder : split(found.import_path, ':')) {
+    if (name.starts_with(folder + "/")) name.erase(0, folder.size() + 1);
+  }
+  return {"-m", replaced(name, "/", ".")};
 }
 
 std::string toml_string(const std::string& text) {
@@ -73,34 +104,31 @@ std::string command_entry(const std::string& name, const std::vector<std::string
   for (const std::string& each : arguments) words += ", " + toml_string(each);
   std::string entry = fmt::format("[[command]]\nname = {}\nrun = [{}]\nread = \"python\"\n",
                                   toml_string(name), words);
-  if (!found.import_folder.empty())
-    entry += fmt::format("env = {{ PYTHONPATH = \"{}\" }}\n", found.import_folder);
+  if (!found.import_path.empty())
+    entry += fmt::format("env = {{ PYTHONPATH = \"{}\" }}\n", found.import_path);
   return entry + "\n";
 }
 
 }  // namespace
 
 python_project look_for_python(const project& here) {
-  python_project found{.import_folder = "."};
-  const fs::path manifest = here.root / "pyproject.toml";
-  static const RE2 package{R"((?m)^\[(?:project|build-system)\])", RE2::Latin1};
-  const bool is_package =
-      exists(here.root / "setup.py") ||
-      (exists(manifest) &&
-       RE2::PartialMatch("\n" + replaced(read_file(manifest), "\xEF\xBB\xBF", ""), package));
-  bool is_compiled = false;
-  for (const std::string& file : own_files(here)) {
-    is_compiled |= file.ends_with(".cu") || file.ends_with(".cpp") || file.ends_with(".pyx");
+  std::string manifests;
+  for (const char* name : {"pyproject.toml", "setup.py"})
+    manifests += exists(here.root / name) ? read_file(here.root / name) + "\n" : "";
+  const bool is_package = exists(here.root / "setup.py") ||
+                          has_match(manifests, R"((?m)^\[(?:project|build-system)\])");
+  const bool is_compiled = has_match(manifests, "ext.modules|scikit.build|maturin|mesonpy");
+  const std::vector<std::string> files = own_files(here);
+  python_project found{.has_python = is_package,
+                       .import_path = is_compiled ? "" : import_path_of(files)};
+  for (const std::string& file : files) {
     if (!file.ends_with(".py")) continue;
     found.has_python = true;
-    if (file.starts_with("src/")) found.import_folder = "src";
     sort_file(found, file, read_file(here.root / file));
   }
-  found.has_python |= is_package;
-  if (is_package && is_compiled) found.import_folder.clear();
   if (exists(here.root / "requirements.txt")) found.requirements += " -r requirements.txt";
   if (is_package) found.requirements += is_compiled ? " ." : " -e .";
-  if (!found.tests.empty()) found.requirements += " pytest";
+  if (!found.tests.empty()) found.requirements += " pytest pytest-benchmark";
   found.requirements = trim(found.requirements);
   return found;
 }
@@ -111,7 +139,8 @@ std::string python_config(const python_project& found) {
   std::string commands;
   for (const std::string& file : found.scripts) {
     const fs::path script = file;
-    commands += command_entry(bearers[script.stem()] > 1 ? script : script.stem(), {file}, found);
+    commands += command_entry(bearers[script.stem()] > 1 ? script : script.stem(),
+                              arguments_for(file, found), found);
   }
   if (!found.tests.empty()) {
     std::vector<std::string> arguments{"-m", "pytest"};
@@ -122,7 +151,7 @@ std::string python_config(const python_project& found) {
       "# `ab`, `bisect` and `compare --confirm` build old commits with this too.\n"
       "build = \"python3 -m pip install --no-build-isolation --no-deps .\"\n\n";
   return fmt::format(fmt::runtime(starter_text("files/perfcheck.toml.in")),
-                     found.import_folder.empty() ? build : "", commands);
+                     found.import_path.empty() ? build : "", commands);
 }
 
 }  // namespace perfcheck

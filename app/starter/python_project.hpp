@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -11,8 +12,9 @@ namespace perfcheck {
 struct python_project {
   bool has_python = false;
   std::vector<std::string> scripts;  // that time something
-  std::vector<std::string> tests;    // files and folders of tests with the `benchmark` fixture
-  std::string import_folder;         // empty for a package that must be built
+  std::set<std::string> modules;     // those of them that have relative imports
+  std::vector<std::string> tests;    // files and folders of tests that do
+  std::string import_path;           // empty for a package that must be built
   std::string requirements;          // the arguments of `pip install`; empty if there are none
 };
 

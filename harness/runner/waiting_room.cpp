@@ -4,6 +4,7 @@
 #include <sys/file.h>
 
 #include <algorithm>
+#include <csignal>
 #include <thread>
 
 #include "harness/runner/host_memory.hpp"
@@ -42,7 +43,7 @@ struct waiting_room::seat {
   }
   ~seat() {
     // At once: a handler of signals could not run while its process waits.
-    if (!has_had_turn) kill_marked_processes(folder.path(), turn::folder_variable);
+    if (!has_had_turn) kill(-process->group(), SIGKILL);
     process.reset();
     kill_marked_processes(folder.path(), turn::folder_variable);
     --taken_seats;
@@ -58,6 +59,7 @@ struct waiting_room::seat {
       write_all(lock.get(), name + '\0' + value + '\0', "a program's settings");
     has_had_turn = true;
     flock(lock.get(), LOCK_UN);
+    kill(-process->group(), SIGCONT);
     return process->finish(request);
   }
 
@@ -76,8 +78,9 @@ void waiting_room::close() {
   capacity_ = 0;
 }
 
-bool waiting_room::close_if_to_blame() {
-  if (!had_company_ || has_worked_) return false;
+bool waiting_room::wants_retry(bool has_failed) {
+  has_worked_ |= had_turn_ && !has_failed;
+  if (!has_failed || !had_company_ || has_worked_) return false;
   close();
   return true;
 }
@@ -92,11 +95,14 @@ void waiting_room::spare_memory() {
   if (seats_.empty()) return;
   const std::map<pid_t, double> by_group = resident_bytes_by_group();
   double bytes = 0;
-  for (std::size_t kept = 0; kept < seats_.size(); ++kept) {
-    const auto own = by_group.find(seats_[kept]->process->group());
+  const auto first_too_many = std::ranges::find_if(seats_, [&](const auto& each) {
+    const auto own = by_group.find(each->process->group());
     bytes += own == by_group.end() ? 0 : own->second;
-    if (bytes > memory_bytes_) seats_.resize(capacity_ = kept);
-  }
+    return bytes > memory_bytes_;
+  });
+  if (first_too_many == seats_.end()) return;
+  seats_.erase(first_too_many, seats_.end());
+  capacity_ = seats_.size();
 }
 
 // A program that ends or stalls before its turn gets no company.
@@ -107,7 +113,11 @@ void waiting_room::settle(const process_request& request) {
   const auto is_waiting = [](const auto& each) { return each->is_waiting(); };
   const auto is_running = [](const auto& each) { return each->process->is_running(); };
   while (std::ranges::all_of(seats_, is_running) && clock::now() < deadline) {
-    if (std::ranges::all_of(seats_, is_waiting)) return;
+    if (std::ranges::all_of(seats_, is_waiting)) {
+      // Only one thread of each waits by itself.
+      for (const auto& each : seats_) kill(-each->process->group(), SIGSTOP);
+      return;
+    }
     throw_if_interrupted();
     if (std::ranges::any_of(seats_, is_waiting)) {
       deadline = std::min(deadline, start + longest_start_besides +
@@ -119,20 +129,8 @@ void waiting_room::settle(const process_request& request) {
   close();
 }
 
-process_result waiting_room::run(process_request request,
-                                 const std::map<std::string, std::string>& settings) {
-  const interrupt_scope interrupts;
-  if (seats_.empty()) fill(request);
-  if (request.watch == nullptr) settle(request);
-  had_company_ = !seats_.empty();
-  if (request.watch == nullptr && had_company_) {
-    const std::unique_ptr<seat> next = std::move(seats_.front());
-    seats_.pop_front();
-    process_result ended = next->take_turn(request, settings);
-    has_worked_ |= ended.succeeded();
-    return ended;
-  }
-  for (const auto& [name, value] : settings) request.environment[name] = value;
+// Meanwhile the others may be starting.
+process_result waiting_room::run_at_once(process_request request) {
   request.keep_running = [this, asked = request.keep_running] {
     for (const auto& each : seats_) each->process->is_running();
     if (!std::ranges::all_of(seats_, &seat::is_waiting)) spare_memory();
@@ -141,6 +139,23 @@ process_result waiting_room::run(process_request request,
   process_result ended = run_process(request);
   settle(request);
   return ended;
+}
+
+process_result waiting_room::run(process_request request,
+                                 const std::map<std::string, std::string>& settings) {
+  const interrupt_scope interrupts;
+  if (seats_.empty()) fill(request);
+  const bool is_timed = request.watch == nullptr;
+  if (is_timed) settle(request);
+  had_company_ = !seats_.empty();
+  had_turn_ = is_timed && had_company_;
+  if (!had_turn_) {
+    for (const auto& [name, value] : settings) request.environment[name] = value;
+    return run_at_once(std::move(request));
+  }
+  const std::unique_ptr<seat> next = std::move(seats_.front());
+  seats_.pop_front();
+  return next->take_turn(request, settings);
 }
 
 }  // namespace perfcheck

@@ -9,7 +9,7 @@ namespace perfcheck {
 
 // Starts the processes of one program together, and gives them the card in turn. Each waits where
 // it first uses CUDA, so it holds none of the card's memory and is no visitor; see
-// harness/turn.hpp. Whenever one has its turn, or this returns, all the others are asleep.
+// harness/turn.hpp. Whenever one has its turn, or this returns, all the others are stopped.
 class waiting_room {
  public:
   waiting_room();
@@ -23,9 +23,9 @@ class waiting_room {
 
   // From here on each process runs alone.
   void close();
-  // After a failure. Until a turn has gone well, the company may be the cause, as when all want one
-  // port or one file. This then closes the room, and the process deserves another try.
-  bool close_if_to_blame();
+  // Call it after each process. Until a turn has gone well, the company may be the cause of a
+  // failure, as when all want one port or one file. The room then closes, and asks for another try.
+  bool wants_retry(bool has_failed);
 
  private:
   struct seat;
@@ -33,11 +33,13 @@ class waiting_room {
   void fill(const process_request& request);
   void settle(const process_request& request);
   void spare_memory();
+  process_result run_at_once(process_request request);
 
   std::deque<std::unique_ptr<seat>> seats_;
   std::size_t capacity_;
   double memory_bytes_ = 0;   // that the waiting processes may take
   bool had_company_ = false;  // the last process
+  bool had_turn_ = false;     // likewise
   bool has_worked_ = false;
 };
 

@@ -52,6 +52,11 @@ def test_a_callable_without_gpu_work_is_a_host_case(cases):
     assert cases["host"]["kind"] == "host" and mean(cases["host"], "iqm_ns") >= 20e6
 
 
+def test_what_no_graph_can_take_is_held_instead(cases):
+    methods = [cases[f"python_cases/{name}"]["method"] for name in ("relu", "dropout")]
+    assert methods == ["graph/2 python", "events/2 python"]
+
+
 def test_each_failure_is_its_own(cases):
     failed = {name: case["message"] for name, case in cases.items() if case["status"] != "ok"}
     assert set(failed) == {"escaping_batch", "wrong", "fault"}

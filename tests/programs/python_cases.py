@@ -58,3 +58,4 @@ perfcheck.measure("product/batched", lambda: x.detach() @ x.detach(), batched=Tr
 perfcheck.measure("product/given", lambda: x @ x, stream=torch.cuda.Stream())
 triton.testing.do_bench(lambda: x.square().sum().backward(), grad_to_none=[x])
 triton.testing.do_bench_cudagraph(lambda: torch.relu(x.detach()))
+triton.testing.do_bench_cudagraph(lambda: torch.dropout(x.detach(), 0.5, True))

@@ -28,6 +28,8 @@ def test_without_the_runner_a_result_prints_its_time_and_throughput(folder):
         ("'a', lambda: 1 / 0", "ZeroDivisionError"),
         ("'a', int, check=lambda: False", "wrong result"),
         ("'a', int, reset=lambda: [][0]", "IndexError"),
+        ("'a', lambda: (n for n in [1])", "returns a generator"),
+        ("'a', lambda: __import__('asyncio').sleep(1)", "returns a coroutine"),
         ("'a', 3", "takes a name and a callable"),
         ("'a\\nb', int", "one line"),
         ("'a', int, bytes=-1", "`bytes` must be"),

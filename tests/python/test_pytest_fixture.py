@@ -41,7 +41,7 @@ SUITE = """
 
 @pytest.mark.parametrize("plugin", ["no:cacheprovider", "no:benchmark"])
 def test_each_test_is_a_case_and_fails_alone(repo, plugin):
-    command = ["-m", "pytest", "-x", "-p", plugin, "--benchmark-columns=min"]
+    command = ["-m", "pytest", "-x", "-p", plugin]
     cases = PythonProject(repo, {"test_a.py": SUITE}, *command).run(expect=1)
     assert statuses(cases) == {
         "test_shape[2x30]": "ok",
@@ -57,6 +57,30 @@ def test_each_test_is_a_case_and_fails_alone(repo, plugin):
     assert cases["test_shape[4x50]"]["median_ns"] >= 200e3
     assert "assert 0 == 1" in cases["test_wrong"]["message"]
     assert "no such card" in cases["test_skipped"]["message"]
+
+
+def test_benchmark_only_runs_the_benchmarks_and_nothing_else(repo):
+    suite = """
+        import pytest, perfcheck
+        @pytest.mark.parametrize("shape", [(1, 2), [1, 2]])
+        def test_one(benchmark, shape):
+            benchmark(int)
+            assert benchmark.stats.stats.iqr >= 0
+        def test_other():
+            assert False
+    """
+    cases = PythonProject(repo, {"test_a.py": suite}, "-m", "pytest", "--benchmark-only").run()
+    assert statuses(cases) == {"test_one[shape0]": "ok", "test_one[shape1]": "ok"}
+
+
+def test_a_parameter_that_the_name_hides_is_part_of_the_workload(repo):
+    test = (
+        "import pytest\n@pytest.mark.parametrize('cfg', [dict(n={})])\ndef test_a(benchmark, cfg):"
+    )
+    project = PythonProject(repo, {"test_a.py": test.format(8) + " benchmark(int)"}, "-m", "pytest")
+    before = project.run()["test_a[cfg0]"]["workload"]
+    project.commit({"test_a.py": test.format(2) + " benchmark(int)"})
+    assert project.run()["test_a[cfg0]"]["workload"] != before
 
 
 def test_a_test_keeps_its_history_when_it_gets_a_namesake(repo):
@@ -79,6 +103,7 @@ def test_a_file_that_cannot_be_collected_fails_the_command(repo):
     command = ["-m", "pytest", "--continue-on-collection-errors"]
     cases = PythonProject(repo, files, *command).run(expect=1)
     assert statuses(cases) == {"test_one": "ok", "py": "failed"}
+    assert "No module named 'absent'" in cases["py"]["message"]
 
 
 def test_outside_the_runner_the_fixture_is_not_perfchecks(folder):

@@ -128,12 +128,26 @@ def test_an_arrays_other_shape_is_another_workload(repo):
     [
         ("try:\n  do_bench(bad)\n  assert False\nexcept ZeroDivisionError:\n  pass", "skipped"),
         ("do_bench(bad)", "failed"),
+        ("def main():\n  do_bench(bad)\ntry:\n  main()\nexcept Exception:\n  pass", "failed"),
+        ("def one():\n  do_bench(bad)\nfor _ in [{}]:\n  try: one()\n  except: pass", "skipped"),
     ],
 )
 def test_an_exception_that_the_script_expects_skips_its_case(repo, call, status):
     script = f"def bad():\n  1 / 0\n{call}\ndo_bench(int)"
     cases = project(repo, script).run(expect=int(status == "failed"))
     assert statuses(cases) == {"bench/bad": status, "bench/int": "ok"}
+
+
+def test_inductors_calls_are_no_cases_and_those_of_a_folder_called_autotuner_are(repo):
+    call = "from triton.testing import do_bench\ndo_bench({})\n"
+    own = project(repo, "import torch._inductor.pad_mm, autotuner.speed")
+    own.commit(
+        {
+            "torch/_inductor/pad_mm.py": call.format("int"),
+            "autotuner/speed.py": call.format("float"),
+        }
+    )
+    assert set(own.run()) == {"bench/float"}
 
 
 def test_an_autotuner_gives_no_case_and_takes_the_first_of_a_tie(repo):

@@ -49,6 +49,36 @@ def test_a_program_that_cannot_run_twice_at_once_runs_alone(repo, mode):
     assert statuses(cases) == {"a": "ok"} and len(cases["a"]["rounds"]) == 2
 
 
+def test_a_program_that_removes_its_file_at_its_end_runs_alone(repo):
+    script = """
+        import os, time, perfcheck
+        open("data.log", "w").close()
+        time.sleep(0.3)
+        perfcheck.measure("a", lambda: open("data.log").close())
+        os.path.exists("data.log") and os.remove("data.log")
+    """
+    assert statuses(PythonProject(repo, {"bench.py": script}).run()) == {"a": "ok"}
+
+
+def test_the_threads_of_a_waiting_process_are_stopped_too(repo):
+    script = """
+        import os, sys, threading, time, perfcheck
+        def tick():
+            while True:
+                with open("ticks.log", "a") as file:
+                    print(os.getpid(), file=file)
+                time.sleep(0.005)
+        def is_alone():
+            start = os.path.getsize("ticks.log")
+            time.sleep(0.1)
+            return set(open("ticks.log").read()[start:].split()) <= {str(os.getpid())}
+        open("ticks.log", "a").close()
+        threading.Thread(target=tick, daemon=True).start()
+        perfcheck.measure("a", int, check=is_alone)
+    """
+    assert statuses(PythonProject(repo, {"bench.py": script}).run()) == {"a": "ok"}
+
+
 def test_a_crash_in_a_later_round_is_not_tried_again(repo):
     script = """
         import os, perfcheck

@@ -22,9 +22,13 @@ const char* failure_of(const auto& action) {
   }
 }
 
+struct callback_failure : std::runtime_error {
+  callback_failure() : std::runtime_error("the callable raised an exception") {}
+};
+
 int answer_of(perfcheck_callback callback, stream_handle stream) {
   const int answer = callback(stream);
-  if (answer != 1 && answer != 2) throw std::runtime_error("the callable raised an exception");
+  if (answer != 1 && answer != 2) throw callback_failure{};
   return answer;
 }
 
@@ -49,6 +53,18 @@ detail::case_definition definition_of(const perfcheck_case& given) {
   return definition;
 }
 
+perfcheck_result result_of(const case_result& measured) {
+  const round_result& round = measured.rounds.front();
+  const auto host = round.counters.find(host_metric.text());
+  return {.time_ns = round.summary.iqm_ns,
+          .standard_error_ns = round.summary.standard_error_ns,
+          .host_ns = host != round.counters.end() ? host->second : 0,
+          .samples_ns = round.samples_ns.data(),
+          .samples = round.samples_ns.size(),
+          .kind = name_of(measured.kind).data(),
+          .advice = measured.message.c_str()};
+}
+
 }  // namespace
 }  // namespace perfcheck
 
@@ -64,20 +80,16 @@ const char* perfcheck_begin(const char* name, int* is_avoided) {
 const char* perfcheck_measure(const perfcheck_case* definition, perfcheck_result* result) {
   using namespace perfcheck;
   return failure_of([&](python_session& session) {
-    const case_result& measured = session.measure(
-        {.name = definition->name != nullptr ? definition->name : "",
-         .parameters = definition->parameters != nullptr ? definition->parameters : "",
-         .definition = definition_of(*definition),
-         .make_first_calls = [&] { answer_of(definition->first_calls, nullptr); }});
-    const round_result& round = measured.rounds.front();
-    const auto host = round.counters.find(host_metric.text());
-    *result = {.time_ns = round.summary.iqm_ns,
-               .standard_error_ns = round.summary.standard_error_ns,
-               .host_ns = host != round.counters.end() ? host->second : 0,
-               .samples_ns = round.samples_ns.data(),
-               .samples = round.samples_ns.size(),
-               .kind = name_of(measured.kind).data(),
-               .advice = measured.message.c_str()};
+    try {
+      *result = result_of(session.measure(
+          {.name = definition->name != nullptr ? definition->name : "",
+           .parameters = definition->parameters != nullptr ? definition->parameters : "",
+           .definition = definition_of(*definition),
+           .make_first_calls = [&] { answer_of(definition->first_calls, nullptr); }}));
+    } catch (const callback_failure&) {
+      result->has_raised = 1;
+      throw;
+    }
   });
 }
 

@@ -38,6 +38,7 @@ struct perfcheck_result {
   std::size_t samples;
   const char* kind;
   const char* advice;
+  int has_raised;  // the only one that is set after a failure: a callback caused it
 };
 
 // A variable from the runner, or null. The first call of any function waits for the process's turn.

@@ -20,7 +20,11 @@ _best_ms: dict[str, float] = {}  # by what is being tuned
 
 def _is_of_a_tuner(frame: FrameType) -> bool:
     module = _call_sites.module_of(frame)
-    return "autotuner" in module.split(".") or module.endswith("runtime.triton_heuristics")
+    parts = module.split(".")
+    if module.startswith("torch._inductor."):  # but for its timers, which a program may call too
+        return parts[-1] not in ("benchmarking", "runtime_utils", "utils")
+    is_a_librarys = parts[0] == "triton" or "-packages/" in frame.f_code.co_filename
+    return is_a_librarys and "autotuner" in parts
 
 
 def is_calling() -> bool:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import argparse
 import ast
+import dataclasses
 import enum
 import functools
 import hashlib
@@ -10,12 +12,12 @@ import linecache
 import os
 import sys
 import sysconfig
+import types
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
-from types import FrameType
 from typing import Any
 
 _LONGEST_VALUE = 40
+_DEEPEST_CONTENT = 8
 _NOT_THE_PROGRAM = {"perfcheck", "triton", "torch", "_pytest", "pluggy", "pytest"}
 _Function = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 
@@ -42,6 +44,23 @@ def text_of(value: object) -> str | None:
 
 def named_values(values: Mapping[str, object]) -> list[str]:
     return [f"{key}={text}" for key, value in values.items() if (text := text_of(value))]
+
+
+def content_of(value: object, depth: int = 0) -> str:
+    """All of a parameter that is the same in every process and checkout."""
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        value = {each.name: getattr(value, each.name, None) for each in dataclasses.fields(value)}
+    elif isinstance(value, (types.SimpleNamespace, argparse.Namespace)):
+        value = vars(value)
+    if isinstance(value, (str, os.PathLike)):
+        return os.path.basename(value) if os.path.isabs(value) else str(value)
+    if depth < _DEEPEST_CONTENT and isinstance(value, (Mapping, list, tuple, set, frozenset)):
+        items = value.items() if isinstance(value, Mapping) else value
+        parts = [content_of(each, depth + 1) for each in items]
+        return f"[{','.join(parts if isinstance(value, (list, tuple)) else sorted(parts))}]"
+    return text_of(value) or (
+        str(value) if isinstance(value, range) else "".join(_shapes_in(value))
+    )
 
 
 def _shapes_in(value: object) -> Iterator[str]:
@@ -75,27 +94,27 @@ def values_used_by(call: Any) -> list[object]:
     return values + [call.__globals__.get(name) for name in names]
 
 
-def frames() -> Iterator[FrameType]:
+def frames() -> Iterator[types.FrameType]:
     """From the innermost outwards."""
-    frame: FrameType | None = sys._getframe(1)
+    frame: types.FrameType | None = sys._getframe(1)
     while frame:
         yield frame
         frame = frame.f_back
 
 
-def module_of(frame: FrameType) -> str:
+def module_of(frame: types.FrameType) -> str:
     spec = frame.f_globals.get("__spec__")  # `python -m` names a module __main__
     return str(spec.name if spec else frame.f_globals.get("__name__", ""))
 
 
-def _is_of_program(frame: FrameType) -> bool:
+def _is_of_program(frame: types.FrameType) -> bool:
     file = frame.f_code.co_filename
     is_standard = file.startswith(sysconfig.get_path("stdlib") + os.sep) and "-packages" not in file
     is_tool = module_of(frame).partition(".")[0] in _NOT_THE_PROGRAM
     return not (is_standard or is_tool or file.startswith("<frozen"))
 
 
-def _program_frames() -> list[FrameType]:
+def _program_frames() -> list[types.FrameType]:
     """Outermost first. A test's start at the test, whatever started pytest."""
     found = []
     for frame in frames():
@@ -114,13 +133,14 @@ def _tree_of(file: str) -> ast.AST:
         return ast.parse("")
 
 
-@dataclass
+@dataclasses.dataclass
 class _Surroundings:
     """What encloses a line, within its function."""
 
-    arguments: list[str] = field(default_factory=list)  # that have no default
-    loop_variables: list[str] = field(default_factory=list)
+    arguments: list[str] = dataclasses.field(default_factory=list)  # that have no default
+    loop_variables: list[str] = dataclasses.field(default_factory=list)
     catches: bool = False
+    catches_in_loop: bool = False
 
 
 def _spans(node: ast.AST, line: int) -> bool:
@@ -139,20 +159,31 @@ def _surroundings(file: str, line: int, function: str) -> _Surroundings:
             found = _Surroundings(names[: len(names) - len(node.args.defaults)])
         elif isinstance(node, ast.For):
             targets = [node.target]
-        elif isinstance(node, ast.Try) and node.handlers:
-            found.catches |= any(_spans(each, line) for each in node.body)
+        elif (
+            isinstance(node, ast.Try) and node.handlers and any(_spans(x, line) for x in node.body)
+        ):
+            found.catches = True
+            found.catches_in_loop |= bool(found.loop_variables)
         for target in targets:
             found.loop_variables += [x.id for x in ast.walk(target) if isinstance(x, ast.Name)]
     return found
 
 
-def _around(frame: FrameType) -> _Surroundings:
+def _around(frame: types.FrameType) -> _Surroundings:
     return _surroundings(frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name)
 
 
 def is_in_try() -> bool:
-    """Whether the program is prepared for an exception of this call."""
-    return any(_around(frame).catches for frame in _program_frames())
+    """Whether the program expects an exception of this very call, and not of all its work."""
+    callers = _program_frames()
+    is_in_loop = False
+    for frame in callers:
+        around = _around(frame)
+        is_in_loop |= bool(frame.f_back and module_of(frame.f_back) == "triton.testing")
+        if around.catches_in_loop or (around.catches and (is_in_loop or frame is callers[-1])):
+            return True
+        is_in_loop |= bool(around.loop_variables)
+    return False
 
 
 def label_of(call: Any) -> str:

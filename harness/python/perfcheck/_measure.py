@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import inspect
 import math
 import numbers
 import os
@@ -76,10 +77,20 @@ class Work:
     time_budget: float = 0
     counters: Mapping[str, float] = field(default_factory=dict)
     parameters: str = ""  # a digest of those that the name does not show
+    needs_no_batch: bool = False  # the hold hides its launches too, if no graph can take it
     returned: Any = None  # by one of the calls
 
     def time(self, name: str | None) -> Result:
         """Raises what the callable raises. Without a name, nothing is recorded."""
+        try:
+            return self._time_as_set(name)
+        except _native.MeasurementError:
+            if not (self.batch and self.needs_no_batch):
+                raise
+        self.batch, self.warm_cache = 0, True
+        return self._time_as_set(name)
+
+    def _time_as_set(self, name: str | None) -> Result:
         global _cases_underway
         raised: list[BaseException] = []
         counters = dict(self.counters)
@@ -124,11 +135,7 @@ class Work:
         with _one_at_a_time, self._on_given_stream():
             _cases_underway += 1
             try:
-                times = _native.measure(case)
-            except _native.MeasurementError as failure:
-                if raised and "raised an exception" in str(failure):
-                    raise raised.pop() from None
-                raise
+                times = _native.measure(case, raised)
             finally:
                 _cases_underway -= 1
             return Result(
@@ -154,6 +161,15 @@ class Work:
             if self.reset:
                 self.reset()
             returned = self.call()
+            if (
+                inspect.isawaitable(returned)
+                or inspect.isgenerator(returned)
+                or inspect.isasyncgen(returned)
+            ):
+                raise TypeError(
+                    f"the callable returns a {type(returned).__name__}, whose work would not be "
+                    "timed; run it, as with asyncio.run() or list()"
+                )
             self.returned = returned if keeps_result else None
 
         if counts_memory:
@@ -218,8 +234,6 @@ def _ending(name: str, expects_exception: bool) -> Iterator[None]:
         raise
     finally:
         if Test.current:
-            if name in Test.current.cases:
-                ending = ("failed", "two cases have this name; rename one")
             Test.current.cases[name] = ending
         else:
             _native.end(name, *ending)
@@ -233,6 +247,8 @@ def count(name: str, counters: Mapping[str, object]) -> None:
 
 def take_case(name: str, work: Work, expects_exception: bool = False) -> Result:
     """Measures and records a case, and raises what went wrong with it."""
+    if Test.current and name in Test.current.cases:  # the runner refuses namesakes that it sees
+        _native.end(name, *Test.current.cases.pop(name))
     if not _native.begin(name):
         return Result(name, message="it has ended a process of this run")
     with _ending(name, expects_exception):

@@ -45,6 +45,7 @@ class Times(ctypes.Structure):
         ("samples", ctypes.c_size_t),
         ("kind", ctypes.c_char_p),
         ("advice", ctypes.c_char_p),
+        ("has_raised", ctypes.c_int),
     ]
 
 
@@ -80,9 +81,13 @@ def begin(name: str) -> bool:
     return not is_avoided.value
 
 
-def measure(case: Case) -> Times:
+def measure(case: Case, raised: list[BaseException]) -> Times:
+    """`raised` is where the callbacks leave their last exception."""
     times = Times()
-    _check(_library().perfcheck_measure(ctypes.byref(case), ctypes.byref(times)))
+    failure = _library().perfcheck_measure(ctypes.byref(case), ctypes.byref(times))
+    if times.has_raised and raised:
+        raise raised.pop()
+    _check(failure)
     return times
 
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import collections
 import re
 import statistics
+import sys
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -12,16 +14,15 @@ import pytest
 from . import _call_sites, _native
 from ._measure import Result, Test, Work, count, leave_if_device_is_lost, take_case
 
-# Those of pytest-benchmark, which a project's options and scripts may pass. None has a use here.
-_FLAGS = "only skip disable enable disable-gc autosave save-data verbose quiet".split()
-_OPTIONS = "min-time max-time min-rounds warmup-iterations group-by columns sort name".split()
+_names: dict[str, str] = {}  # of the tests' cases, by their ids
+_collection_errors: list[str] = []
 
 
 def _parameters_of(item: Any) -> dict[str, object]:
     return dict(item.callspec.params) if hasattr(item, "callspec") else {}
 
 
-def _name_of(item: pytest.Item) -> str:
+def _with_values(item: pytest.Item) -> str:
     """Its id, with a value where pytest has only its place, as in `test_mm[shape0]`."""
     test, bracket, ids = item.nodeid.partition("[")
     for key, value in _parameters_of(item).items():
@@ -29,6 +30,10 @@ def _name_of(item: pytest.Item) -> str:
             place = rf"(?<![^-]){re.escape(key)}\d+(?=[-\]])"
             ids = re.sub(place, text.replace("\\", r"\\"), ids, count=1)
     return test + bracket + ids
+
+
+def _name_of(item: pytest.Item) -> str:
+    return _names.get(item.nodeid, item.nodeid)
 
 
 class _Statistics(dict[str, Any]):
@@ -45,6 +50,8 @@ def _statistics_of(result: Result) -> _Statistics:
     mean = statistics.fmean(data)
     found = _Statistics(data=data, rounds=len(data), min=min(data), max=max(data), ops=1 / mean)
     found.update(mean=mean, median=statistics.median(data), stddev=statistics.pstdev(data))
+    low, _, high = statistics.quantiles(data * 2, n=4)  # it needs two values
+    found.update(q1=low, q3=high, iqr=high - low, total=sum(data), iterations=1)
     return found
 
 
@@ -98,10 +105,7 @@ class Benchmark:
     def _measure(self, work: Work) -> Any:
         if self.stats is not None:
             raise RuntimeError("a test can use the `benchmark` fixture only once")
-        parameters = self.params or {}
-        work.parameters = _call_sites.digest(
-            parameters.values(), _call_sites.named_values(parameters)
-        )
+        work.parameters = _call_sites.digest((), [_call_sites.content_of(self.params or {})])
         self.stats = _statistics_of(take_case(self._case, work))
         return work.returned
 
@@ -113,18 +117,34 @@ def benchmark(request: pytest.FixtureRequest) -> Iterator[Benchmark]:
     count(_name_of(request.node), fixture.extra_info)
 
 
-def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginManager) -> None:
-    if not pluginmanager.has_plugin("benchmark"):
-        for name in _FLAGS + _OPTIONS:
-            parser.addoption(f"--benchmark-{name}", action="store_true" if name in _FLAGS else None)
-
-
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "benchmark: settings that perfcheck has no use for")
     config.option.maxfail = 0  # a failure is its own case's
     if hasattr(config.option, "dist"):  # xdist's workers would share the card
         config.option.dist, config.option.tx = "no", []
+    # pytest-benchmark would take every test for one that is no benchmark.
+    config.option.perfcheck_only = getattr(config.option, "benchmark_only", False)
+    config.option.benchmark_only = config.option.benchmark_skip = False
+
+
+def _has_fixture(item: pytest.Item) -> bool:
+    return "benchmark" in getattr(item, "fixturenames", ())
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    named = {item.nodeid: _with_values(item) for item in items}
+    bearers = collections.Counter(named.values())
+    _names.update({test: name for test, name in named.items() if bearers[name] == 1})
+    if config.option.perfcheck_only:
+        items[:] = filter(_has_fixture, items)
+    _native.is_under_runner()  # waits for the turn, before any test's timeout starts
+
+
+def pytest_collectreport(report: pytest.CollectReport) -> None:
+    if report.failed:
+        _collection_errors.append(f"{report.nodeid}: {report.longreprtext.splitlines()[-1]}")
 
 
 def _first_line(report: pytest.TestReport) -> str:
@@ -150,11 +170,10 @@ def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, Any, None]:
     Test.current = None
     if outcome.excinfo:  # pytest is leaving, and the test stays unfinished
         return
-    has_case = "benchmark" in getattr(item, "fixturenames", ())
     if test.status == "failed":
         leave_if_device_is_lost(test.message)
     # A test that fails before it measures is told under its own name.
-    if not test.cases and (has_case or test.status == "failed"):
+    if not test.cases and (_has_fixture(item) or test.status == "failed"):
         test.cases[name] = ("ok", "")
     for case, (status, message) in test.cases.items():
         is_tests_doing = status == "ok" or test.status == "skipped"
@@ -178,13 +197,10 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, None]:
 
 def pytest_sessionfinish(session: pytest.Session, exitstatus: int) -> None:
     # Each failed test is a failed case already. Any other status fails the command.
-    if exitstatus == pytest.ExitCode.TESTS_FAILED and not _failed_to_collect:
+    if exitstatus == pytest.ExitCode.TESTS_FAILED and not _collection_errors:
         session.exitstatus = pytest.ExitCode.OK
 
 
-_failed_to_collect: list[str] = []
-
-
-def pytest_collectreport(report: pytest.CollectReport) -> None:
-    if report.failed:
-        _failed_to_collect.append(report.nodeid)
+def pytest_unconfigure() -> None:
+    for error in _collection_errors[:3]:  # the runner quotes the last lines
+        print(f"cannot collect {error}", file=sys.stderr)

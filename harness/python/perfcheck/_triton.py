@@ -41,7 +41,7 @@ def _point_of_report() -> tuple[str, list[str]] | None:
         line = _call_sites.text_of(own["y"]) or bench.line_names[place]
         plot = bench.plot_name or _call_sites.label_of(mark.fn)
         values = _call_sites.named_values(telling | own["x_args"])
-        return "/".join([str(plot), str(line), *values]), _call_sites.named_values(bench.args)
+        return "/".join([str(plot), str(line), *values]), [_call_sites.content_of(bench.args)]
     return None
 
 
@@ -100,6 +100,7 @@ def _in_place_of(original: Callable[..., Any], batch: int) -> Callable[..., Any]
         work = Work(
             call if tensors is None else _without_gradients(call, list(tensors)), batch=batch
         )
+        work.needs_no_batch = True
         if _autotuning.is_calling():
             return _as_asked([_autotuning.time_ms(work)], asked)
         name, work.parameters = _name_and_parameters(call)

@@ -26,13 +26,14 @@ class python_command : public program_adapter {
   void list(case_listing& listing, const listing_probe& probe) {
     file_watch watch;
     watch.forbids_writing = program_.program().forbids_writing;
-    run_details unused;
+    run_details details;
     python_pass pass = program_.run({.target = probe.target,
                                      .timeout_seconds = probe.timeout_seconds,
                                      .watch = &watch,
-                                     .details = unused},
+                                     .details = details},
                                     nullptr);
     listing.trial_uses = watch.uses();
+    listing.trial.notes = details.notes;
     listing.traits.start_seconds = listing.trial.seconds = pass.seconds;
     if (!watch.uses().trespass.empty()) pass = {.failure = trespass_message(watch.uses())};
     if (pass.results.empty() && pass.failure.empty()) pass.failure = no_python_cases;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <chrono>
 
 #include "harness/runner/adapters/command_adapter.hpp"
@@ -27,6 +28,11 @@ void load_package(std::map<std::string, std::string>& environment) {
   environment[variable] = startup.string() + (others.empty() ? "" : ":" + others);
 }
 
+// A wrong result stands, as it may come only now and then.
+bool may_be_companys_doing(const std::pair<const std::string, case_result>& entry) {
+  return entry.second.status == case_status::failed && entry.second.message != failed_check;
+}
+
 }  // namespace
 
 case_result failed_python_case(const std::string& name, const device& target, std::string why) {
@@ -40,8 +46,11 @@ case_result failed_python_case(const std::string& name, const device& target, st
 // Of one start of the program, which may be several interpreters one after another.
 class python_program::follower {
  public:
-  follower(const program_round& round, const std::filesystem::path& file, const std::string& name)
-      : round_(round), feed_(file, name), prefix_(name + "/") {}
+  follower(const program_round& round, const std::string& name)
+      : round_(round), feed_(records_file(), name), prefix_(name + "/") {}
+
+  const std::filesystem::path& folder() const { return scratch_.path(); }
+  std::filesystem::path records_file() const { return folder() / "records"; }
 
   void catch_up() {
     feed_.catch_up([this](auto& content) {
@@ -84,6 +93,7 @@ class python_program::follower {
   void take(card_report& report) { round_.on_card(report); }
   void take(auto&) {}
 
+  temporary_folder scratch_;
   const program_round& round_;
   record_feed feed_;
   std::string prefix_;
@@ -108,69 +118,89 @@ void python_program::prepare(process_request& request) const {
   for (const auto& [name, value] : settings(true)) request.environment[name] = value;
 }
 
+process_result python_program::start(const program_round& round, const std::vector<case_plan>* plan,
+                                     const std::filesystem::path& trace_folder, follower& news) {
+  process_request request =
+      command_writing_to(program_, round.target, folder_.path() / "output", 0);
+  request.timeout.reset();  // each case has its own
+  request.watch = round.watch;
+  load_package(request.environment);
+  // Without the tracer it would wait only at its first case, with the card's memory in its hands.
+  if (!is_on_host_ && !load_idle_tracer(request)) room_.close();
+
+  auto told = settings(!trace_folder.empty());
+  told[records_variable] = news.records_file();
+  if (plan != nullptr) {
+    std::string lines;
+    for (const case_plan& each : *plan) lines += plan_line(each);
+    write_file(told[plan_variable] = news.folder() / "plan", lines);
+  }
+  if (!trace_folder.empty()) {
+    require_tracer(request);
+    told.merge(tracer_settings(trace_for_footprints, trace_folder));
+  }
+  request.keep_running = [&, has_begun = false]() mutable {
+    if (!std::exchange(has_begun, true)) news.restart_clock();
+    news.catch_up();
+    if (!news.phases.empty()) round.on_tick();
+    return news.quiet_seconds() < program_.timeout_seconds.value_or(round.timeout_seconds);
+  };
+  process_result ended = room_.run(std::move(request), told);
+  news.catch_up();
+  return ended;
+}
+
 python_pass python_program::run(const program_round& round, const std::vector<case_plan>* plan,
                                 const std::filesystem::path& trace_folder) {
-  python_pass pass;
   if (!is_directory(program_.directory))
     return {.failure = "its folder, " + program_.directory.string() + ", does not exist"};
-  const double patience = program_.timeout_seconds.value_or(round.timeout_seconds);
-  const bool is_traced = !trace_folder.empty();
-  while (true) {
-    const temporary_folder scratch;
-    process_request request =
-        command_writing_to(program_, round.target, folder_.path() / "output", patience);
-    request.timeout.reset();
-    request.watch = round.watch;
-    load_package(request.environment);
-    // Without the tracer it would wait only at its first case, with the card's memory in its hands.
-    if (!is_on_host_ && !load_idle_tracer(request)) room_.close();
-
-    auto told = settings(is_traced);
-    told[records_variable] = scratch.path() / "records";
-    if (plan != nullptr) {
-      std::string lines;
-      for (const case_plan& each : *plan)
-        lines += pass.results.contains(each.benchmark_name) ? "" : plan_line(each);
-      write_file(told[plan_variable] = scratch.path() / "plan", lines);
+  python_pass pass;
+  std::vector<case_plan> left = plan != nullptr ? *plan : std::vector<case_plan>{};
+  for (bool is_retry = false;;) {
+    follower news{round, shown_name(program_)};
+    const process_result ended =
+        start(round, plan != nullptr ? &left : nullptr, trace_folder, news);
+    const bool has_ended_well = ended.succeeded() && news.phases.empty();
+    if (!has_ended_well) require_room_in(news.folder());
+    // What goes wrong under the tracer fails no case, and says nothing of the company.
+    if (!trace_folder.empty() && !has_ended_well)
+      return {.failure = ending_of(ended, "under the tracer", round)};
+    const bool has_failed =
+        !has_ended_well || std::ranges::any_of(news.results, may_be_companys_doing);
+    if (trace_folder.empty() && room_.wants_retry(has_failed)) {
+      is_retry = true;
+      continue;
     }
-    if (is_traced) {
-      require_tracer(request);
-      told.merge(tracer_settings(trace_for_footprints, trace_folder));
+    if (std::exchange(is_retry, false) && !has_failed) {
+      round.add_note(shown_name(program_) +
+                     " failed while its processes started together, and passed alone");
     }
-
-    follower news{round, told[records_variable], shown_name(program_)};
-    request.keep_running = [&, has_begun = false]() mutable {
-      if (!std::exchange(has_begun, true)) news.restart_clock();
-      news.catch_up();
-      if (!news.phases.empty()) round.on_tick();
-      return news.quiet_seconds() < patience;
-    };
-    const process_result ended = room_.run(std::move(request), told);
-    news.catch_up();
     pass.seconds = ended.seconds;
     pass.results.merge(news.results);
-    if (ended.succeeded() && news.phases.empty()) break;
+    if (has_ended_well) break;
 
-    require_room_in(scratch.path());
-    const auto ending = [&](const std::string& when) {
-      return ended.ending == process_ending::timed_out
-                 ? timeout_message(patience, when)
-                 : fmt::format("{}, the program {}", when, describe_ending(ended));
-    };
-    // What goes wrong under the tracer fails no case.
-    if (is_traced) return {.failure = ending("under the tracer")};
     const std::size_t known = avoided_.size();
     for (const auto& [name, phase] : news.phases)
-      avoided_.emplace(name, ending("in the " + phase + " phase"));
-    if (avoided_.size() > known || room_.close_if_to_blame()) continue;
-    pass.failure = ending("outside its cases");
-    if (ended.err.empty() && !ended.out.empty())
-      pass.failure += "; its last lines: " + last_lines_of(ended);
-    break;
+      avoided_.emplace(name, ending_of(ended, "in the " + phase + " phase", round));
+    if (avoided_.size() == known) {
+      pass.failure = ending_of(ended, "outside its cases", round);
+      break;
+    }
+    std::erase_if(left,
+                  [&](const auto& each) { return pass.results.contains(each.benchmark_name); });
   }
   for (const auto& [name, why] : avoided_)
     pass.results[name] = failed_python_case(name, round.target, why);
   return pass;
+}
+
+std::string python_program::ending_of(const process_result& ended, const std::string& when,
+                                      const program_round& round) const {
+  if (ended.ending == process_ending::timed_out)
+    return timeout_message(program_.timeout_seconds.value_or(round.timeout_seconds), when);
+  const std::string lines = last_lines_of(ended);
+  return fmt::format("{}, the program {}{}", when, ended.describe(),
+                     lines.empty() ? "" : "; its last lines: " + lines);
 }
 
 }  // namespace perfcheck

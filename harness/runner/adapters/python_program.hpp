@@ -36,6 +36,10 @@ class python_program {
   class follower;
 
   std::map<std::string, std::string> settings(bool reuses_tuning) const;
+  process_result start(const program_round& round, const std::vector<case_plan>* plan,
+                       const std::filesystem::path& trace_folder, follower& news);
+  std::string ending_of(const process_result& ended, const std::string& when,
+                        const program_round& round) const;
 
   benchmark_program program_;
   bool is_on_host_;

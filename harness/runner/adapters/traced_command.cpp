@@ -27,7 +27,7 @@ class traced_run : public command_adapter {
     if (has_output_file()) room_->close();  // its name differs from process to process
     require_tracer(request);
     process_result ended = room_->run(request, tracer_settings(trace, scratch));
-    if (ended.succeeded() || !room_->close_if_to_blame()) return ended;
+    if (!room_->wants_retry(!ended.succeeded())) return ended;
     remove_folder(trace_folders_in(scratch).traces);
     return room_->run(request, tracer_settings(trace, scratch));
   }

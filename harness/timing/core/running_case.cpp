@@ -85,7 +85,7 @@ case_result running_case::take_checked(
   case_result result = take_samples(*this);
   if (plan_.verify && definition.check) {
     enter_phase("check");
-    if (!definition.check()) throw std::runtime_error("wrong result: the case's check failed");
+    if (!definition.check()) throw std::runtime_error(failed_check);
   }
   leave_phase();
   report_progress("clean-up");

@@ -56,7 +56,26 @@ def test_a_python_projects_benchmarks_become_commands(repo):
     }
     assert 'one "1"/a' in repo.perfcheck("try", 'one "1"', "--device", "host").stdout
     jobs = yaml.safe_load((repo.path / ".gitlab/perfcheck.yml").read_text())
-    assert "pip install -r requirements.txt pytest" in jobs[".perfcheck"]["before_script"]
+    assert (
+        "pip install -r requirements.txt pytest pytest-benchmark"
+        in jobs[".perfcheck"]["before_script"]
+    )
+
+
+def test_a_pure_package_needs_no_build_wherever_it_lies(repo):
+    repo.commit(
+        {
+            "pyproject.toml": "\ufeff[project]\r\nname = 'demo'\r\n",
+            "docs/example.cpp": "",
+            "python/demo/__init__.py": "",
+            "python/demo/bench.py": "from . import *\nfrom perfcheck import *\nmeasure('a', int)",
+            "tests/test_a.py": "import perfcheck\ndef test_a():\n  perfcheck.measure('b', int)",
+        }
+    )
+    repo.perfcheck("init", "--ci", "none")
+    config = tomllib.loads((repo.path / "perfcheck.toml").read_text())
+    assert "build" not in config and config["command"][1]["run"][-1] == "tests/test_a.py"
+    assert "bench/a" in repo.perfcheck("try", "bench", "--device", "host").stdout
 
 
 def test_it_sets_the_root_up_from_any_folder_and_only_once(project):
