@@ -117,6 +117,9 @@ void add_causes(std::vector<case_verdict>& rows, const details_by_run& details_o
     if (!upgrades.empty()) row.causes = upgrades;
     if (!row.baseline_footprint || !row.candidate_footprint) continue;
     cause_list causes = causes_between(*row.baseline_footprint, *row.candidate_footprint);
+    // What a kernel does on the GPU costs the host nothing.
+    if (is_host_time(row.metric, row.method))
+      std::erase_if(causes, [](const auto& each) { return !is_amount_of_use(each.quantity); });
     if (row.first_slow_footprint) put_first_what_came_with(row, causes);
     std::stable_partition(causes.begin(), causes.end(), [&](const footprint_cause& each) {
       return name_of(each.quantity) == row.metric.text();

@@ -8,12 +8,13 @@
 
 namespace perfcheck {
 
-// Whether it is a time on the host's clock, which a case has beside its time on the GPU. A case of
-// another method may have a counter of that name, in any unit.
+// For both of these, a case of another method may have a counter of that name, in any unit.
+inline bool is_host_time(case_metric metric, timing_method method) {
+  return metric == host_metric && method.is_from_python() && method.is_event_timing();
+}
+// Whether it is a time on the host's clock, which a case has beside its time on the GPU.
 inline bool is_elapsed(case_metric metric, timing_method method) {
-  return method.is_traced()
-             ? metric == elapsed_metric
-             : metric == host_metric && method.is_from_python() && method.is_event_timing();
+  return (metric == elapsed_metric && method.is_traced()) || is_host_time(metric, method);
 }
 
 // Whether its values are nanoseconds. These metrics are always gated.

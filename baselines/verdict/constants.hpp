@@ -34,6 +34,9 @@ constexpr double presumed_run_deviation = 0.0015;
 // Measured: rounds that scatter by more have the host as their cause, and it drifts. Half of the
 // excess is taken to persist through a run.
 constexpr double quiet_round_deviation = 0.01;
+// Measured: the host's time in a Python call halved from one run to the next, in every case, while
+// each run's rounds agreed. Only pairs see through that.
+constexpr double host_call_run_deviation = 0.3;
 constexpr double suite_weight_in_rounds = 2;  // scored: a few rounds can agree by luck
 // Measured: the levels of one kernel on one card have ranged over 3%, which is ±1.5%.
 constexpr double kernel_run_deviation = 0.015;

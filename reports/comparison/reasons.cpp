@@ -254,6 +254,8 @@ std::string cause_text(const case_verdict& row) {
     return "it uses more: " + causes_text(growth);
   }
   if (!row.causes->empty()) return likely_cause_text(*row.causes);
+  if (is_host_time(row.metric, row.method))
+    return "it launches and waits no more often: look at the Python code, or the machine";
   const auto lacks_code = [](const launched_kernel& kernel) { return kernel.code_hash.empty(); };
   if (std::ranges::any_of(row.baseline_footprint->kernels, lacks_code) ||
       std::ranges::any_of(row.candidate_footprint->kernels, lacks_code))

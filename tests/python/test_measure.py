@@ -1,5 +1,6 @@
 """`perfcheck.measure`, by itself and under the runner."""
 
+import json
 import sys
 
 import pytest
@@ -121,6 +122,18 @@ def test_ab_bisect_and_profile_work_on_a_case(repo):
     assert (row["name"], row["verdict"]) == ("py/a", "regressed")
     assert repo.json("bisect", "py/a", "--good", good, *flags, expect=None)["commit"] == slow
     assert "py/a" in repo.perfcheck("profile", "py/a", "--device", "host").stdout
+
+
+def test_a_linkers_script_that_a_cold_cache_reads_is_no_other_version_of_its_library(repo, folder):
+    script = folder.write("libc.so", "GROUP ( libc.so.6 )")
+    reading = f"if 'COLD' in os.environ: open('{script}').read()\n"
+    project = PythonProject(repo, {"bench.py": HEAD + reading + "perfcheck.measure('a', int)"})
+    repo.perfcheck("run", "--device", "host", "--rounds", 1, env={"COLD": "1"})
+    project.run(rounds=1)
+    records = map(json.loads, repo.perfcheck("export").stdout.splitlines())
+    cold, warm = (each["inputs"][0]["dependencies"] for each in records if each["type"] == "run")
+    assert [each for each in warm if each not in cold] == []
+    assert str(cold).count("libc.so") == str(warm).count("libc.so") + 1
 
 
 def test_another_interpreter_is_a_baseline(repo, folder):

@@ -97,7 +97,9 @@ class input_sorter {
                (is_script(file) && is_in_python_environment(file))) {
       return;  // the interpreter stands for its library, and a package for its scripts
     } else if (std::string name, version;
-               RE2::FullMatch(file.filename().native(), library, &name, &version)) {
+               // A linker's script may have a library's name.
+               RE2::FullMatch(file.filename().native(), library, &name, &version) &&
+               is_compiled(file)) {
       add_dependency(name, {version}, digest_of(file));
     } else {
       loose_[file.parent_path()].insert(file);

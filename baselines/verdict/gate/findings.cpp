@@ -106,6 +106,7 @@ class clue_finder {
 
   // A small size may have turned red some nights after a large one, with the same change of code.
   std::vector<std::string> other_clues(const case_verdict& row) const {
+    if (is_host_time(row.metric, row.method)) return {row.gpu + "\nhost " + since(row)};
     if (first_cause(row) == nullptr) return {};
     std::vector<std::string> clues{row.gpu + "\nof " + culprit_of(row) + " " + since(row)};
     for (const footprint_cause& each : *row.causes) {

@@ -94,7 +94,9 @@ series_rule rule_for(const gate_policy& policy, const gated_subject& subject,
           .scale = scale,
           .threshold = scale.difference_of(threshold_for(policy, subject)),
           .is_time = is_duration(subject.metric, method),
-          .is_from_timer = !method.is_printed()};
+          .is_from_timer = !method.is_printed(),
+          .least_run_deviation =
+              is_host_time(subject.metric, method) ? constants::host_call_run_deviation : 0};
 }
 
 }  // namespace perfcheck

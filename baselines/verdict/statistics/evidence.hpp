@@ -47,6 +47,7 @@ struct series_rule {
   bool is_time = true;
   bool is_from_timer = true;  // a program's own figure may be a mean or a rate, which has no steps
   bool is_exact = false;      // a count, such as bytes allocated, has no noise until it shows some
+  double least_run_deviation = 0;  // whatever its history says
   suite_noise suite;
 };
 

@@ -120,7 +120,7 @@ run_variance series_noise::turn_to(const observation& run, bool changes_method) 
   const double learnt = squared(deviation_) - usual;
   run_variance variance{
       .within = std::max(own, early_variance(run)),
-      .between = std::max(learnt, presumed),
+      .between = std::max({learnt, presumed, squared(rule_.least_run_deviation)}),
       .within_freedom =
           has_seen_rounds() ? round_weight_ + suite_weight_in_rounds : presumed_noise_freedom,
       .between_freedom = learnt > presumed ? freedom_after(jumps_.runs) : presumed_noise_freedom};
