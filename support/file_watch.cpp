@@ -120,6 +120,13 @@ void watched_process::collect() {
     const auto event = static_cast<watch_event>(entry.front());
     const std::filesystem::path path = entry.substr(1);
     seen.insert(event);
+    if (event == watch_event::read_in_step || event == watch_event::write_in_step) {
+      build_step& step = uses.steps[std::stoi(path)];
+      const std::filesystem::path file = entry.substr(entry.find(' ') + 1);
+      if (event == watch_event::write_in_step) step.written.insert(resolved.name_of(file));
+      if (event == watch_event::read_in_step)
+        step.read.insert(resolved.target_of(source_or_self(file)));
+    }
     if (event == watch_event::connect && still_listens(path, start_)) uses.called_server = true;
     if (event == watch_event::trespass) uses.trespass = path;
     if (event == watch_event::read || event == watch_event::update) {

@@ -3,6 +3,7 @@
 #include <ctime>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <set>
 
 #include "support/descriptor.hpp"
@@ -14,6 +15,12 @@ using path_set = std::set<std::filesystem::path>;
 // Of a name with its folder resolved, and of the file that would change.
 using write_rule = std::function<bool(const std::filesystem::path&, const std::filesystem::path&)>;
 
+// A run of a compiler or a linker, with all that it starts. Files of the system are left out.
+struct build_step {
+  path_set read;
+  path_set written;
+};
+
 // What some processes did with files. Paths are absolute, with their links resolved.
 struct file_uses {
   bool is_known = false;           // they were watched throughout
@@ -22,6 +29,8 @@ struct file_uses {
   path_set sought;                 // asked about, whether there or not; as spelt
   bool called_server = false;      // one on this machine that outlasts them
   std::filesystem::path trespass;  // the forbidden write at which one was killed
+
+  std::map<int, build_step> steps;  // if they were asked for; 0 stands for all other processes
 
   bool wrote(const std::filesystem::path& file) const;
   path_set inputs() const;  // what they read and did not write
@@ -32,6 +41,7 @@ struct file_uses {
 class file_watch {
  public:
   bool sees_lookups = false;  // `stat` and its kin too
+  bool sees_steps = false;
   write_rule forbids_writing;
 
   const file_uses& uses() const { return uses_; }

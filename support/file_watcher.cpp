@@ -19,6 +19,8 @@
 #include <climits>
 #include <csignal>
 #include <cstring>
+#include <fstream>
+#include <map>
 #include <unordered_set>
 #include <vector>
 
@@ -39,6 +41,7 @@ enum class call_kind {
   execute,
   overwrite,
   replace,  // the name, and not what a link of that name leads to
+  pass_on,  // what a rename or a link gives another name
   make_folder,
   look_up,
   connect,
@@ -65,6 +68,9 @@ constexpr watched_call watched_calls[]{
     {SYS_renameat2, call_kind::replace, 1, true},
     {SYS_renameat2, call_kind::replace, 3, true},
     {SYS_linkat, call_kind::replace, 3, true},
+    {SYS_renameat, call_kind::pass_on, 1, true},
+    {SYS_renameat2, call_kind::pass_on, 1, true},
+    {SYS_linkat, call_kind::pass_on, 1, true},
     {SYS_symlinkat, call_kind::replace, 2, true},
     {SYS_mkdirat, call_kind::make_folder, 1, true},
     {SYS_newfstatat, call_kind::look_up, 1, true},
@@ -80,6 +86,8 @@ constexpr watched_call watched_calls[]{
     {SYS_rename, call_kind::replace},
     {SYS_rename, call_kind::replace, 1},
     {SYS_link, call_kind::replace, 1},
+    {SYS_rename, call_kind::pass_on},
+    {SYS_link, call_kind::pass_on},
     {SYS_symlink, call_kind::replace, 1},
     {SYS_mkdir, call_kind::make_folder},
     {SYS_stat, call_kind::look_up},
@@ -160,6 +168,33 @@ std::string local_server_at(pid_t process, std::uint64_t address) {
              : "";
 }
 
+// Numbers the runs of compilers and linkers. A process has the step of the one that started it.
+class step_counter {
+ public:
+  int step_of(pid_t thread) {
+    if (const auto known = steps_.find(thread); known != steps_.end()) return known->second;
+    std::map<std::string, pid_t> ids;
+    std::ifstream status{fmt::format("/proc/{}/status", thread)};
+    for (std::string word; status >> word;) {
+      if (word == "Tgid:" || word == "PPid:" || word == "TracerPid:") status >> ids[word];
+    }
+    const pid_t starter = ids[ids["Tgid:"] == thread ? "PPid:" : "Tgid:"];
+    return steps_[thread] = ids["TracerPid:"] == getpid() ? step_of(starter) : 0;
+  }
+
+  void see_execution(pid_t process, const std::string& program) {
+    static const RE2 tool{R"((?:^|[/-])(?:ccache|nvcc|nvlink|g?cc|[gc]\+\+|clang(?:\+\+)?|)"
+                          R"(ld(?:\.\w+)?|lld|ar|ranlib)(?:-[\d.]+)?$)"};
+    if (step_of(process) == 0 && RE2::PartialMatch(program, tool)) steps_[process] = ++count_;
+  }
+
+  void forget(pid_t thread) { steps_.erase(thread); }
+
+ private:
+  std::map<pid_t, int> steps_;
+  int count_ = 0;
+};
+
 class call_watcher {
  public:
   call_watcher(const file_watch& watch, int log, pid_t first)
@@ -170,12 +205,13 @@ class call_watcher {
     for (pid_t process = 0; (process = waitpid(-1, &status, __WALL)) > 0;) {
       if (!WIFSTOPPED(status)) {
         has_ended_ = has_ended_ || process == first_;
+        steps_.forget(process);
         continue;
       }
       const int event = status >> 16;
       // A daemon that is left, such as a compiler's cache, now works for others.
       if (event == PTRACE_EVENT_SECCOMP && !has_ended_) see_call(process);
-      if (event == PTRACE_EVENT_EXEC && !has_ended_) note(watch_event::read, link(process, "exe"));
+      if (event == PTRACE_EVENT_EXEC && !has_ended_) see_program(process, link(process, "exe"));
       const bool is_suspended = event == PTRACE_EVENT_STOP && WSTOPSIG(status) != SIGTRAP;
       ptrace(is_suspended ? PTRACE_LISTEN : PTRACE_CONT, process, 0,
              event == 0 ? WSTOPSIG(status) : 0);
@@ -190,6 +226,24 @@ class call_watcher {
 
   void note(watch_event event, const std::string& path = "") {
     if (noted_.insert(static_cast<char>(event) + path).second) log_event(log_, event, path);
+  }
+
+  void note_use(pid_t process, watch_event event, const std::string& path) {
+    note(event, path);
+    note_in_step(process, event, path);
+  }
+
+  void note_in_step(pid_t process, watch_event event, const std::string& path) {
+    if (!watch_.sees_steps || path.starts_with("/usr/include/") || path.starts_with("/usr/lib/"))
+      return;
+    const std::string entry = fmt::format("{} {}", steps_.step_of(process), path);
+    if (event != watch_event::write) note(watch_event::read_in_step, entry);
+    if (event != watch_event::read) note(watch_event::write_in_step, entry);
+  }
+
+  void see_program(pid_t process, const std::string& program) {
+    if (watch_.sees_steps) steps_.see_execution(process, program);
+    note_use(process, watch_event::read, program);
   }
 
   void see_call(pid_t process) {
@@ -224,27 +278,28 @@ class call_watcher {
       case call_kind::open: return see_open(process, path, next);
       case call_kind::open_how:
         return see_open(process, path, struct_of<std::uint64_t>(process, next));
-      case call_kind::execute: return see_execution(path);
+      case call_kind::execute: return see_execution(process, path);
       case call_kind::look_up: return note(watch_event::lookup, path);
+      case call_kind::pass_on: return note_in_step(process, watch_event::read, path);
       case call_kind::make_folder:
         if (access(path.c_str(), F_OK) != 0) guard(process, path, true);
         return;
       default:
         guard(process, path, call.kind == call_kind::overwrite);
-        note(watch_event::write, path);
+        note_use(process, watch_event::write, path);
     }
   }
 
   void see_open(pid_t process, const std::string& path, std::uint64_t flags) {
     if ((flags & (O_DIRECTORY | O_PATH)) != 0) return note(watch_event::lookup, path);
-    if ((flags & O_ACCMODE) == O_RDONLY) return note(watch_event::read, path);
+    if ((flags & O_ACCMODE) == O_RDONLY) return note_use(process, watch_event::read, path);
     guard(process, path, true);
     const bool is_update = (flags & O_ACCMODE) == O_RDWR && (flags & (O_TRUNC | O_EXCL)) == 0;
-    note(is_update ? watch_event::update : watch_event::write, path);
+    note_use(process, is_update ? watch_event::update : watch_event::write, path);
   }
 
-  void see_execution(const std::string& path) {
-    note(watch_event::read, path);
+  void see_execution(pid_t process, const std::string& path) {
+    note_use(process, watch_event::read, path);
     if (struct stat file{}; stat(path.c_str(), &file) == 0 && (file.st_mode & S_ISUID) != 0)
       note(watch_event::hindrance);
   }
@@ -267,6 +322,7 @@ class call_watcher {
   pid_t first_;
   bool has_ended_ = false;
   std::unordered_set<std::string> noted_;
+  step_counter steps_;
 };
 
 [[noreturn]] void become_watcher(const file_watch& watch, int log, pid_t first, int channel) {

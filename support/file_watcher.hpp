@@ -18,6 +18,9 @@ enum class watch_event : char {
   connect = 'c',
   hindrance = 'h',
   blindness = 'b',
+  // Before the path come a build step's number and a space.
+  read_in_step = 'R',
+  write_in_step = 'W',
 };
 
 // Has a new watcher attach to the calling process, and then stop its calls.

@@ -13,6 +13,11 @@ void add_paired_flags(command& target, paired_request& request) {
   add_common_library_flag(target, request.common_libraries);
 }
 
+void add_measure_all_flag(command& target, paired_request& request) {
+  target.add({"--measure-all", &request.measures_all,
+              "Take all pairs also of a program that has the same code on both sides"});
+}
+
 void add_commit_flags(command& target, baseline_request& baseline,
                       std::optional<std::string>& candidate) {
   target.add({"--baseline", &baseline.ref,

@@ -8,6 +8,7 @@ namespace perfcheck {
 
 // The flags of `add_measure_flags`, --budget and --common-library.
 void add_paired_flags(command& target, paired_request& request);
+void add_measure_all_flag(command& target, paired_request& request);
 
 // --baseline, --merge-base and --candidate.
 void add_commit_flags(command& target, baseline_request& baseline,

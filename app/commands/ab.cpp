@@ -16,6 +16,7 @@ void add_ab_command(command& program) {
   add_side_flags(ab, request.baseline, request.candidate);
   add_filter_flag(ab, request.pairs.measure);
   add_paired_flags(ab, request.pairs);
+  add_measure_all_flag(ab, request.pairs);
   ab.add({"--no-store", &request.pairs.skip_storing, "Leave the database alone, as while editing"});
   add_policy_flags(ab, policy);
   add_report_flags(ab, report);

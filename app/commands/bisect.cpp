@@ -23,6 +23,7 @@ void add_bisect_command(command& program) {
               "A counter to bisect in place of the time, such as peak_device_bytes", "NAME"});
   add_filter_flag(bisect, request.pairs.measure);
   add_paired_flags(bisect, request.pairs);
+  add_measure_all_flag(bisect, request.pairs);
   add_threshold_flag(bisect, policy);
   bisect.add({"--format",
               &format,

@@ -57,6 +57,7 @@ enum class reason_code {
   few_digits,
   same_inputs,
   unlike_commas,
+  same_code,
 };
 constexpr auto names_of(reason_code) {
   return std::array{"within_margin",    "kind_changed",   "faster",          "slower",
@@ -69,7 +70,8 @@ constexpr auto names_of(reason_code) {
                     "paired_too_noisy", "method_changed", "baseline_failed", "failed_on_both_sides",
                     "kernel_gone",      "command_failed", "no_footprint",    "kernel_replaced",
                     "small_kernel",     "less_backlog",   "other_workload",  "other_count",
-                    "implausible_gain", "few_digits",     "same_inputs",     "unlike_commas"};
+                    "implausible_gain", "few_digits",     "same_inputs",     "unlike_commas",
+                    "same_code"};
 }
 
 // What decided the width of a margin.

@@ -45,6 +45,7 @@ std::filesystem::path subject_of(const benchmark_program& program);
 struct used_files {
   benchmark_program program;
   file_uses uses;
+  std::size_t position = 0;  // among its suite's programs
 };
 
 }  // namespace perfcheck

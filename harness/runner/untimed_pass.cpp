@@ -52,8 +52,8 @@ untimed_findings take_untimed_pass(const suite& offered, const std::vector<suite
     std::erase_if(own, [&](const auto& each) { return found.footprints.contains(each.name); });
     if (round.watch != nullptr && !own.empty()) owner.adapter->run_round(round, own);
 
-    used_files& used = found.files.emplace_back(
-        used_files{owner.program, round.watch != nullptr ? watch.uses() : owner.trial_uses});
+    used_files& used = found.files.emplace_back(used_files{
+        owner.program, round.watch != nullptr ? watch.uses() : owner.trial_uses, position});
     if (!used.uses.trespass.empty()) used.uses.is_known = false;
     // Unwatched, these are all that is known.
     for (const auto& file : {owner.program.path, subject_of(owner.program)}) {

@@ -127,6 +127,7 @@ std::string main_reason(const case_verdict& row) {
     case removed:
       return "its removal is recorded" + (reason.quoted.empty() ? "" : ": " + reason.quoted);
     case not_measured: return why_not_measured(reason.why_absent);
+    case same_code: return "both sides ran the same code, and their one pair of rounds agrees";
     case paired_same: return fmt::format("no slowdown over {} pairs of rounds", reason.pairs);
     case paired_faster: return fmt::format("better over {} pairs of rounds", reason.pairs);
     case paired_slower: return fmt::format("worse over {} pairs of rounds", reason.pairs);

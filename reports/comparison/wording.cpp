@@ -77,14 +77,18 @@ tone outcome_tone(outcome_kind outcome) {
 std::string tally_of(const comparison& result, std::size_t width) {
   std::map<verdict_kind, std::size_t> counts;
   for (const case_verdict& row : result.cases) ++counts[row.verdict];
+  const auto same = std::ranges::count_if(result.cases, [](const case_verdict& row) {
+    return row.reason.code == reason_code::same_code;
+  });
   std::size_t left_out = 0;
   for (const platform_comparison& platform : result.platforms) left_out += platform.left_out.size();
   const std::string unmeasured = left_out == 0 ? "" : fmt::format(", {} not measured", left_out);
   std::string tally;
   std::size_t untold = result.cases.size();
   for (const auto& [verdict, count] : counts) {
-    const std::string part =
-        fmt::format("{}{} {}", tally.empty() ? "" : ", ", count, name_of(verdict));
+    std::string part = fmt::format("{}{} {}", tally.empty() ? "" : ", ", count, name_of(verdict));
+    if (verdict == verdict_kind::unchanged && same > 0)
+      part += fmt::format(" ({} with the same code)", same);
     const std::string rest = untold > count ? ", " + counted(untold - count, "other") : "";
     if (!tally.empty() && (tally + part + rest + unmeasured).size() > width) {
       return tally + ", " + counted(untold, "other") + unmeasured;

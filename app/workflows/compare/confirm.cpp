@@ -58,7 +58,9 @@ class confirmation {
     }
     require_stored_workloads(candidate.cases);
 
-    const paired_runs runs = measure_pairs(here_, baseline, candidate, target_, request_, goal);
+    paired_request pairs = request_;
+    pairs.measures_all = true;  // they are to explain what stored runs showed
+    const paired_runs runs = measure_pairs(here_, baseline, candidate, target_, pairs, goal);
     if (!runs.disturbance().empty()) throw user_error("it was disturbed: " + runs.disturbance());
     if (!runs.were_watched())
       throw user_error("ptrace could not watch the programs, so both may have run the same code");

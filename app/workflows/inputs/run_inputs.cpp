@@ -19,7 +19,8 @@ constexpr std::size_t most_files_named_in_a_folder = 10;
 // Sorts a program's inputs into the project's own files and its dependencies.
 class input_sorter {
  public:
-  input_sorter(const working_tree& tree, const built_place* place) : tree_(tree), place_(place) {}
+  input_sorter(const working_tree& tree, const built_place* place, path_set alike = {})
+      : tree_(tree), place_(place), alike_(std::move(alike)) {}
 
   program_inputs sort(const path_set& files, const path_set& subjects,
                       std::map<std::string, std::string>& binaries) {
@@ -87,6 +88,10 @@ class input_sorter {
                                                  (is_machinery(file) || tree_.is_cached(file))))
       return;
     if (is_own(file) || also_own_.contains(file)) {
+      if (const std::string inner = name_of_loose(file); alike_.contains(inner)) {
+        own_.insert(inner);
+        return;
+      }
       const bool is_binary = is_compiled(file);
       const std::string digest = is_binary ? hash_file(file) : digest_of(file, true);
       if (is_binary) binaries.try_emplace(file.filename(), digest);
@@ -122,12 +127,20 @@ class input_sorter {
 
   const working_tree& tree_;
   const built_place* place_;
+  path_set alike_;
   std::map<std::pair<std::filesystem::path, bool>, std::string> digests_;
   path_set also_own_;  // wherever they lie
   std::set<std::string> own_;
   std::map<std::string, dependency> found_;
   std::map<std::filesystem::path, path_set> loose_;  // by folder
 };
+
+// Empty if what the program measures is none of the project's.
+path_set own_subject_of(const benchmark_program& program, const working_tree& tree) {
+  const std::filesystem::path subject = weakly_canonical(subject_of(program));
+  return tree.is_foreign(subject) || is_in_python_environment(subject) ? path_set{}
+                                                                       : path_set{subject};
+}
 
 std::string source_changed_after(timestamp_us start, const std::vector<used_files>& programs,
                                  const working_tree& tree) {
@@ -171,8 +184,7 @@ void record_inputs(run_record& run, const std::vector<used_files>& programs,
   for (const used_files& each : programs) {
     file_uses& uses = by_command[each.program.reading ? each.program.reading->name : ""];
     uses.read.merge(each.uses.inputs());
-    const std::filesystem::path subject = weakly_canonical(subject_of(each.program));
-    if (!tree.is_foreign(subject) && !is_in_python_environment(subject)) subjects.insert(subject);
+    subjects.merge(own_subject_of(each.program, tree));
     uses.called_server |= each.uses.called_server;
   }
   input_sorter sorter{tree, place};
@@ -188,6 +200,27 @@ void record_inputs(run_record& run, const std::vector<used_files>& programs,
     if (like == run.details.inputs.end()) like = run.details.inputs.insert(like, std::move(own));
     if (!command.empty()) like->commands.push_back(command);
   }
+}
+
+std::vector<std::optional<program_inputs>> inputs_by_program(
+    const std::vector<used_files>& programs, const working_tree& tree, const built_place* place,
+    const path_set& alike) {
+  input_sorter sorter{tree, place, alike};
+  std::vector<std::optional<program_inputs>> found;
+  for (const used_files& each : programs) {
+    std::map<std::string, std::string> binaries;
+    // A file that it read and then wrote may have differed.
+    path_set files = each.uses.inputs();
+    std::ranges::copy_if(each.uses.read, std::inserter(files, files.end()), [&](const auto& file) {
+      const bool is_copy = place != nullptr && is_within(file, place->checkout);
+      return tree.tracked().contains(
+          is_copy ? tree.root() / file.lexically_relative(place->checkout) : file);
+    });
+    found.emplace_back();
+    if (each.uses.is_known && !each.uses.called_server)
+      found.back() = sorter.sort(files, own_subject_of(each.program, tree), binaries);
+  }
+  return found;
 }
 
 path_set untracked_sources_of(const std::vector<used_files>& programs, const working_tree& tree,

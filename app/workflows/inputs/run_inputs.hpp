@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <vector>
 
 #include "app/workflows/inputs/working_tree.hpp"
@@ -25,6 +26,7 @@ constexpr const char* supplied = "supplied";  // the stamp of the user's file
 constexpr const char* linked = "linked";      // those of them that were too large to copy
 constexpr const char* read = "read";
 constexpr const char* made = "made";
+constexpr const char* steps = "steps";    // `r` or `w`, a build step's number, a space, a path
 constexpr const char* stamps = "stamps";  // of what it looked at; without `/`, it was not watched
 }  // namespace place_ledger
 
@@ -33,6 +35,12 @@ bool are_all_known(const std::vector<used_files>& programs);
 // Gives a run its inputs. Without a `place`, the programs ran in the working tree.
 void record_inputs(run_record& run, const std::vector<used_files>& programs,
                    const working_tree& tree, const built_place* place = nullptr);
+
+// Those of each program by itself; none where they are unknown, or a server may have read others.
+// The content of `alike`, which are paths in the repository, makes no difference.
+std::vector<std::optional<program_inputs>> inputs_by_program(
+    const std::vector<used_files>& programs, const working_tree& tree, const built_place* place,
+    const path_set& alike);
 
 // Checks that a run of the working tree is of its commit. If it read an untracked source, it is
 // dirty. If a source changed under it, it is disturbed. `place` is where a copy of the tree was

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <random>
 
+#include "app/workflows/paired/builds/same_code.hpp"
 #include "baselines/formats/printed_unit.hpp"
 #include "baselines/record/printed_values.hpp"
 #include "baselines/verdict/gate/paired_rows.hpp"
@@ -77,6 +78,18 @@ class pair_of_measurements {
     check_own_code(tree, files_of(*sides_[0], files_[0]), files_of(*sides_[1], files_[1]), common);
   }
 
+  // After the first pair and the untimed pass. Returns the cases that need no more.
+  const std::set<std::string>& settle_same_code(const working_tree& tree,
+                                                const gate_policy& policy) {
+    const std::set<std::size_t> programs = programs_with_same_code(
+        tree, files_of(*sides_[0], files_[0]), files_of(*sides_[1], files_[1]));
+    std::set<std::string> names;
+    for (const suite_case& each : sides_[1]->cases.cases) {
+      if (programs.contains(each.program)) names.insert(current_name(1, each.name));
+    }
+    return same_code_ = agreeing_cases(result(false), policy, std::move(names));
+  }
+
   // With their inputs, which only count if both sides' are known.
   paired_runs whole_result(bool finished, const working_tree& tree) const {
     paired_runs runs = result(finished);
@@ -99,7 +112,7 @@ class pair_of_measurements {
       run.header.pairing = run_pairing{id, side == 0, sides_[1 - side]->source.commit};
       return run;
     };
-    paired_runs runs{run_of(0), run_of(1)};
+    paired_runs runs{run_of(0), run_of(1), same_code_};
     align_printed_cases(runs);
     return runs;
   }
@@ -127,19 +140,22 @@ class pair_of_measurements {
   std::array<measurement, 2> runs_;
   std::array<std::map<std::string, std::string>, 2> names_;  // after the renames
   std::array<std::vector<used_files>, 2> files_;
+  std::set<std::string> same_code_;
   std::mt19937 coin_;
   std::size_t first_ = 0;
 };
 
 void measure_until_settled(pair_of_measurements& both, const pairing_limits& limits,
                            const pairing_goal& goal,
-                           const std::function<void()>& after_first_pair) {
+                           const std::function<std::set<std::string>()>& settled_by_first_pair) {
   paired_schedule schedule{limits};
   std::set<std::string> names = both.all_names();
   print_note(fmt::format("measuring {} in pairs of rounds", counted(names.size(), "case")));
   while (!names.empty()) {
     schedule.count_pair(seconds_of([&] { both.measure(schedule.pairs(), names); }), names.size());
-    if (schedule.pairs() == 1) after_first_pair();
+    if (schedule.pairs() == 1) {
+      for (const std::string& name : settled_by_first_pair()) names.erase(name);
+    }
     names = both.running(std::move(names));
     if (!schedule.is_look()) continue;
 
@@ -195,6 +211,11 @@ paired_runs measure_pairs(const project& here, const built_side& baseline,
     // Early, as a footprint's counters may be gated, and pairs of the same code are a waste.
     measure_until_settled(both, requested_limits(request), goal, [&] {
       both.take_untimed_pass(tree, common_libraries_for(here, request));
+      // A commit is measured against itself to see the noise.
+      const bool measures_all =
+          request.measures_all || request.measure.rounds || !baseline.build ||
+          (baseline.source.commit == candidate.source.commit && !candidate.source.dirty);
+      return measures_all ? std::set<std::string>{} : both.settle_same_code(tree, goal.policy);
     });
   } catch (const interrupted_error&) {
     keep(false);

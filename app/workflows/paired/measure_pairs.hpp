@@ -17,6 +17,7 @@ struct paired_request {
   std::optional<project_config>
       rules;  // a perfcheck.toml that counts in place of the working tree's
   bool skip_storing = false;
+  bool measures_all = false;  // also the programs that have the same code on both sides
 };
 
 // Throws on a malformed value. Call it before any build.

@@ -119,6 +119,10 @@ class commit_search {
 
 bisect_probe probe_from_verdict(const probe_question& question, const case_verdict& paired) {
   bisect_probe probe{question.baseline, question.commit, probe_finding::skipped};
+  if (paired.reason.code == reason_code::same_code) {
+    probe.finding = probe_finding::not_slower;
+    return probe;
+  }
   // A counter that leaves zero counts as doubled, as it does for an acceptance.
   const bool leaves_zero = !paired.change && paired.baseline_value == 0 && paired.candidate_value;
   if (!leaves_zero && (!paired.change || !paired.interval)) return probe;

@@ -60,6 +60,15 @@ void judge_pairs_of(case_verdict& verdict, const paired_row& row, const paired_r
   diagnose(verdict, *row.baseline, *row.candidate);
 }
 
+void judge_same_code(case_verdict& verdict, const paired_row& row, const metric_scale& scale) {
+  verdict.verdict = verdict_kind::unchanged;
+  verdict.reason.code = reason_code::same_code;
+  verdict.reason.pairs = row.found.pairs;
+  verdict.baseline_value = row.found.baseline_value;
+  verdict.candidate_value = row.found.candidate_value;
+  verdict.change = scale.change_of(row.found.change.difference);
+}
+
 void judge_without_pairs(case_verdict& verdict, const paired_row& row, const gate_policy& policy) {
   for (const auto& [side, value] : {std::pair{row.baseline, &verdict.baseline_value},
                                     std::pair{row.candidate, &verdict.candidate_value}}) {
@@ -194,7 +203,9 @@ judged_rows judge_paired(const paired_runs& runs, const gate_policy& policy) {
                                               .candidate_run = header.id,
                                               .paired = true});
     set_footprints(verdict, row);
-    if (row.found.pairs > 0) {
+    if (row.found.pairs > 0 && runs.same_code.contains(row.subject.name)) {
+      judge_same_code(verdict, row, scale_for(policy, row.subject));
+    } else if (row.found.pairs > 0) {
       judge_pairs_of(verdict, row, runs, policy,
                      rule_for(policy, row.subject, suite_size, side.method));
       verdict.reason.has_older_library =
@@ -210,6 +221,26 @@ judged_rows judge_paired(const paired_runs& runs, const gate_policy& policy) {
   meant.add_run(runs.candidate, renames);
   judged.left_out = without_removed(meant.filtered_cases(), header.gpu, policy);
   return judged;
+}
+
+std::set<std::string> agreeing_cases(const paired_runs& runs, const gate_policy& policy,
+                                     std::set<std::string> names) {
+  for (const paired_row& row : pair_rows(runs, policy, renames_of(runs, policy))) {
+    const auto agrees = [&] {
+      const timing_method method = row.candidate->method;
+      // One pair of these says nothing.
+      if (is_host_time(row.subject.metric, method) ||
+          is_small_kernel(*row.baseline, *row.candidate, policy))
+        return true;
+      const series_rule rule = rule_for(policy, row.subject, 1, method);
+      const double noise = rule.is_time ? std::log1p(constants::slowdown_never_missed) : 0;
+      return std::abs(row.found.change.difference) <=
+             std::max(noise, evidence_of(row, rule).least_change);
+    };
+    if (row.found.pairs == 0 || !row.is_timed_alike() || !row.has_like_workloads() || !agrees())
+      names.erase(row.subject.name);
+  }
+  return names;
 }
 
 std::vector<undecided_case> undecided_cases(const paired_runs& runs, const gate_policy& policy,

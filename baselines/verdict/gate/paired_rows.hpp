@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,10 @@ struct judged_rows {
 // Judges two runs whose rounds of equal index were measured one after the other on one card. Drop
 // the acceptances that the baseline has from the policy first.
 judged_rows judge_paired(const paired_runs& runs, const gate_policy& policy);
+
+// Those of these cases whose first pair gives no reason to doubt that both sides are the same code.
+std::set<std::string> agreeing_cases(const paired_runs& runs, const gate_policy& policy,
+                                     std::set<std::string> names);
 
 // The cases that more pairs would tell more about, once for each undecided metric. Ask only at a
 // look. `suspected` gives, by name, a slowdown to rule out in place of the usual 5%.

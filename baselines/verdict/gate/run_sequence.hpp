@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <set>
 #include <vector>
 
 #include "baselines/model/run.hpp"
@@ -15,6 +16,8 @@ namespace perfcheck {
 struct paired_runs {
   run_record baseline;
   run_record candidate;
+  // The cases that one pair settled, by their current names. It is not stored.
+  std::set<std::string> same_code;
 
   // Whether it is known what they ran. A side without a good case ran nothing that counts.
   bool were_watched() const {

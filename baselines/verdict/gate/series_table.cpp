@@ -196,7 +196,8 @@ void series_table::read_pairs(std::uint32_t run) {
         continue;
       const std::string& baseline = runs.baseline.header.commit;
       if (row.both_are(case_status::failed)) series->second.failed_pairs.emplace(run, baseline);
-      if (row.found.pairs == 0 || !row.is_timed_alike()) continue;
+      // One pair shows no noise, and the stored runs know more.
+      if (row.found.pairs < 2 || !row.is_timed_alike()) continue;
       const paired_observation seen{run,        id_of(baseline),     row.found, is_on_runs_card,
                                     suite_size, measurements_.size()};
       series->second.pairs.push_back(seen);

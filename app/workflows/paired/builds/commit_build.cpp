@@ -7,6 +7,7 @@
 #include "app/workflows/inputs/file_kinds.hpp"
 #include "app/workflows/inputs/tree_build.hpp"
 #include "app/workflows/paired/builds/build_cache.hpp"
+#include "app/workflows/paired/builds/same_code.hpp"
 #include "app/workflows/paired/builds/supplied_files.hpp"
 #include "app/workflows/paired/builds/write_guard.hpp"
 #include "baselines/git/worktree.hpp"
@@ -151,6 +152,7 @@ void build_in(built_place& place, const build_order& order, const working_tree& 
     if (order.command.empty()) return note_uses(place, {.is_known = true}, tree);
 
     file_watch watch;
+    watch.sees_steps = true;
     watch.forbids_writing = write_guard{place, tree, write_guard::for_build};
     const process_result result =
         run_build(prepare_cmake_folder(order.cmake, folder, moved) + moved(order.command), folder,
@@ -160,6 +162,7 @@ void build_in(built_place& place, const build_order& order, const working_tree& 
     restore_users_build(place, watch.uses(), tree);
     if (!result.succeeded() || !watch.uses().trespass.empty())
       throw failure_of(order, result, watch.uses(), place.folder / "build.log");
+    note_build_steps(place, watch.uses());
     return note_uses(place, watch.uses(), tree);
   }
 }

@@ -1,0 +1,128 @@
+#include "app/workflows/paired/builds/same_code.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "app/workflows/inputs/file_kinds.hpp"
+
+namespace perfcheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Follows changed files through the steps of the baseline's build. Whatever is no compiler or
+// linker may have passed a file on in ways that no watcher sees, so if it used one, nothing is
+// known.
+class change_tracker {
+ public:
+  explicit change_tracker(const built_place& place) {
+    for (const auto& [entry, nothing] : place.record.at(place_ledger::steps)) {
+      const std::size_t space = entry.find(' ');
+      build_step& step = steps_[std::stoi(entry.substr(1, space))];
+      (entry.front() == 'r' ? step.read : step.written).insert(entry.substr(space + 1));
+    }
+    if (auto node = steps_.extract(0)) others_ = std::move(node.mapped());
+    for (const auto& [number, step] : steps_)
+      outputs_.insert(step.written.begin(), step.written.end());
+  }
+
+  // The steps' outputs into which none of these went.
+  path_set spared_by(path_set touched) const {
+    std::set<int> followed;
+    for (bool has_grown = true; std::exchange(has_grown, false);) {
+      for (const auto& [number, step] : steps_) {
+        if (followed.contains(number) || !meet(step.read, touched)) continue;
+        if (std::ranges::none_of(step.written, is_product)) return {};  // it wrote to a pipe
+        std::ranges::remove_copy_if(step.written, std::inserter(touched, touched.end()),
+                                    lists_dependencies);
+        has_grown = followed.insert(number).second;
+      }
+    }
+    for (fs::path path : touched) {
+      for (; path.has_relative_path(); path = path.parent_path()) {  // a folder may be moved too
+        if (others_.read.contains(path)) return {};
+      }
+    }
+    path_set spared = outputs_;
+    std::erase_if(spared, [&](const fs::path& file) { return touched.contains(file); });
+    return spared;
+  }
+
+ private:
+  static bool lists_dependencies(const fs::path& file) { return file.extension() == ".d"; }
+  static bool is_product(const fs::path& file) { return !lists_dependencies(file) && exists(file); }
+  static bool meet(const path_set& few, const path_set& many) {
+    return std::ranges::any_of(few, [&](const fs::path& file) { return many.contains(file); });
+  }
+
+  std::map<int, build_step> steps_;
+  build_step others_;
+  path_set outputs_;
+};
+
+// By their paths in the repository.
+path_set spared_outputs(const working_tree& tree, const side_files& baseline,
+                        const side_files& candidate) {
+  const fs::path& checkout = baseline.build->place.checkout;
+  const fs::path& other = candidate.build ? candidate.build->place.checkout : tree.root();
+  if (baseline.build->config.build !=
+      (candidate.build ? candidate.build->config : tree.here().config).build)
+    return {};
+  path_set changed = tree.changed_since(baseline.commit, candidate.commit);
+  changed.merge(untracked_sources_of(candidate.programs, tree));
+  path_set touched;
+  for (const fs::path& file : changed) {
+    const fs::path inner = file.lexically_relative(tree.root());
+    // A pattern or a search path may find a file that comes or goes.
+    const bool is_edit = is_regular_file(checkout / inner) && is_regular_file(other / inner) &&
+                         !is_symlink(checkout / inner) && !is_symlink(other / inner);
+    if (!is_edit && !is_documentation(file)) return {};
+    touched.insert(checkout / inner);
+  }
+  path_set spared;
+  for (const fs::path& file : change_tracker{baseline.build->place}.spared_by(std::move(touched))) {
+    if (is_within(file, checkout)) spared.insert(file.lexically_relative(checkout));
+  }
+  return spared;
+}
+
+}  // namespace
+
+void note_build_steps(built_place& place, const file_uses& uses) {
+  if (!uses.is_known || uses.called_server) return;
+  for (const auto& [number, step] : uses.steps) {
+    for (const fs::path& file : step.written)
+      place.record[place_ledger::steps][fmt::format("w{} {}", number, file.native())];
+    for (const fs::path& file : step.read) {
+      if (is_within(file, place.folder) || uses.written.contains(file))
+        place.record[place_ledger::steps][fmt::format("r{} {}", number, file.native())];
+    }
+  }
+}
+
+std::set<std::size_t> programs_with_same_code(const working_tree& tree, const side_files& baseline,
+                                              const side_files& candidate) {
+  const path_set spared = spared_outputs(tree, baseline, candidate);
+  const auto answers_of = [&](const side_files& side) {
+    return inputs_by_program(side.programs, tree, side.build ? &side.build->place : nullptr,
+                             spared);
+  };
+  const std::vector<std::optional<program_inputs>> before = answers_of(baseline);
+  const std::vector<std::optional<program_inputs>> now = answers_of(candidate);
+  std::set<std::size_t> same;
+  for (std::size_t own = 0; own < now.size(); ++own) {
+    const benchmark_program& program = candidate.programs[own].program;
+    for (std::size_t other = 0; now[own] && other < before.size(); ++other) {
+      const benchmark_program& old = baseline.programs[other].program;
+      if (before[other] == now[own] && old.workload == program.workload &&
+          old.reading == program.reading && old.prefix == program.prefix &&
+          shown_name(old) == shown_name(program))
+        same.insert(candidate.programs[own].position);
+    }
+  }
+  return same;
+}
+
+}  // namespace perfcheck
