@@ -1,10 +1,13 @@
 #pragma once
 
+#include <chrono>
+#include <string>
 #include <string_view>
 
 namespace perfcheck {
 
-// One line on stderr that redraws itself and is gone at the end. Only a terminal sees it.
+// One line on stderr that redraws itself and is gone at the end. A log gets a plain line now and
+// then instead.
 class progress_bar {
  public:
   progress_bar() = default;
@@ -15,7 +18,14 @@ class progress_bar {
   void show(double fraction, std::string_view label);
 
  private:
+  using clock = std::chrono::steady_clock;
+
+  clock::time_point start_ = clock::now();
+  clock::time_point last_logged_ = start_;
   bool drawn_ = false;
 };
+
+// Such as "about 3 min left", at the pace so far. Empty while that says too little.
+std::string time_left(double fraction, double seconds_so_far);
 
 }  // namespace perfcheck

@@ -23,6 +23,8 @@ void add_run_command(command& program) {
            "I/N"});
   run.add({"--output", &request.output, "Write a file for `import`, and leave the database alone",
            "FILE"});
+  run.add(
+      {"--resume", &request.resumes, "Go on from this commit's interrupted run, if there is one"});
   run.add({"--branch", &request.branch, "The branch to record, where HEAD is detached", "NAME"});
   run.example("perfcheck run --filter '^sum/' --rounds 20");
   run.example("perfcheck run build/bench -- --benchmark_repetitions=5");

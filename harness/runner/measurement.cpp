@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "baselines/record/merge_rounds.hpp"
 #include "baselines/record/printed_values.hpp"
@@ -40,14 +41,30 @@ struct measurement::state {
   binary_watch binaries{offered};
   int rounds = 0;
 
-  const case_result* result_of(const std::string& name) const { return find_case(run.cases, name); }
+  // The first results of the program that is running. Among all the others, each would move them.
+  std::vector<case_result> fresh;
 
-  std::vector<suite_case> due_cases(std::size_t program, const std::set<std::string>& names) const {
+  const case_result* result_of(const std::string& name) const {
+    const case_result* known = find_case(run.cases, name);
+    return known != nullptr ? known : find_case(fresh, name);
+  }
+
+  void take_in_fresh() {
+    const std::ptrdiff_t known = std::ssize(run.cases);
+    std::ranges::move(std::exchange(fresh, {}), std::back_inserter(run.cases));
+    std::ranges::inplace_merge(run.cases, run.cases.begin() + known, {}, &case_result::name);
+  }
+
+  std::vector<suite_case> due_cases(std::size_t program, const std::set<std::string>& names,
+                                    int index) const {
     std::vector<suite_case> due;
     for (const suite_case& entry : offered.cases) {
       if (entry.program != program || !names.contains(entry.name)) continue;
       const case_result* so_far = result_of(entry.name);
-      if (so_far == nullptr || so_far->status == case_status::ok) due.push_back(entry);
+      if (so_far == nullptr ||
+          (so_far->status == case_status::ok &&
+           std::ranges::count(so_far->rounds, index, &round_result::index) == 0))
+        due.push_back(entry);
     }
     return due;
   }
@@ -92,9 +109,11 @@ struct measurement::state {
              [&](case_result result) {
                look();
                result.workload = workload_digest(program.program.workload, result.workload);
-               merge_round(run.cases, std::move(result), index);
+               auto& among = find_case(run.cases, result.name) != nullptr ? run.cases : fresh;
+               merge_round(among, std::move(result), index);
              }},
         due);
+    take_in_fresh();
     forget_unreported(due);
   }
 };
@@ -105,12 +124,30 @@ measurement::measurement(suite cases, device target, measure_settings settings)
 
 measurement::~measurement() = default;
 
+bool measurement::resume(const run_record& earlier) {
+  const auto question_of = [](const run_record& run) {
+    return std::tie(run.header.card, run.header.driver, run.header.shard, run.header.filter,
+                    run.details.binaries, run.details.workloads);
+  };
+  if (question_of(earlier) != question_of(state_->run)) return false;
+  for (const suite_case& each : state_->offered.cases) {
+    const case_result* result = find_case(earlier.cases, each.name);
+    // Nothing says that a command's packages and data are still the same.
+    if (result != nullptr && !state_->offered.programs[each.program].program.reading)
+      state_->run.cases.push_back(*result);
+  }
+  state_->run.details.environment.insert(earlier.details.environment.begin(),
+                                         earlier.details.environment.end());
+  state_->run.details.notes.push_back("it goes on from the unfinished run " + earlier.header.id);
+  return true;
+}
+
 void measurement::measure_round(int index, const std::vector<std::string>& names) {
   const std::set<std::string> wanted{names.begin(), names.end()};
   if (state_->rounds++ == 0) state_->watch.look_before_run(state_->is_watched_throughout());
   for (std::size_t program = 0; program < state_->offered.programs.size(); ++program) {
-    state_->run_program(state_->offered.programs[program], state_->due_cases(program, wanted),
-                        index);
+    state_->run_program(state_->offered.programs[program],
+                        state_->due_cases(program, wanted, index), index);
   }
   state_->watch.look_after_round(index);
   state_->look_for_rebuild();
@@ -141,6 +178,7 @@ std::vector<used_files> measurement::take_untimed_pass() {
 const std::vector<case_result>& measurement::cases() const { return state_->run.cases; }
 
 run_record measurement::result(bool finished) const {
+  state_->take_in_fresh();  // after an interruption
   run_record run = state_->run;
   run.header.finished = finished;
   run.details.tests = state_->offered.tests;

@@ -24,9 +24,14 @@ class measurement {
   measurement(suite cases, device target, measure_settings settings);
   ~measurement();
 
+  // Before any round: takes over the rounds of an unfinished run of the same code on this card, if
+  // it had the same executables, workloads and selection. Returns whether it did.
+  bool resume(const run_record& earlier);
+
   // Measures the named cases once, in a fresh process for each executable. Names that the suite
-  // lacks, and cases that have failed or were skipped, are passed over. A case is checked for
-  // correctness in its first round. After `interrupted_error`, what was finished is kept.
+  // lacks, and cases that have failed, were skipped or have this round, are passed over. A case is
+  // checked for correctness in its first round. After `interrupted_error`, what was finished is
+  // kept.
   void measure_round(int index, const std::vector<std::string>& names);
 
   // Gives the good cases so far their footprints, and returns the files that their programs use.

@@ -99,6 +99,25 @@ def test_an_interrupt_keeps_what_was_finished_and_leaves_no_child(repo, stop):
     assert len(run["cases"]["a"]["rounds"]) == 1
 
 
+@pytest.mark.parametrize("change", ["", "a commit", "the executable"])
+def test_a_resumed_run_takes_over_the_rounds_of_the_same_code_alone(repo, change):
+    real = steered(repo, ["a spin"], "real")
+    # The third start is the second round.
+    stop = '[ "$(wc -l <starts.log)" != 3 ] || { kill -TERM $PPID; sleep 9; }'
+    bench = repo.write("bench", f'#!/bin/sh\necho >>starts.log\n{stop}\nexec {real} "$@"\n')
+    bench.chmod(0o755)
+    repo.commit({".gitignore": "bench\nreal*\n*.log\n"})
+    assert "--resume" in run_on_host(repo, "bench", rounds=3, expect=143).stderr
+    if change == "a commit":
+        repo.commit()
+    elif change:
+        repo.write("bench", bench.read_text() + "\n")
+    run_on_host(repo, "bench", "--resume", rounds=3)
+    first, second = (run["cases"]["a"]["rounds"] for run in stored_runs(repo))
+    assert [each["index"] for each in second] == [0, 1, 2]
+    assert (second[:1] == first) == (not change)
+
+
 def test_a_rebuild_disturbs_the_run(repo):
     real = steered(repo, ["a spin"], "real")
     repo.write("bench", f'#!/bin/sh\necho >> "$0"\nexec {real} "$@"\n').chmod(0o755)

@@ -74,8 +74,27 @@ std::vector<std::string> cases_of_first_round(int round, const suite& cases,
   return names;
 }
 
+// The card's newest run, if that was of this very commit and was cut short.
+std::optional<run_record> unfinished_run(const project& here, const source_state& source,
+                                         const device& target, shard_id shard) {
+  const database results = database::open_for_reading(here.database_path);
+  const std::vector<stored_run> runs = results.runs();
+  const auto newest = std::find_if(runs.rbegin(), runs.rend(), [&](const stored_run& each) {
+    return each.header.card == target.id && each.header.shard == shard &&
+           each.header.purpose == run_purpose::ordinary;
+  });
+  if (newest == runs.rend() || source.dirty || source.commit == unspecified_key)
+    return std::nullopt;
+  const run_header& header = newest->header;
+  if (header.finished || header.dirty || header.commit != source.commit ||
+      !header.disturbance.empty() || !newest->exclusion.empty())
+    return std::nullopt;
+  return results.load(*newest, run_detail::samples);
+}
+
 measured_run measure_rounds(const suite& cases, const device& target, measure_settings settings,
-                            const round_limits& limits, const gate_policy& policy) {
+                            const round_limits& limits, const gate_policy& policy,
+                            const std::function<void(measurement&)>& prepare) {
   round_schedule schedule{limits, policy, target.model, quickest_start_seconds(cases)};
   std::vector<std::string> names = cases.case_names();
   print_note(fmt::format("measuring {} {} on {}", names.size(),
@@ -90,6 +109,7 @@ measured_run measure_rounds(const suite& cases, const device& target, measure_se
                   fmt::format("round {}/{}  {}", round + 1, rounds, name));
   };
   measurement underway{cases, target, settings};
+  prepare(underway);
   std::vector<used_files> files;
   try {
     do {
@@ -156,9 +176,15 @@ void measure_runs(const project& here, const run_request& request,
   for (const device& target : targets) {
     const card_lock turn{target};
     mark_if_moved(source, here);
+    const auto resume = [&](measurement& underway) {
+      if (!request.resumes) return;
+      const auto earlier = unfinished_run(here, source, target, selection.shard);
+      if (!earlier || !underway.resume(*earlier))
+        print_note("no unfinished run of this commit, these programs and this card; starting anew");
+    };
     auto [run, interruption, files] =
         measure_rounds(discover_or_refuse(programs, target, selection, settings.timeout_seconds),
-                       target, settings, limits, here.config.policy);
+                       target, settings, limits, here.config.policy, resume);
     if (run.cases.empty() && !interruption && selection.shard.count == 1) {
       throw user_error(
           "the benchmarks listed cases, but measured none; a program that is no Google Benchmark "
@@ -172,6 +198,8 @@ void measure_runs(const project& here, const run_request& request,
       runs.push_back(std::move(run));
       keep_runs(here, runs, request.output);
       on_kept(runs.back());
+      if (interruption && !request.output && !source.dirty)
+        print_note("the same command with --resume goes on from here");
     }
     if (interruption) std::rethrow_exception(interruption);
   }

@@ -13,6 +13,7 @@ struct run_request {
   std::optional<std::string> shard;   // I/N
   std::optional<std::string> output;  // a file in place of the database
   std::optional<std::string> branch;
+  bool resumes = false;
 };
 
 // Builds, then measures and keeps one run for each requested device. `on_kept` sees each once it is

@@ -16,6 +16,7 @@
 #include "support/console.hpp"
 #include "support/hash.hpp"
 #include "support/interrupt.hpp"
+#include "support/progress_bar.hpp"
 #include "support/stopwatch.hpp"
 
 namespace perfcheck {
@@ -151,13 +152,19 @@ void measure_until_settled(pair_of_measurements& both, const pairing_limits& lim
   paired_schedule schedule{limits};
   std::set<std::string> names = both.all_names();
   print_note(fmt::format("measuring {} in pairs of rounds", counted(names.size(), "case")));
+  std::optional<progress_bar> progress{std::in_place};  // of the pairs that every case gets
   while (!names.empty()) {
+    if (progress) {
+      progress->show(1.0 * schedule.pairs() / limits.first_pairs,
+                     fmt::format("pair {}/{}", schedule.pairs() + 1, limits.first_pairs));
+    }
     schedule.count_pair(seconds_of([&] { both.measure(schedule.pairs(), names); }), names.size());
     if (schedule.pairs() == 1) {
       for (const std::string& name : settled_by_first_pair()) names.erase(name);
     }
     names = both.running(std::move(names));
     if (!schedule.is_look()) continue;
+    progress.reset();
 
     const paired_runs so_far = both.result(false);
     names = schedule.worth_more_pairs(

@@ -257,12 +257,13 @@ std::vector<undecided_case> undecided_cases(const paired_runs& runs, const gate_
       continue;
     const series_rule rule = rule_for(policy, row.subject, suite_size, row.candidate->method);
     const evidence found = evidence_of(row, rule);
-    std::optional<double> to_rule_out;
+    scrutiny asked{.has_same_footprint = row.baseline->footprint &&
+                                         row.baseline->footprint == row.candidate->footprint};
     if (suspected.contains(row.subject.name))
-      to_rule_out = std::max(found.least_change, std::log1p(suspected.at(row.subject.name)));
-    if (is_settled(found, rule, to_rule_out)) continue;
-    undecided.push_back({row.subject.name, assess(found, rule).leans_slower,
-                         pairs_to_settle(found, rule, to_rule_out)});
+      asked.suspected = std::max(found.least_change, std::log1p(suspected.at(row.subject.name)));
+    if (is_settled(found, rule, asked)) continue;
+    undecided.push_back(
+        {row.subject.name, assess(found, rule).leans_slower, pairs_to_settle(found, rule, asked)});
   }
   return undecided;
 }

@@ -11,19 +11,21 @@ namespace perfcheck {
 using constants::fewest_pairs_for_a_change;
 using constants::paired_looks;
 
-bool is_settled(const evidence& found, const series_rule& rule, std::optional<double> suspected) {
+bool is_settled(const evidence& found, const series_rule& rule, const scrutiny& asked) {
   if (found.pairs < paired_looks.front()) return false;
   const assessment result = assess(found, rule);
   const double size = std::abs(found.code.difference);
   if (size > std::max(found.least_change, result.half_interval)) return size > result.red_margin;
-  const double coarse = suspected.value_or(result.must_see);
+  const double coarse = asked.suspected.value_or(result.must_see);
   const double half = found.code.half_width(constants::ruling_out_tail);
-  if (found.pairs >= constants::pairs_of_patience) return found.code.difference + half < coarse;
+  if (found.pairs >= constants::pairs_of_patience ||
+      (asked.has_same_footprint && size <= found.least_change))
+    return found.code.difference + half < coarse;
   return size <= found.least_change && size + half < std::min(2 * found.least_change, coarse);
 }
 
 std::optional<int> pairs_to_settle(const evidence& found, const series_rule& rule,
-                                   std::optional<double> suspected) {
+                                   const scrutiny& asked) {
   const estimate& now = found.code;
   for (const int pairs : paired_looks) {
     if (pairs <= found.pairs) continue;
@@ -33,8 +35,7 @@ std::optional<int> pairs_to_settle(const evidence& found, const series_rule& rul
     for (const double shift : {-1.0, 0.0, 1.0}) {
       const estimate then{now.difference + shift * now.standard_error,
                           now.standard_error * std::sqrt(1.0 * found.pairs / pairs), kept - 1.0};
-      if (is_settled(paired_evidence(then, pairs, found.least_change), rule, suspected))
-        return pairs;
+      if (is_settled(paired_evidence(then, pairs, found.least_change), rule, asked)) return pairs;
     }
   }
   return std::nullopt;

@@ -15,12 +15,18 @@ struct undecided_case {
   std::optional<int> pairs_needed;  // a hopeful forecast; none if no look is likely to settle it
 };
 
-// Whether more pairs would be wasted. `suspected` is a slowdown to rule out in place of the usual.
-bool is_settled(const evidence& found, const series_rule& rule, std::optional<double> suspected);
+// How closely a row is to be looked at.
+struct scrutiny {
+  std::optional<double> suspected;  // a slowdown to rule out in place of the usual
+  bool has_same_footprint = false;  // only its arguments or data could still differ
+};
+
+// Whether more pairs would be wasted.
+bool is_settled(const evidence& found, const series_rule& rule, const scrutiny& asked);
 
 // The first look at which a row could settle if its spread stays and its mean moves kindly.
 std::optional<int> pairs_to_settle(const evidence& found, const series_rule& rule,
-                                   std::optional<double> suspected);
+                                   const scrutiny& asked);
 
 struct pairing_limits {
   int first_pairs = 3;  // what every case gets

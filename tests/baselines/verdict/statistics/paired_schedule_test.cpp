@@ -37,6 +37,17 @@ TEST(paired_schedule, only_undecided_cases_get_further_pairs) {
   EXPECT_EQ(ab.verdicts[1].verdict, verdict_kind::regressed);
 }
 
+TEST(paired_schedule, with_the_same_footprint_ruling_out_five_percent_is_enough) {
+  const auto settles = [](double difference, double error, bool has_same_footprint) {
+    return is_settled(paired_evidence({difference, error, 2}, 3, 0.01), {},
+                      {.has_same_footprint = has_same_footprint});
+  };
+  EXPECT_FALSE(settles(0.002, 0.003, false));
+  EXPECT_TRUE(settles(0.002, 0.003, true));
+  EXPECT_FALSE(settles(0.002, 0.01, true));
+  EXPECT_FALSE(settles(0.012, 0.003, true));
+}
+
 TEST(paired_schedule, a_slowdown_gets_six_pairs_whatever_the_budget) {
   std::mt19937 random{1};
   const simulated_ab ab =
