@@ -20,6 +20,7 @@ struct build_step {
   path_set read;
   path_set written;
 };
+constexpr int outside_steps = 0;  // the number that stands for all other processes
 
 // What some processes did with files. Paths are absolute, with their links resolved.
 struct file_uses {
@@ -30,7 +31,7 @@ struct file_uses {
   bool called_server = false;      // one on this machine that outlasts them
   std::filesystem::path trespass;  // the forbidden write at which one was killed
 
-  std::map<int, build_step> steps;  // if they were asked for; 0 stands for all other processes
+  std::map<int, build_step> steps;  // by number, if they were asked for
 
   bool wrote(const std::filesystem::path& file) const;
   path_set inputs() const;  // what they read and did not write

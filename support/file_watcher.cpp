@@ -179,20 +179,21 @@ class step_counter {
       if (word == "Tgid:" || word == "PPid:" || word == "TracerPid:") status >> ids[word];
     }
     const pid_t starter = ids[ids["Tgid:"] == thread ? "PPid:" : "Tgid:"];
-    return steps_[thread] = ids["TracerPid:"] == getpid() ? step_of(starter) : 0;
+    return steps_[thread] = ids["TracerPid:"] == getpid() ? step_of(starter) : outside_steps;
   }
 
   void see_execution(pid_t process, const std::string& program) {
     static const RE2 tool{R"((?:^|[/-])(?:ccache|nvcc|nvlink|g?cc|[gc]\+\+|clang(?:\+\+)?|)"
                           R"(ld(?:\.\w+)?|lld|ar|ranlib)(?:-[\d.]+)?$)"};
-    if (step_of(process) == 0 && RE2::PartialMatch(program, tool)) steps_[process] = ++count_;
+    if (step_of(process) == outside_steps && RE2::PartialMatch(program, tool))
+      steps_[process] = ++count_;
   }
 
   void forget(pid_t thread) { steps_.erase(thread); }
 
  private:
   std::map<pid_t, int> steps_;
-  int count_ = 0;
+  int count_ = outside_steps;
 };
 
 class call_watcher {
@@ -279,7 +280,11 @@ class call_watcher {
       case call_kind::open_how:
         return see_open(process, path, struct_of<std::uint64_t>(process, next));
       case call_kind::execute: return see_execution(process, path);
-      case call_kind::look_up: return note(watch_event::lookup, path);
+      case call_kind::look_up:
+        // ccache may know a header by its inode, and not open it.
+        if (watch_.sees_steps && steps_.step_of(process) != outside_steps)
+          note_in_step(process, watch_event::read, path);
+        return note(watch_event::lookup, path);
       case call_kind::pass_on: return note_in_step(process, watch_event::read, path);
       case call_kind::make_folder:
         if (access(path.c_str(), F_OK) != 0) guard(process, path, true);

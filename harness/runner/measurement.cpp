@@ -126,19 +126,26 @@ measurement::~measurement() = default;
 
 bool measurement::resume(const run_record& earlier) {
   const auto question_of = [](const run_record& run) {
-    return std::tie(run.header.card, run.header.driver, run.header.shard, run.header.filter,
-                    run.details.binaries, run.details.workloads);
+    std::map<std::string, std::string> variables = run.details.environment;
+    std::erase_if(variables, [](const auto& each) { return !each.first.starts_with("CUDA_"); });
+    return std::tuple{run.header.card,   run.header.driver,    run.header.shard,
+                      run.header.filter, run.details.binaries, run.details.workloads,
+                      variables};
   };
-  if (question_of(earlier) != question_of(state_->run)) return false;
+  run_record& run = state_->run;
+  if (question_of(earlier) != question_of(run)) return false;
   for (const suite_case& each : state_->offered.cases) {
     const case_result* result = find_case(earlier.cases, each.name);
-    // Nothing says that a command's packages and data are still the same.
-    if (result != nullptr && !state_->offered.programs[each.program].program.reading)
-      state_->run.cases.push_back(*result);
+    // A command's results were thinned out when they were stored, but its failure stands.
+    const bool is_of_command = state_->offered.programs[each.program].program.reading.has_value();
+    if (result != nullptr && (!is_of_command || result->status == case_status::failed))
+      run.cases.push_back(*result);
   }
-  state_->run.details.environment.insert(earlier.details.environment.begin(),
-                                         earlier.details.environment.end());
-  state_->run.details.notes.push_back("it goes on from the unfinished run " + earlier.header.id);
+  if (run.cases.empty()) return false;
+  run.header.date = earlier.header.date + 1;  // no input may be newer than its first round
+  run.details.environment.insert(earlier.details.environment.begin(),
+                                 earlier.details.environment.end());
+  run.details.notes.push_back("it goes on from the unfinished run " + earlier.header.id);
   return true;
 }
 

@@ -28,7 +28,7 @@ BY_HAND = "mkdir -p build && for n in one two; do gcc {} $PWD/$n.c shared.c -o b
 def set_up(repo, build="cmake -S . -B build -G Ninja && cmake --build build"):
     repo.env["PERFCHECK_DEVICE"] = "host"
     config = f"build = {json.dumps(build)}\n"
-    files = {".gitignore": "build\n", "CMakeLists.txt": LISTS}
+    files = {"README.md": "", ".gitignore": "build\n", "CMakeLists.txt": LISTS}
     files["shared.c"] = "int shared(void) { return 0; }\n"
     for name in ("one", "two"):
         files |= {f"{name}.c": PROGRAM.format(name), f"{name}.h": "#define TIME 1000\n"}
@@ -65,6 +65,20 @@ def test_a_change_of_the_builds_description_spares_nothing(repo):
     assert set(reasons(repo, expect=0).values()) == {"paired_same"}
 
 
+def test_a_build_that_asks_git_spares_nothing(repo):
+    set_up(repo, "git rev-parse HEAD && " + BY_HAND.format("", ""))
+    repo.commit({"README.md": "Words"})
+    assert set(reasons(repo, expect=0).values()) == {"paired_same"}
+
+
+def test_namesakes_that_change_places_are_a_change(repo):
+    config = '[[command]]\nname = "a"\nrun = ["sh", "-c", "cat y/n >/dev/null; cat x/n"]\n'
+    config += "read = 'text'\npattern = '(?P<value>[\\d.]+) (?P<unit>us)'\n"
+    repo.commit({"perfcheck.toml": config, "x/n": "1000.0 us", "y/n": "1030.0 us"})
+    repo.commit({"x/n": "1030.0 us", "y/n": "1000.0 us"})
+    assert reasons(repo, "--device", "host", expect=1) == {"a": "paired_slower"}
+
+
 def test_a_pair_that_disagrees_is_measured_in_full(repo):
     set_up(repo)
     repo.commit({"README.md": "Words"})
@@ -75,6 +89,8 @@ def test_a_pair_that_disagrees_is_measured_in_full(repo):
     "build",
     [
         BY_HAND.format("-pipe", ""),
+        "mkdir -p build && for n in one two; do gcc -E -MD -MF build/$n.dep $PWD/$n.c | "
+        "gcc -xc - shared.c -o build/$n; done",
         BY_HAND.format("", ".new; mv build/$n.new build/$n"),
         "mkdir -p build && for n in one two; do gcc -E $PWD/$n.c >build/$n.i; "
         "gcc build/$n.i shared.c -o build/$n; done",

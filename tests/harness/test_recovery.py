@@ -99,7 +99,7 @@ def test_an_interrupt_keeps_what_was_finished_and_leaves_no_child(repo, stop):
     assert len(run["cases"]["a"]["rounds"]) == 1
 
 
-@pytest.mark.parametrize("change", ["", "a commit", "the executable"])
+@pytest.mark.parametrize("change", ["", "a commit", "the executable", "its data"])
 def test_a_resumed_run_takes_over_the_rounds_of_the_same_code_alone(repo, change):
     real = steered(repo, ["a spin"], "real")
     # The third start is the second round.
@@ -110,12 +110,15 @@ def test_a_resumed_run_takes_over_the_rounds_of_the_same_code_alone(repo, change
     assert "--resume" in run_on_host(repo, "bench", rounds=3, expect=143).stderr
     if change == "a commit":
         repo.commit()
+    elif change == "its data":
+        repo.write("real.cases", "a wrong 300")
     elif change:
         repo.write("bench", bench.read_text() + "\n")
     run_on_host(repo, "bench", "--resume", rounds=3)
     first, second = (run["cases"]["a"]["rounds"] for run in stored_runs(repo))
     assert [each["index"] for each in second] == [0, 1, 2]
-    assert (second[:1] == first) == (not change)
+    assert (second[:1] == first) == (change in ("", "its data"))
+    assert ("real.cases" in stored_runs(repo)[1].get("disturbance", "")) == (change == "its data")
 
 
 def test_a_rebuild_disturbs_the_run(repo):

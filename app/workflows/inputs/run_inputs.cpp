@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <re2/re2.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <chrono>
@@ -221,6 +222,23 @@ std::vector<std::optional<program_inputs>> inputs_by_program(
       found.back() = sorter.sort(files, own_subject_of(each.program, tree), binaries);
   }
   return found;
+}
+
+std::string change_of_inputs_since(const run_record& run, const std::vector<used_files>& programs,
+                                   const working_tree& tree) {
+  const auto& hashed = run.details.binaries;
+  if (!are_all_known(programs)) return "inputs that could not be watched";
+  for (const used_files& each : programs) {
+    for (const std::filesystem::path& file :
+         each.program.reading ? path_set{} : each.uses.inputs()) {
+      struct stat status {};  // unlike its date, a file's time of change cannot be set back
+      if (is_machinery(file) || tree.is_cached(file) || stat(file.c_str(), &status) != 0 ||
+          status.st_ctim.tv_sec * 1'000'000 + status.st_ctim.tv_nsec / 1000 < run.header.date)
+        continue;
+      if (!hashed.contains(file.filename())) return "a change of " + file.filename().string();
+    }
+  }
+  return "";
 }
 
 path_set untracked_sources_of(const std::vector<used_files>& programs, const working_tree& tree,

@@ -48,6 +48,11 @@ std::vector<std::optional<program_inputs>> inputs_by_program(
 void check_run_of_tree(run_record& run, const std::vector<used_files>& programs,
                        const working_tree& tree, const built_place* place = nullptr);
 
+// What may have changed for its executables since the run began, apart from the `binaries` that it
+// has so far. Empty if nothing has.
+std::string change_of_inputs_since(const run_record& run, const std::vector<used_files>& programs,
+                                   const working_tree& tree);
+
 // The untracked sources that the programs or their build read.
 path_set untracked_sources_of(const std::vector<used_files>& programs, const working_tree& tree,
                               const built_place* place = nullptr);

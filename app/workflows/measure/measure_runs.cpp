@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -176,10 +177,12 @@ void measure_runs(const project& here, const run_request& request,
   for (const device& target : targets) {
     const card_lock turn{target};
     mark_if_moved(source, here);
+    bool has_resumed = false;
     const auto resume = [&](measurement& underway) {
       if (!request.resumes) return;
       const auto earlier = unfinished_run(here, source, target, selection.shard);
-      if (!earlier || !underway.resume(*earlier))
+      has_resumed = earlier && underway.resume(*earlier);
+      if (!has_resumed)
         print_note("no unfinished run of this commit, these programs and this card; starting anew");
     };
     auto [run, interruption, files] =
@@ -193,12 +196,18 @@ void measure_runs(const project& here, const run_request& request,
     set_source_state(run.header, source);
     if (const std::string typed = digest_of_typed(request.measuring.arguments); !typed.empty())
       run.details.settings[typed_arguments_setting] = typed;
+    if (has_resumed && run.header.disturbance.empty()) {
+      const std::string change = change_of_inputs_since(run, files, working_tree{here});
+      if (!change.empty()) run.header.disturbance = change + " between the parts of a resumed run";
+    }
     add_inputs(run, files, here);
     if (!interruption || !run.cases.empty()) {
       runs.push_back(std::move(run));
       keep_runs(here, runs, request.output);
       on_kept(runs.back());
-      if (interruption && !request.output && !source.dirty)
+      const bool has_executable =
+          std::ranges::any_of(programs, [](auto& each) { return !each.reading; });
+      if (interruption && has_executable && !request.output && !source.dirty)
         print_note("the same command with --resume goes on from here");
     }
     if (interruption) std::rethrow_exception(interruption);

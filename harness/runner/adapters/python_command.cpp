@@ -1,3 +1,4 @@
+#include "baselines/model/case_metric.hpp"
 #include "baselines/record/test_names.hpp"
 #include "harness/runner/adapters/program_kinds.hpp"
 #include "harness/runner/adapters/python_program.hpp"
