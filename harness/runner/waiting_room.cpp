@@ -144,8 +144,9 @@ process_result waiting_room::run_at_once(process_request request) {
 process_result waiting_room::run(process_request request,
                                  const std::map<std::string, std::string>& settings) {
   const interrupt_scope interrupts;
-  if (seats_.empty()) fill(request);
   const bool is_timed = request.watch == nullptr;
+  // The others are not watched, so nothing would stop them at a write that is forbidden.
+  if (seats_.empty() && (is_timed || !request.watch->forbids_writing)) fill(request);
   if (is_timed) settle(request);
   had_company_ = !seats_.empty();
   had_turn_ = is_timed && had_company_;

@@ -18,7 +18,8 @@ std::vector<std::string> arguments_that_count(const benchmark_program& program) 
                     {"--benchmark_filter", "--benchmark_out", "--benchmark_format",
                      "--benchmark_out_format", "-b", "--benchmark", "-a", "--axis"});
   } else if (program.reading->kind == reading_kind::pytest_benchmark ||
-             program.reading->kind == reading_kind::python) {
+             (program.reading->kind == reading_kind::python &&
+              subject_of(program).filename().native().starts_with("pytest"))) {
     left_out.emplace_back("-k");
   }
   std::optional<std::string> script = is_interpreter(program) ? script_of(program) : std::nullopt;

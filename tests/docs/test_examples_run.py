@@ -15,7 +15,7 @@ from steered_project import SteeredProject
 # These need a GPU, a toolkit or another kind of project, and have tests of their own.
 NEEDS_MORE = re.compile(
     r"^perfcheck-|^perfcheck (init|profile|diff|try) ?|--device all|--read trace|--metric launches"
-    r"|python3|nvbench"
+    r"|python|nvbench|versus .kernels/"
 )
 CASES = ["gemm/cublas/1024", "gemm/ours/1024", "add/cub/1024", "add/tuned/1024"]
 

@@ -41,7 +41,9 @@ def both_ways(repo, before, after, expect, read=BARE):
     commit(repo, before, read)
     repo.perfcheck("run")
     stored = night(repo, after, expect=expect, read=read)
-    return stored, repo.json("ab", "--baseline", "HEAD~1", "--no-store", expect=expect)
+    return stored, repo.json(
+        "ab", "--baseline", "HEAD~1", "--measure-all", "--no-store", expect=expect
+    )
 
 
 def generated_rows(rng):
@@ -124,7 +126,7 @@ def test_unlike_values_are_told_of_and_slow_down_as_one(repo):
     for comparison in both_ways(repo, before, after, expect=1, read=read):
         assert verdicts(comparison) == {"time": "regressed"}
     repo.commit()
-    assert "`batch`" in repo.perfcheck("ab", "--baseline", "HEAD~1").stdout
+    assert "`batch`" in repo.perfcheck("ab", "--baseline", "HEAD~1", "--measure-all").stdout
 
 
 def test_a_row_that_joins_unlike_ones_is_not_checked(repo):

@@ -84,6 +84,11 @@ def test_a_program_without_cases_says_what_makes_one(repo):
     assert "perfcheck.measure" in cases["py"]["message"]
 
 
+def test_a_scripts_own_flag_k_is_part_of_its_workload(repo):
+    project = PythonProject(repo, {"bench.py": HEAD + "perfcheck.measure('a', int)"})
+    assert len({project.run("--", "-k", size)["a"]["workload"] for size in (1, 2)}) == 2
+
+
 def test_namesakes_fail(repo):
     cases = PythonProject(repo, {"bench.py": HEAD + "perfcheck.measure('a', int)\n" * 2}).run(
         expect=1

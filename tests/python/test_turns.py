@@ -79,6 +79,15 @@ def test_the_threads_of_a_waiting_process_are_stopped_too(repo):
     assert statuses(PythonProject(repo, {"bench.py": script}).run()) == {"a": "ok"}
 
 
+def test_no_early_process_of_another_commit_overwrites_code_outside_its_checkout(repo, folder):
+    users = folder.write("library.py", "kept")
+    measuring = "import perfcheck\nperfcheck.measure('a', int)\n"
+    project = PythonProject(repo, {"bench.py": f"open('{users}', 'w').write('lost')\n{measuring}"})
+    project.commit({"bench.py": measuring})
+    repo.perfcheck("ab", "--baseline", "HEAD~1", "--device", "host", expect=3)
+    assert users.read_text() == "kept"
+
+
 def test_a_crash_in_a_later_round_is_not_tried_again(repo):
     script = """
         import os, perfcheck
