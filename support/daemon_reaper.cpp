@@ -4,7 +4,8 @@
 #include <sys/wait.h>
 
 #include <csignal>
-#include <filesystem>
+
+#include "support/process_list.hpp"
 
 namespace perfcheck {
 namespace {
@@ -17,11 +18,8 @@ bool has_child(idtype_t kind, pid_t id) {
 std::set<pid_t> own_children() {
   std::set<pid_t> children;
   if (!has_child(P_ALL, 0)) return children;
-  std::error_code failure;
-  for (std::filesystem::directory_iterator entry{"/proc", failure}, end; entry != end;
-       entry.increment(failure)) {
-    const auto id = static_cast<pid_t>(std::strtol(entry->path().filename().c_str(), nullptr, 10));
-    if (id > 0 && has_child(P_PID, id)) children.insert(id);
+  for (const pid_t id : process_ids()) {
+    if (has_child(P_PID, id)) children.insert(id);
   }
   return children;
 }

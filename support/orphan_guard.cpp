@@ -9,7 +9,6 @@
 #include <array>
 #include <chrono>
 #include <csignal>
-#include <cstdlib>
 #include <filesystem>
 #include <new>
 #include <thread>
@@ -18,6 +17,7 @@
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
+#include "support/process_list.hpp"
 
 namespace perfcheck {
 namespace {
@@ -97,9 +97,10 @@ guard_process& the_guard() {
   return guard;
 }
 
-bool has_variable(const std::filesystem::path& process, const std::string& entry) {
+bool has_variable(pid_t process, const std::string& entry) {
+  const std::string file = "/proc/" + std::to_string(process) + "/environ";
   try {
-    return ('\0' + read_file(process / "environ")).find('\0' + entry + '\0') != std::string::npos;
+    return ('\0' + read_file(file)).find('\0' + entry + '\0') != std::string::npos;
   } catch (const user_error&) {
     return false;  // it has ended, or is another user's
   }
@@ -131,11 +132,8 @@ void kill_marked_processes(const std::string& mark, const char* variable) {
   // Again and again, as one may have started another meanwhile.
   const auto kill_any = [&] {
     bool found = false;
-    std::error_code failure;
-    for (std::filesystem::directory_iterator each{"/proc", failure}, end; each != end;
-         each.increment(failure)) {
-      const auto id = static_cast<pid_t>(std::strtol(each->path().filename().c_str(), nullptr, 10));
-      if (id > 0 && has_variable(*each, entry)) found |= kill(id, SIGKILL) == 0;
+    for (const pid_t id : process_ids()) {
+      if (has_variable(id, entry)) found |= kill(id, SIGKILL) == 0;
     }
     return found;
   };

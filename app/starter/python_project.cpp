@@ -92,18 +92,12 @@ std::vector<std::string> arguments_for(const std::string& script, const python_p
   return {"-m", replaced(name, "/", ".")};
 }
 
-std::string toml_string(const std::string& text) {
-  json_writer json;
-  json.value(text);
-  return json.text();
-}
-
 std::string command_entry(const std::string& name, const std::vector<std::string>& arguments,
                           const python_project& found) {
   std::string words = R"("python3")";
-  for (const std::string& each : arguments) words += ", " + toml_string(each);
+  for (const std::string& each : arguments) words += ", " + json_string(each);
   std::string entry = fmt::format("[[command]]\nname = {}\nrun = [{}]\nread = \"python\"\n",
-                                  toml_string(name), words);
+                                  json_string(name), words);
   if (!found.import_path.empty())
     entry += fmt::format("env = {{ PYTHONPATH = \"{}\" }}\n", found.import_path);
   return entry + "\n";

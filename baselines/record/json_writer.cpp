@@ -56,4 +56,10 @@ std::string json_writer::text() const {
   return {state_->buffer.GetString(), state_->buffer.GetSize()};
 }
 
+std::string json_string(std::string_view text) {
+  json_writer json;
+  json.value(text);
+  return json.text();
+}
+
 }  // namespace perfcheck

@@ -77,4 +77,7 @@ class json_writer {
   std::unique_ptr<state> state_;
 };
 
+// In quotes, and escaped. TOML and Python read it as the same text.
+std::string json_string(std::string_view text);
+
 }  // namespace perfcheck

@@ -7,6 +7,8 @@
 #include <fstream>
 #include <limits>
 
+#include "support/process_list.hpp"
+
 namespace perfcheck {
 namespace {
 
@@ -44,13 +46,10 @@ double free_memory_bytes() {
 
 std::map<pid_t, double> resident_bytes_by_group() {
   std::map<pid_t, double> bytes;
-  std::error_code failure;
-  for (std::filesystem::directory_iterator each{"/proc", failure}, end; each != end;
-       each.increment(failure)) {
-    const auto id = static_cast<pid_t>(std::strtol(each->path().filename().c_str(), nullptr, 10));
+  for (const pid_t id : process_ids()) {
     double mapped_pages = 0;
     double resident_pages = 0;
-    if (id > 0 && std::ifstream{each->path() / "statm"} >> mapped_pages >> resident_pages)
+    if (std::ifstream{"/proc/" + std::to_string(id) + "/statm"} >> mapped_pages >> resident_pages)
       bytes[getpgid(id)] += resident_pages * getpagesize();
   }
   return bytes;

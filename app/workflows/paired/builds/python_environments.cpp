@@ -98,12 +98,6 @@ bool holds_project(const python_environment& python, const working_tree& tree) {
          std::ranges::any_of(import_hooks_of(python), names_tree);
 }
 
-std::string python_literal(const std::string& text) {
-  json_writer json;
-  json.value(text);
-  return json.text();
-}
-
 // Does nothing where there is a file already.
 void link_if_free(const fs::path& target, const fs::path& link) {
   std::error_code taken;
@@ -185,7 +179,8 @@ class counterpart_maker {
         write_file(site_ / hook.filename(), text);
       } else if (is_path_file) {
         lines += fmt::format("import site; site.addpackage({}, {}, None)\n",
-                             python_literal(hook.parent_path()), python_literal(hook.filename()));
+                             json_string(hook.parent_path().native()),
+                             json_string(hook.filename().native()));
       }
     }
     write_file(site_ / "!perfcheck.pth", lines);  // they are read in the order of their names
