@@ -22,10 +22,14 @@ void add_sync_command(command& program) {
     for (const std::string& warning : sync_warnings(summary)) print_warning(warning);
     print_result(render_sync_summary(summary));
     const std::size_t lost = summary.unreadable_files.size() + summary.oversized_files.size();
-    // What is left may hold no run from before an open regression.
-    if (strict && 2 * summary.unreadable_files.size() > summary.branch_runs) {
+    // What is left may hold no run from before an open regression. A share alone would not do, as
+    // later runs would outgrow the loss.
+    constexpr std::size_t stray_files = 3;
+    const bool is_most = 2 * summary.unreadable_files.size() > summary.branch_runs;
+    if (strict && (is_most || lost > stray_files)) {
       throw user_error(
-          "most of the history cannot be read. Restore those files from the branch's "
+          std::string{is_most ? "most" : "too much"} +
+          " of the history cannot be read. Restore those files from the branch's "
           "earlier commits, upgrade perfcheck if they are from a newer one, or delete them");
     }
     return (strict && lost > 0) || summary.refusal || !summary.unpublishable_runs.empty() ? 3 : 0;

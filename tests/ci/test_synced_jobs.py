@@ -84,6 +84,15 @@ def test_a_history_that_is_mostly_damaged_is_no_pass(project, origin):
         assert "most of the history" in job(project, "nightly", expect=3).stderr
 
 
+def test_later_nights_do_not_outgrow_a_damaged_history(project, origin):
+    editor = Sandbox(origin.parent / "editor")
+    editor.git("clone", "--quiet", "--branch", "perfcheck-data", origin, ".")
+    editor.commit({f"runs/2025-01/{n:032}.jsonl.zst": "damaged" for n in range(4)})
+    editor.git("push", "--quiet")
+    nights = [job(project, "nightly", expect=3) for _ in range(5)]
+    assert "too much of the history" in nights[-1].stderr
+
+
 @pytest.mark.parametrize("ending", ["kill -KILL $PPID", "exit 2"])
 def test_a_night_that_ends_early_has_pushed_what_it_measured(project, origin, ending):
     project.intercept(f'[ "$1" != compare ] || {ending}')
