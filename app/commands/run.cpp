@@ -19,8 +19,9 @@ void add_run_command(command& program) {
        "Without --rounds, noisy cases get more rounds for this long (default: 2s, or a third of "
        "what the first rounds took)",
        "DURATION"});
-  run.add({"--shard", &request.shard, "Measure share I of N, from 1; a case stays in its share",
-           "I/N"});
+  run.add({"--shard", &request.shard, "Measure share I of N, from 1", "I/N"});
+  run.add({"--times", &request.times, "Write how long each case took, to balance later shards",
+           "FILE"});
   run.add({"--output", &request.output, "Write a file for `import`, and leave the database alone",
            "FILE"});
   run.add(

@@ -9,9 +9,12 @@
 
 namespace perfcheck {
 
+constexpr const char* nvbench_batch_counter = "batch_ns";
+
 class json_value;
 
-// One round for each device that was used. Sample files are looked for beside `file`.
+// One round for each device that was used, with the states in the order in which they ran. Sample
+// files are looked for beside `file`.
 std::vector<foreign_round> read_nvbench(const json_value& root, const std::filesystem::path& file);
 
 // `axes` is such as "T=F32 Elements=2^20", or empty.

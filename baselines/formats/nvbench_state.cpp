@@ -11,6 +11,7 @@
 
 #include "baselines/formats/foreign_case.hpp"
 #include "baselines/formats/foreign_results.hpp"
+#include "baselines/formats/nvbench.hpp"
 #include "baselines/formats/plain_text.hpp"
 #include "support/files.hpp"
 
@@ -154,7 +155,7 @@ nvbench_state read_measurement(const nvbench_summaries& summaries, const nvbench
   result.rounds.front().counters = summaries.counters();
   const double batch_ns = summaries.number("nv/batch/time/gpu/mean").value_or(0) * ns_per_second;
   if (batch_ns > 0 && std::isfinite(batch_ns))
-    result.rounds.front().counters["batch_ns"] = batch_ns;
+    result.rounds.front().counters[nvbench_batch_counter] = batch_ns;
   return state;
 }
 

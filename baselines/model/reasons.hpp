@@ -185,9 +185,10 @@ enum class obstacle_kind {
   ambiguous_order,
   stale,  // count and total: the age and its limit, in microseconds
   unfinished,
-  disturbed,              // subject
-  lost_shard,             // names: the first few; count, total
-  repeated_shard,         // the same, and the repeated run as subject
+  disturbed,       // subject
+  lost_shard,      // names: the first few; count, total
+  repeated_shard,  // the same, and the repeated run as subject
+  unlike_shards,
   expected_gpu,           // subject
   open_on_absent_gpu,     // subject: the model; names: the first few cases; count
   open_under_edits,       // names, count: likewise

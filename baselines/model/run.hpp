@@ -21,6 +21,8 @@ enum class run_purpose { ordinary, paired, profiled };
 constexpr auto names_of(run_purpose) { return std::array{"ordinary", "paired", "profiled"}; }
 
 constexpr int most_shards = 10'000;
+// Among a shard's settings: a digest of the times by which its job split the cases.
+constexpr const char* shard_times_setting = "shard_times";
 
 // Share `index` of `count`, from 1.
 struct shard_id {

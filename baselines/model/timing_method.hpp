@@ -115,7 +115,9 @@ inline const timing_method clock{"clock/1"};
 inline const timing_method process{"process/1"};
 inline const timing_method printed{"printed/1"};
 inline const timing_method google_benchmark{"gbench"};
+inline const timing_method short_google_benchmark{"gbench/2"};
 inline const timing_method nvbench{"nvbench"};
+inline const timing_method short_nvbench{"nvbench/2"};
 inline const timing_method pytest_benchmark{"pytest-benchmark"};
 }  // namespace methods
 

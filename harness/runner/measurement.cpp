@@ -39,6 +39,7 @@ struct measurement::state {
   run_record run = outline_run(offered, target);
   card_watch watch{target};
   binary_watch binaries{offered};
+  work_clock clock;
   int rounds = 0;
 
   // The first results of the program that is running. Among all the others, each would move them.
@@ -83,6 +84,18 @@ struct measurement::state {
       run.header.disturbance = "a rebuild of " + file + " during the run";
   }
 
+  bool takes_footprints() const { return settings.takes_footprints && !target.is_host; }
+
+  void keep_footprints(untimed_findings& found) {
+    for (case_result& result : run.cases) {
+      auto node = found.footprints.extract(result.name);
+      if (node && is_of_timed_kernel(node.mapped(), result))
+        result.footprint = std::move(node.mapped());
+    }
+    std::ranges::move(found.notes, std::back_inserter(run.details.notes));
+    look_for_rebuild();
+  }
+
   bool is_watched_throughout() const {
     return std::ranges::all_of(offered.cases, [&](const suite_case& each) {
       return offered.programs[each.program].traits.watches_card;
@@ -94,6 +107,7 @@ struct measurement::state {
     if (!program.traits.watches_card)
       watch.log().observe_unwatched(program.program.path.filename());
     const auto look = [&] { watch.look_during_round(index, !program.traits.runs_whole); };
+    clock.restart();
     program.adapter->run_round(
         {.target = target,
          .index = index,
@@ -102,17 +116,23 @@ struct measurement::state {
          .reached_mhz = watch.log().reached_mhz(),
          .details = run.details,
          .result_so_far = [&](const std::string& name) { return result_of(name); },
-         .on_start = settings.on_case ? settings.on_case : [](const std::string&) {},
+         .on_start =
+             [&](const std::string& name) {
+               clock.share_out();
+               if (settings.on_case) settings.on_case(name);
+             },
          .on_tick = look,
          .on_card = [&](const card_report& report) { watch.log().observe(index, report); },
          .on_result =
              [&](case_result result) {
                look();
+               clock.end_case(result.name);
                result.workload = workload_digest(program.program.workload, result.workload);
                auto& among = find_case(run.cases, result.name) != nullptr ? run.cases : fresh;
                merge_round(among, std::move(result), index);
              }},
         due);
+    clock.share_out();
     take_in_fresh();
     forget_unreported(due);
   }
@@ -122,7 +142,11 @@ measurement::measurement(suite cases, device target, measure_settings settings)
     : state_(std::make_unique<state>(
           state{std::move(cases), std::move(target), std::move(settings)})) {}
 
-measurement::~measurement() = default;
+measurement::~measurement() {
+  for (const suite_program& each : state_->offered.programs) {
+    if (each.adapter) each.adapter->end_rounds();
+  }
+}
 
 bool measurement::resume(const run_record& earlier) {
   const auto question_of = [](const run_record& run) {
@@ -167,22 +191,42 @@ std::vector<used_files> measurement::take_untimed_pass() {
     return result == nullptr || result->status != case_status::ok;
   });
   const auto has_footprint = [&](const suite_case& each) {
-    return state_->settings.takes_footprints && !state_->target.is_host &&
-           state_->result_of(each.name)->method.can_be_profiled();
+    const case_result& result = *state_->result_of(each.name);
+    return state_->takes_footprints() &&
+           (result.method.can_be_profiled() ||
+            (state_->offered.programs[each.program].traits.marks_calls &&
+             result.kind != case_kind::host));
   };
   untimed_findings found = perfcheck::take_untimed_pass(
       state_->offered, good, has_footprint, state_->target, state_->settings.timeout_seconds);
-  for (case_result& result : state_->run.cases) {
-    auto node = found.footprints.extract(result.name);
-    if (node && is_of_timed_kernel(node.mapped(), result))
-      result.footprint = std::move(node.mapped());
-  }
-  std::ranges::move(found.notes, std::back_inserter(state_->run.details.notes));
-  state_->look_for_rebuild();
+  state_->keep_footprints(found);
   return std::move(found.files);
 }
 
+void measurement::take_missing_footprints(const std::vector<std::string>& names) {
+  std::vector<suite_case> lacking;
+  for (const suite_case& each : state_->offered.cases) {
+    const program_traits& traits = state_->offered.programs[each.program].traits;
+    if (state_->takes_footprints() && !traits.links_perfcheck && !traits.runs_whole &&
+        std::ranges::count(names, each.name) > 0 && !state_->result_of(each.name)->footprint)
+      lacking.push_back(each);
+  }
+  untimed_findings found = take_footprints_alone(state_->offered, lacking, state_->target,
+                                                 state_->settings.timeout_seconds);
+  state_->keep_footprints(found);
+}
+
 const std::vector<case_result>& measurement::cases() const { return state_->run.cases; }
+
+work_times measurement::times() const {
+  const suite& offered = state_->offered;
+  work_times times;
+  for (const suite_case& each : offered.cases) {
+    const std::string program = shown_name(offered.programs[each.program].program);
+    times[{program, offered.name_for_shards(each)}] += state_->clock.seconds_of(each.name);
+  }
+  return times;
+}
 
 run_record measurement::result(bool finished) const {
   state_->take_in_fresh();  // after an interruption

@@ -37,7 +37,11 @@ class measurement {
   // Gives the good cases so far their footprints, and returns the files that their programs use.
   std::vector<used_files> take_untimed_pass();
 
+  // For those of these cases of other tools that have no footprint. Each takes a process.
+  void take_missing_footprints(const std::vector<std::string>& names);
+
   const std::vector<case_result>& cases() const;  // so far, by name
+  work_times times() const;                       // of the rounds so far
 
   // The run so far, with a random id and all but the git keys, purpose and pairing filled in.
   run_record result(bool finished) const;

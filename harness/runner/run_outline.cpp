@@ -49,7 +49,7 @@ run_record outline_run(const suite& cases, const device& target) {
                             .gpu = target.model,
                             .driver = target.driver,
                             .card = target.id,
-                            .shard = cases.selection.shard,
+                            .shard = cases.selection.share.shard(),
                             .filter = cases.selection.filter},
                  .details = {.environment = {{"host", host.id}, {"cpu", host.model}},
                              .binaries = cases.binaries,
@@ -63,6 +63,8 @@ run_record outline_run(const suite& cases, const device& target) {
   if (!target.is_host && environment_variable("CUDA_LAUNCH_BLOCKING") == "1") {
     run.header.disturbance = "CUDA_LAUNCH_BLOCKING=1";
   }
+  if (const std::string& digest = cases.selection.share.digest(); !digest.empty())
+    run.details.settings[shard_times_setting] = digest;
   if (!target.is_host) note_ptx_compilation(cases, target, run.details.notes);
   for (const suite_program& entry : cases.programs) {
     const benchmark_program& program = entry.program;

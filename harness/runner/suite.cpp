@@ -9,7 +9,6 @@
 #include "baselines/record/test_names.hpp"
 #include "harness/runner/linked_binaries.hpp"
 #include "support/error.hpp"
-#include "support/hash.hpp"
 
 namespace perfcheck {
 namespace {
@@ -44,8 +43,10 @@ void refuse_shared_names(const std::vector<suite_case>& sorted,
 
 }  // namespace
 
-bool is_in_shard(const std::string& name, shard_id shard) {
-  return static_cast<int>(hash_number(name) % shard.count) + 1 == shard.index;
+const std::string& suite::name_for_shards(const suite_case& entry) const {
+  const suite_program& owner = programs[entry.program];
+  return owner.program.reading && !owner.traits.links_perfcheck ? owner.program.reading->name
+                                                                : entry.name;
 }
 
 std::vector<std::string> suite::case_names() const {
@@ -95,11 +96,8 @@ suite discover_suite(const std::vector<benchmark_program>& programs, const devic
     const auto test = found.tests.find(entry.name);
     const bool kept = filter.keeps(entry.name) || !entry.listing_failure.empty() ||
                       (test != found.tests.end() && filter.keeps(test->second));
-    // A command that follows no plan measures all its cases at once, so they share a shard.
-    const auto& reading = programs[entry.program].reading;
-    const bool goes_whole = reading && !found.programs[entry.program].traits.links_perfcheck;
     found.filter_matched = found.filter_matched || kept;
-    if (kept && is_in_shard(goes_whole ? reading->name : entry.name, selection.shard)) {
+    if (kept && selection.share.has(found.name_for_shards(entry))) {
       found.cases.push_back(std::move(entry));
     } else {
       found.unselected.push_back(std::move(entry.name));

@@ -7,6 +7,7 @@
 
 #include "baselines/model/run.hpp"
 #include "harness/runner/adapters/program_adapter.hpp"
+#include "harness/runner/shard_plan.hpp"
 
 namespace perfcheck {
 
@@ -21,7 +22,7 @@ struct suite_program {
 
 struct case_selection {
   std::string filter;  // a POSIX extended regular expression, searched for in the stored name
-  shard_id shard;
+  shard_plan share;
 };
 
 // The cases that some executables offer for one device.
@@ -36,10 +37,9 @@ struct suite {
   bool filter_matched = false;                  // even if the shard then got none of those cases
 
   std::vector<std::string> case_names() const;
+  // Its own, or that of its command if that measures all its cases at once.
+  const std::string& name_for_shards(const suite_case& entry) const;
 };
-
-// By name alone, so that a case stays in its shard when others come and go.
-bool is_in_shard(const std::string& name, shard_id shard);
 
 // Asks each executable for its cases, and runs each command once, for which the caller holds the
 // `card_lock`. Throws if one is no benchmark or two share a case's name.

@@ -64,4 +64,16 @@ untimed_findings take_untimed_pass(const suite& offered, const std::vector<suite
   return found;
 }
 
+untimed_findings take_footprints_alone(const suite& offered, const std::vector<suite_case>& cases,
+                                       const device& target, double timeout_seconds) {
+  untimed_findings found;
+  run_details unused;
+  const program_round round{
+      .target = target, .timeout_seconds = timeout_seconds, .details = unused};
+  for (const suite_case& each : cases) {
+    if (found.notes.empty()) add_footprints(found, offered.programs[each.program], round, {each});
+  }
+  return found;
+}
+
 }  // namespace perfcheck

@@ -21,4 +21,8 @@ untimed_findings take_untimed_pass(const suite& offered, const std::vector<suite
                                    const std::function<bool(const suite_case&)>& has_footprint,
                                    const device& target, double timeout_seconds);
 
+// Gives each of these cases a process of its own, for a footprint that a shared one cannot give.
+untimed_findings take_footprints_alone(const suite& offered, const std::vector<suite_case>& cases,
+                                       const device& target, double timeout_seconds);
+
 }  // namespace perfcheck

@@ -35,6 +35,12 @@ int usable_cores() {
 
 }  // namespace
 
+process_result run_with_settings(process_request request,
+                                 const std::map<std::string, std::string>& settings) {
+  for (const auto& [name, value] : settings) request.environment[name] = value;
+  return run_process(request);
+}
+
 struct waiting_room::seat {
   explicit seat(process_request request) {
     request.environment[turn::folder_variable] = folder.path();
@@ -73,8 +79,10 @@ waiting_room::waiting_room() : capacity_(std::min(usable_cores(), most_seats_in_
 
 waiting_room::~waiting_room() = default;
 
+void waiting_room::clear() { seats_.clear(); }
+
 void waiting_room::close() {
-  seats_.clear();
+  clear();
   capacity_ = 0;
 }
 
@@ -130,13 +138,14 @@ void waiting_room::settle(const process_request& request) {
 }
 
 // Meanwhile the others may be starting.
-process_result waiting_room::run_at_once(process_request request) {
+process_result waiting_room::run_at_once(process_request request,
+                                         const std::map<std::string, std::string>& settings) {
   request.keep_running = [this, asked = request.keep_running] {
     for (const auto& each : seats_) each->process->is_running();
     if (!std::ranges::all_of(seats_, &seat::is_waiting)) spare_memory();
     return !asked || asked();
   };
-  process_result ended = run_process(request);
+  process_result ended = run_with_settings(request, settings);
   settle(request);
   return ended;
 }
@@ -150,10 +159,7 @@ process_result waiting_room::run(process_request request,
   if (is_timed) settle(request);
   had_company_ = !seats_.empty();
   had_turn_ = is_timed && had_company_;
-  if (!had_turn_) {
-    for (const auto& [name, value] : settings) request.environment[name] = value;
-    return run_at_once(std::move(request));
-  }
+  if (!had_turn_) return run_at_once(std::move(request), settings);
   const std::unique_ptr<seat> next = std::move(seats_.front());
   seats_.pop_front();
   return next->take_turn(request, settings);

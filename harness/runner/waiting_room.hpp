@@ -7,8 +7,12 @@
 
 namespace perfcheck {
 
-// Starts the processes of one program together, and gives them the card in turn. Each waits where
-// it first uses CUDA, so it holds none of the card's memory and is no visitor; see
+// Alone and at once, with `settings` among its variables.
+process_result run_with_settings(process_request request,
+                                 const std::map<std::string, std::string>& settings);
+
+// Starts the processes of one program together, and gives them the card in turn. Each waits before
+// it makes a context, so it holds none of the card's memory and is no visitor; see
 // harness/turn.hpp. Whenever one has its turn, or this returns, all the others are stopped.
 class waiting_room {
  public:
@@ -21,6 +25,8 @@ class waiting_room {
   // differ from call to call. A watched process is not timed, so it runs while the others start.
   process_result run(process_request request, const std::map<std::string, std::string>& settings);
 
+  // Ends those that wait. A later call starts new ones.
+  void clear();
   // From here on each process runs alone.
   void close();
   // Call it after each process. Until a turn has gone well, the company may be the cause of a
@@ -33,7 +39,8 @@ class waiting_room {
   void fill(const process_request& request);
   void settle(const process_request& request);
   void spare_memory();
-  process_result run_at_once(process_request request);
+  process_result run_at_once(process_request request,
+                             const std::map<std::string, std::string>& settings);
 
   std::deque<std::unique_ptr<seat>> seats_;
   std::size_t capacity_;

@@ -104,6 +104,10 @@ std::pair<const char*, std::string> code_and_message(const obstacle& each, const
       return {"repeated_shard", fmt::format("a shard was repeated, and {} did not follow; hand in "
                                             "the rest of that job, or exclude run {:.12}",
                                             lost_shards(each), each.subject)};
+    case unlike_shards:
+      return {"unlike_shards",
+              "the shards did not split the cases by the same shard-times.tsv, so some may be in "
+              "none; run all the shards again"};
     case expected_gpu:
       return {"expected_gpu",
               fmt::format("perfcheck.toml expects results from {}, and the candidate has none",

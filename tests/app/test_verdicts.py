@@ -233,6 +233,13 @@ def test_a_lost_or_repeated_shard_is_never_a_pass(gate):
     assert "repeated_shard" in gate.obstacles()
 
 
+def test_shards_that_were_split_by_other_times_are_never_a_pass(gate):
+    gate.night({"a": 100, "b": 100})
+    gate.night({"a": 100}, shard=[1, 2], settings={"shard_times": "1f"})
+    gate.measure({"b": 100}, shard=[2, 2])
+    assert "unlike_shards" in gate.obstacles()
+
+
 def test_each_gpu_model_is_judged_alone_and_the_worst_outcome_wins(gate):
     gate.configure('expected_gpus = ["Model X", "Model Y"]\n')
     gate.measure(100)

@@ -87,10 +87,14 @@ class Project:
         """Makes it a CMake project of these cases, and commits it."""
         self.take("cases", *files)
         self.take(".", PIECES / "CMakeLists.txt")
+        self.build_by_cmake(['"build/bench"'])
+
+    def build_by_cmake(self, benchmarks: Sequence[str]) -> None:
+        """Commits a perfcheck.toml with these entries, which are in TOML."""
         configure = ["cmake", "-S", ".", "-B", "build", f"-DCMAKE_PREFIX_PATH={self.prefix}"]
         configure += ["-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_CUDA_ARCHITECTURES=native"]
         build = json.dumps(shlex.join(configure) + " && cmake --build build --parallel 16")
-        config = f'build = {build}\nbenchmarks = ["build/bench"]\n'
+        config = f"build = {build}\nbenchmarks = [{', '.join(benchmarks)}]\n"
         (self.path / "perfcheck.toml").write_text(config)
         (self.path / ".gitignore").write_text("build\n")
         self.commit("Add the cases")

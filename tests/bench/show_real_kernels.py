@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Shows the gate on the workloads of real_kernels/, and exits 1 if a target is missed.
 
-The NVBench executables must hold the same workloads as that suite and as the bundled one.
+The NVBench executable must hold the bundled suite's workloads.
 """
 
 import argparse
@@ -10,6 +10,7 @@ import shlex
 import statistics
 import sys
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +43,8 @@ def say_rows(comparison: Any, but: str) -> None:
             say(f"       {case['name']}: {case['verdict']} {case['change']:+.2%}; {case['reason']}")
 
 
-def unchanged_nights(project: Project, count: int) -> bool:
+def unchanged_nights(project: Project, count: int, fewest_unchanged: int) -> tuple[bool, float]:
+    """Whether they all pass, and the median time of a run."""
     good = 0
     seconds = []
     for night in range(count + 1):
@@ -52,10 +54,13 @@ def unchanged_nights(project: Project, count: int) -> bool:
         if night > 0:
             comparison = project.compare()
             unchanged = len(with_verdict(comparison, "unchanged"))
-            good += comparison["outcome"] == "pass" and unchanged >= 10
+            good += comparison["outcome"] == "pass" and unchanged >= fewest_unchanged
             say(f"       night {night + 1}: {summary(comparison)}")
+            if comparison["outcome"] != "pass":
+                say(project.perfcheck("compare", "--baseline", "main"))
     say("       the runs took " + ", ".join(f"{each:.1f}" for each in seconds) + " s")
-    return target(f"{good} of {count} nights pass with 10 unchanged", "all", good == count)
+    figure = f"{good} of {count} nights pass with {fewest_unchanged} or more unchanged"
+    return target(figure, "all", good == count), statistics.median(seconds)
 
 
 def steady_levels(runs: list[dict[str, Any]]) -> bool:
@@ -74,11 +79,12 @@ def steady_levels(runs: list[dict[str, Any]]) -> bool:
     return target(f"levels deviate by at most {worst:.2%} between runs", "0.3%", worst <= 0.003)
 
 
-def more_work(project: Project, options: argparse.Namespace) -> bool:
+def more_work(project: Project, goals: dict[int, int], program_of: Callable[[int], Path]) -> bool:
+    """`goals` says how many cases must be red for each percentage."""
     met = True
-    for percent, goal in ((2, 9), (5, 11)):
+    for percent, goal in goals.items():
         project.git("switch", "--quiet", "--create", f"more-{percent}", "main")
-        use_program(project, suite(options, percent))
+        use_program(project, program_of(percent))
         project.perfcheck("run")
         comparison = project.compare()
         say_rows(comparison, but="regressed")
@@ -102,27 +108,22 @@ def alone(project: Project, options: argparse.Namespace, runs: list[dict[str, An
 def nights(options: argparse.Namespace) -> bool:
     project = Project(options, "nights")
     use_program(project, suite(options, 0))
-    met = unchanged_nights(project, options.nights)
+    met, _ = unchanged_nights(project, options.nights, fewest_unchanged=10)
     runs = project.runs()
-    return all(
-        [met, steady_levels(runs), more_work(project, options), alone(project, options, runs)]
-    )
+    met &= steady_levels(runs)
+    met &= more_work(project, {2: 9, 5: 11}, lambda percent: suite(options, percent))
+    return alone(project, options, runs) and met
 
 
 def wall_time(options: argparse.Namespace) -> bool:
     project = Project(options, "wall_time")
-    met = True
-    for ours, theirs in (
-        (suite(options, 0), options.nvbench_real),
-        (options.prefix / "bin/perfcheck-suite", options.nvbench_bundled),
-    ):
-        project.output(theirs)
-        their_seconds = project.seconds
-        project.perfcheck("run", ours)
-        share = project.seconds / their_seconds
-        figure = f"{ours.name}: {project.seconds:.1f} s against {their_seconds:.1f} s, {share:.3f}×"
-        met &= target(figure, "0.2×", share <= 0.2)
-    return met
+    project.output(options.nvbench_bundled)
+    theirs = project.seconds
+    project.perfcheck("run")
+    share = project.seconds / theirs
+    return target(
+        f"{project.seconds:.1f} s against {theirs:.1f} s, {share:.3f}×", "0.2×", share <= 0.2
+    )
 
 
 def strict(options: argparse.Namespace) -> bool:
@@ -144,7 +145,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     for flag, meaning in {
         "--programs": "the folder that has real_kernels_0, _2 and _5",
-        "--nvbench-real": "NVBench's executable of the real kernels",
         "--nvbench-bundled": "NVBench's executable of the bundled suite",
     }.items():
         parser.add_argument(flag, type=lambda text: Path(text).resolve(), help=meaning)

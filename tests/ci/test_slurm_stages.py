@@ -5,6 +5,7 @@ import re
 import inline_slurm
 import pytest
 
+from harness.cases import runs_in
 from sandbox import PERFCHECK
 
 
@@ -68,6 +69,19 @@ def test_the_clusters_that_took_the_jobs_are_asked_and_told_to_cancel(project, c
     refused = "--cpu-jobs=--clusters=cpus --comment=refuse-collect"
     project.job("slurm", "--group=--clusters=gpus", refused, expect=2)
     assert asked("scancel") == ["--clusters=cpus", "--clusters=gpus"]
+
+
+def test_a_night_is_split_by_the_times_of_the_last(project, calls):
+    times = project.repo.path / ".perfcheck/shard-times.tsv"
+    project.job("slurm", "--shards=2")
+    assert not times.exists()
+    project.job("slurm", "--shards=2")
+    assert sorted(line.split("\t")[2] for line in times.read_text().splitlines()) == ["a", "b"]
+    shards = runs_in(project.repo.perfcheck("export").stdout)
+    assert [list(run["cases"]) for run in shards if "shard_times" in run["settings"]] == [
+        ["a"],
+        ["b"],
+    ]
 
 
 def test_an_empty_group_takes_no_other_word(project, calls):

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from harness.cases import run_on_host, statuses, stored_runs
+from harness.test_footprint_pass import pytestmark as needs_tracer
 
 NVBENCH = Path(__file__).with_name("scripted_nvbench")
 TIMES_US = {"copy/N=1": 1, "copy/N=2": 2, "copy/N=3": 3, "fill/N=5": 5, "fill/N=5#2": 50}
@@ -38,3 +39,61 @@ def test_a_broken_state_fails_alone(repo, trouble):
     [run] = stored_runs(repo)
     assert statuses(run) == expected
     assert ("it reported copy/M=0" in run["cases"]["copy/N=2"]["message"]) == (trouble == "vanish")
+
+
+@pytest.mark.parametrize(
+    ("config", "arguments", "env", "method", "flags"),
+    [
+        ("", [], {}, "nvbench/2", {"--timeout", "--throttle-threshold", "--no-batch"}),
+        ("", [], {"OLD_RELEASE": "1"}, "nvbench/2", {"--timeout", "--min-time"}),
+        ("", ["-b", "copy", "--min-time", "2"], {}, "nvbench", {"--min-time"}),
+        ('[[counter]]\nname = "batch_ns"\nbetter = "lower"\n', [], {}, "nvbench", set()),
+    ],
+)
+def test_rounds_are_short_unless_the_user_asks_otherwise(
+    repo, config, arguments, env, method, flags
+):
+    repo.write("perfcheck.toml", config)
+    run_on_host(repo, NVBENCH, "--", *arguments, rounds=1, env=env)
+    case = stored_runs(repo)[0]["cases"]["copy/N=1"]
+    assert (case["method"], set(case["rounds"][0].get("counters", {}))) == (method, flags)
+
+
+def commit_slower_states(project):
+    """The commit before `copy` gets ten times the blocks, and takes ten times as long."""
+    script = NVBENCH.read_text()
+    config = 'build = "chmod +x bench"\nbenchmarks = ["bench"]\nrounds = 2\n'
+    project.write("bench", script)
+    (project.path / "bench").chmod(0o755)
+    project.git("add", "bench")
+    before = project.commit({"perfcheck.toml": config})
+    project.perfcheck("run")
+    project.commit({"bench": script.replace("index == 2", "index != 1")})
+    return before
+
+
+def causes_of(comparison):
+    return {row["name"]: row["cause"] for row in comparison["cases"] if row["cause"]}
+
+
+GRIDS = {f"copy/N={n}": f"likely cause: copy: grid {n} → {n}0" for n in (1, 2, 3)}
+
+
+@needs_tracer
+def test_marked_calls_give_stored_runs_their_causes(with_card):
+    commit_slower_states(with_card)
+    with_card.perfcheck("run")
+    assert causes_of(with_card.json("compare", "--baseline", "main", expect=1)) == GRIDS
+    footprint = stored_runs(with_card)[0]["cases"]["fill/N=5#2"]["footprint"]
+    assert (footprint["kernels"][0]["grid"][0], footprint.get("syncs", 0)) == (50, 0)
+
+
+@needs_tracer
+def test_without_marks_only_the_red_rows_of_pairs_get_footprints(with_card):
+    with_card.env["OLD_RELEASE"] = "1"
+    before = commit_slower_states(with_card)
+    assert causes_of(with_card.json("ab", "--baseline", before, expect=1)) == GRIDS
+    stored, *pair = stored_runs(with_card)
+    assert not any("footprint" in case for case in stored["cases"].values())
+    for run in pair:
+        assert {name for name, case in run["cases"].items() if "footprint" in case} == set(GRIDS)

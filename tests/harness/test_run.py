@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from harness.cases import run_on_host, runs_in, statuses, steered, stored_runs
@@ -72,6 +74,52 @@ def test_shards_cover_each_case_once(repo):
         measured += runs_in((repo.path / "shard.jsonl").read_text())[0]["cases"]
     assert sorted(measured) == names
     assert not (repo.path / ".perfcheck").exists()
+
+
+def shards_of(repo, bench, *flags):
+    for index in (1, 2):
+        run_on_host(repo, bench, "--shard", f"{index}/2", *flags, rounds=1)
+    return [list(run["cases"]) for run in stored_runs(repo)[-2:]]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_shards_split_the_time_and_a_new_case_is_in_one(repo, line_end):
+    bench = steered(repo, [f"{name} spin" for name in "abcdn"])
+    lines = ["1\tbench\td", "1\tbench\tb", "", "3\tbench\ta", "1\tbench\tc"]
+    repo.write(".perfcheck/shard-times.tsv", "\ufeff" + line_end.join(lines))
+    first, second = shards_of(repo, bench)
+    assert sorted(first + second) == list("abcdn")
+    assert set(first) - {"n"} == {"a"}
+    repo.write(".perfcheck/shard-times.tsv", "1\tbench\ta\n1,5\tbench\tb\n")
+    assert "shard-times.tsv, line 2" in run_on_host(repo, bench, "--shard=1/2", expect=2).stderr
+
+
+def test_each_case_is_charged_its_own_set_up(repo):
+    bench = steered(repo, ["a spin", "b slow 100000"])
+    run_on_host(repo, bench, "--times", "times.tsv")
+    rows = [line.split("\t") for line in (repo.path / "times.tsv").read_text().splitlines()]
+    assert [row[1:] for row in rows] == [["bench", "a"], ["bench", "b"]]
+    assert float(rows[1][0]) >= 0.2
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="one core starts no company")
+@pytest.mark.parametrize(("more", "waits"), [([], [0, 1, 1, 1]), (["state writes"], [0] * 4)])
+def test_later_rounds_start_together_unless_a_start_writes(with_card, more, waits):
+    with_card.perfcheck("run", steered(with_card, ["a turn", *more]), "--rounds=4")
+    rounds = stored_runs(with_card)[0]["cases"]["a"]["rounds"]
+    assert [each["counters"]["waited"] for each in rounds] == waits
+
+
+@pytest.mark.parametrize(
+    ("arguments", "method", "calls"),
+    [([], "gbench/2", range(20, 50)), (["--benchmark_min_time=0.3"], "gbench", range(300, 500))],
+)
+def test_google_benchmark_gets_short_rounds_unless_asked(repo, arguments, method, calls):
+    run_on_host(repo, PLAIN, "--", *arguments, rounds=1, env={"OPEN_ENDED": "1"})
+    cases = stored_runs(repo)[0]["cases"]
+    assert (cases["open"]["method"], cases["fill/70"]["method"]) == (method, "gbench")
+    assert cases["open"]["median_ns"] == pytest.approx(1e6)
+    assert int(cases["open"]["rounds"][0]["counters"]["calls"]) in calls
 
 
 @pytest.mark.parametrize("flag", ["--shard=0/2", "--shard=3/2", "--shard=2", "--timeout=0s"])

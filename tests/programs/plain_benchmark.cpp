@@ -6,11 +6,18 @@
 #include <cstdlib>
 #include <iostream>
 #include <string_view>
+#include <utility>
 
 namespace {
 
 void reports_its_argument(benchmark::State& state) {
   while (state.KeepRunning()) state.SetIterationTime(static_cast<double>(state.range(0)) * 1e-6);
+}
+
+void counts_its_calls(benchmark::State& state) {
+  static bool has_started = false;  // the first call is as slow as CUDA's start
+  while (state.KeepRunning()) state.SetIterationTime(std::exchange(has_started, true) ? 1e-3 : 0.2);
+  state.counters["calls"] = static_cast<double>(state.iterations());
 }
 
 void misbehaves(benchmark::State& state) {
@@ -29,6 +36,8 @@ int main(int argc, char** argv) {
       ->UseManualTime()
       ->Iterations(3);
   if (std::getenv("MISBEHAVE") != nullptr) benchmark::RegisterBenchmark("odd", misbehaves);
+  if (std::getenv("OPEN_ENDED") != nullptr)
+    benchmark::RegisterBenchmark("open", counts_its_calls)->UseManualTime();
   benchmark::RegisterBenchmark("fill", reports_its_argument)
       ->Arg(70)
       ->UseManualTime()

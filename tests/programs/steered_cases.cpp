@@ -4,6 +4,8 @@
 //   spin    takes that long          wrong   fails its check     skip   skips itself
 //   crash   aborts while measured    throw   throws in set-up    hang   never ends
 //   slow    sleeps that long in set-up, and then spins for 30 µs
+//   turn    is for any device, and counts whether its process waited for its turn
+//   writes  is no case: `main` creates the file NAME
 // Without the file there are two cases: `spin/short` and `spin/long`.
 
 #include <unistd.h>
@@ -41,13 +43,20 @@ void behave(benchmark::State& state, const std::string& behaviour, double micros
   state.counters["microseconds"] = microseconds;
 }
 
+void count_turn(benchmark::State& state) {
+  while (state.KeepRunning()) spin_for(30);
+  state.counters["waited"] = std::getenv("PERFCHECK_TURN") != nullptr ? 1 : 0;
+}
+
 void register_cases(std::istream& lines) {
   for (std::string line; std::getline(lines, line);) {
     std::string name;
     std::string behaviour;
     double microseconds = 30;
     std::istringstream{line} >> name >> behaviour >> microseconds;
-    if (behaviour.empty()) continue;
+    if (behaviour == "writes") std::ofstream{name} << "written";
+    if (behaviour == "turn") benchmark::RegisterBenchmark(name.c_str(), count_turn)->Iterations(5);
+    if (behaviour.empty() || behaviour == "writes" || behaviour == "turn") continue;
     benchmark::RegisterBenchmark(name.c_str(), behave, behaviour, microseconds)
         ->Apply(perfcheck::on_host);
   }

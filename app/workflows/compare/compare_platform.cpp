@@ -122,6 +122,8 @@ void compare_platform(comparison& result, const comparison_setting& setting,
   platform.left_out = std::move(left_out);
   if (auto shards = shard_obstacle(std::span{sequence.headers}.subspan(parts.candidate_start)))
     platform.obstacles.push_back(std::move(*shards));
+  if (has_unlike_shards(sequence, parts.candidate_start))
+    platform.obstacles.push_back({obstacle_kind::unlike_shards});
   const run_details details = sequence.details(used.front());
   describe_baseline(platform, setting, sequence, rows, details);
 

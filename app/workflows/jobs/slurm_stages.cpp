@@ -4,11 +4,13 @@
 
 #include <set>
 
+#include "app/project/project.hpp"
 #include "app/workflows/jobs/comparison_digest.hpp"
 #include "app/workflows/jobs/job_checkout.hpp"
 #include "app/workflows/jobs/night.hpp"
 #include "baselines/formats/input_file.hpp"
 #include "baselines/formats/record_file.hpp"
+#include "harness/runner/shard_plan.hpp"
 #include "support/console.hpp"
 #include "support/environment.hpp"
 #include "support/error.hpp"
@@ -41,6 +43,8 @@ class night_stages {
 
   void build() const {
     steps_.require_build();
+    // Only now, so that a lost shard of the last night could be run again with its own cases.
+    if (exists(next_times_file())) rename(next_times_file(), times_file());
     write_file(built_mark(), "");
   }
 
@@ -52,13 +56,14 @@ class night_stages {
     }
     steps_.require_fit_node();
     steps_.measure({"--shard", fmt::format("{}/{}", shard, night_.request.shard_count), "--output",
-                    shard_file(group, shard)});
+                    shard_file(group, shard), "--times", times_of_shard(group, shard)});
   }
 
   int collect() const {
     require_same_checkout();
     if (!exists(built_mark())) throw job_abandoned{{job_remark_kind::build_job_failed}};
     import_shards();
+    keep_times();
     const std::filesystem::path stored = night_.folder() / "stored.json";
     steps_.survey(stored);
     const auto last = submit_confirmations(read_comparison_digest(stored).models_to_examine);
@@ -99,6 +104,15 @@ class night_stages {
   std::filesystem::path repeated_mark(int group, int shard) const {
     return shard_file(group, shard) += ".repeated";
   }
+  std::filesystem::path times_of_shard(int group, int shard) const {
+    return shard_file(group, shard).replace_extension("tsv");
+  }
+  std::filesystem::path times_file() const {
+    const std::string& flag = night_.request.database;
+    return shard_times_beside(
+        open_project(flag.empty() ? std::nullopt : std::optional{flag}).database_path);
+  }
+  std::filesystem::path next_times_file() const { return times_file() += ".next"; }
   std::filesystem::path confirmed_file(int group) const {
     return night_.folder() / fmt::format("confirmed-{}.json", group);
   }
@@ -150,6 +164,21 @@ class night_stages {
       if (!model.empty() && !models.insert(model).second) any_repeated = true;
     }
     if (any_repeated) steps_.results().add_problem({job_remark_kind::model_repeated});
+  }
+
+  // Of the groups that are whole, as part of a group's would skew the split.
+  void keep_times() const {
+    std::string text;
+    for (int group = 1; group <= night_.group_count(); ++group) {
+      std::string own;
+      bool is_whole = true;
+      for (int shard = 1; is_whole && shard <= night_.request.shard_count; ++shard) {
+        is_whole = exists(times_of_shard(group, shard));
+        if (is_whole) own += read_file(times_of_shard(group, shard));
+      }
+      if (is_whole) text += own;
+    }
+    if (!text.empty()) write_file(next_times_file(), text);
   }
 
   // One after another, as each writes to the database. Returns the id of the last.

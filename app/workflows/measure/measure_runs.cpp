@@ -15,6 +15,7 @@
 #include "harness/runner/card_lock.hpp"
 #include "support/console.hpp"
 #include "support/error.hpp"
+#include "support/files.hpp"
 #include "support/interrupt.hpp"
 #include "support/progress_bar.hpp"
 #include "support/stopwatch.hpp"
@@ -56,6 +57,7 @@ struct measured_run {
   run_record run;
   std::exception_ptr interruption;
   std::vector<used_files> files;
+  work_times times;
 };
 
 double quickest_start_seconds(const suite& cases) {
@@ -128,7 +130,7 @@ measured_run measure_rounds(const suite& cases, const device& target, measure_se
   run_record run = underway.result(true);
   // Further rounds are no setting: two runs that differ in them were measured alike.
   run.details.settings["rounds"] = std::to_string(schedule.first_rounds());
-  return {std::move(run), nullptr, std::move(files)};
+  return {std::move(run), nullptr, std::move(files), underway.times()};
 }
 
 void add_inputs(run_record& run, const std::vector<used_files>& files, const project& here) {
@@ -161,8 +163,9 @@ source_state build_from_known_source(const project& here, const run_request& req
 
 void measure_runs(const project& here, const run_request& request,
                   const std::function<void(const run_record&)>& on_kept) {
+  const shard_id shard = request.shard ? parse_shard(*request.shard) : shard_id{};
   const case_selection selection{request.measuring.filter,
-                                 request.shard ? parse_shard(*request.shard) : shard_id{}};
+                                 {shard, shard_times_beside(here.database_path)}};
   const round_limits limits = requested_rounds(request.measuring, here.config);
   const measure_settings settings = requested_settings(request.measuring, here.config);
   const std::vector<device> targets = requested_devices(request.measuring);
@@ -173,6 +176,7 @@ void measure_runs(const project& here, const run_request& request,
 
   const interrupt_scope interrupts;
   std::vector<run_record> runs;
+  std::string times_text;
   // One card after another: they share the host's memory, PCIe and power.
   for (const device& target : targets) {
     const card_lock turn{target};
@@ -180,15 +184,15 @@ void measure_runs(const project& here, const run_request& request,
     bool has_resumed = false;
     const auto resume = [&](measurement& underway) {
       if (!request.resumes) return;
-      const auto earlier = unfinished_run(here, source, target, selection.shard);
+      const auto earlier = unfinished_run(here, source, target, shard);
       has_resumed = earlier && underway.resume(*earlier);
       if (!has_resumed)
         print_note("no unfinished run of this commit, these programs and this card; starting anew");
     };
-    auto [run, interruption, files] =
+    auto [run, interruption, files, times] =
         measure_rounds(discover_or_refuse(programs, target, selection, settings.timeout_seconds),
                        target, settings, limits, here.config.policy, resume);
-    if (run.cases.empty() && !interruption && selection.shard.count == 1) {
+    if (run.cases.empty() && !interruption && shard.count == 1) {
       throw user_error(
           "the benchmarks listed cases, but measured none; a program that is no Google Benchmark "
           "or NVBench takes --read, or a [[command]] in perfcheck.toml");
@@ -211,6 +215,7 @@ void measure_runs(const project& here, const run_request& request,
         print_note("the same command with --resume goes on from here");
     }
     if (interruption) std::rethrow_exception(interruption);
+    if (request.times) write_file(*request.times, times_text += text_of(times));
   }
 }
 

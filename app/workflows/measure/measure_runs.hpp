@@ -12,6 +12,7 @@ struct run_request {
   measure_request measuring;
   std::optional<std::string> shard;   // I/N
   std::optional<std::string> output;  // a file in place of the database
+  std::optional<std::string> times;   // a file for how long each case took
   std::optional<std::string> branch;
   bool resumes = false;
 };

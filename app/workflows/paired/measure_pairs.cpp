@@ -67,9 +67,7 @@ class pair_of_measurements {
   void measure(int index, const std::set<std::string>& names) {
     first_ = index % 2 == 0 ? coin_() % 2 : 1 - first_;
     for (const std::size_t side : {first_, 1 - first_}) {
-      std::vector<std::string> own = sides_[side]->cases.case_names();
-      std::erase_if(own,
-                    [&](const auto& name) { return !names.contains(current_name(side, name)); });
+      const std::vector<std::string> own = own_names(side, names);
       if (!own.empty()) runs_[side].measure_round(index, own);
     }
   }
@@ -77,6 +75,22 @@ class pair_of_measurements {
   void take_untimed_pass(const working_tree& tree, const std::vector<std::string>& common) {
     for (const std::size_t side : {0, 1}) files_[side] = runs_[side].take_untimed_pass();
     check_own_code(tree, files_of(*sides_[0], files_[0]), files_of(*sides_[1], files_[1]), common);
+  }
+
+  // Of the worst rows, where that takes a process for each case.
+  void take_missing_footprints(const gate_policy& policy) {
+    constexpr std::size_t most_cases = 10;
+    const paired_runs runs = result(false);
+    std::vector<case_verdict> rows = judge_paired(runs, policy).rows;
+    std::erase_if(rows, [](const case_verdict& row) {
+      return row.verdict != verdict_kind::regressed || !row.metric.is_time() || !row.change ||
+             (row.baseline_footprint && row.candidate_footprint);
+    });
+    std::ranges::stable_sort(rows, std::greater{}, &case_verdict::change);
+    std::set<std::string> names;
+    for (std::size_t i = 0; i < std::min(rows.size(), most_cases); ++i) names.insert(rows[i].name);
+    for (const std::size_t side : {0, 1})
+      runs_[side].take_missing_footprints(own_names(side, names));
   }
 
   // After the first pair and the untimed pass. Returns the cases that need no more.
@@ -130,6 +144,12 @@ class pair_of_measurements {
       express_as_rate(before, after->second->method);
       share_positions(before, *after->second);
     }
+  }
+
+  std::vector<std::string> own_names(std::size_t side, const std::set<std::string>& names) const {
+    std::vector<std::string> own = sides_[side]->cases.case_names();
+    std::erase_if(own, [&](const auto& name) { return !names.contains(current_name(side, name)); });
+    return own;
   }
 
   // A program may report a case that it did not list.
@@ -224,6 +244,7 @@ paired_runs measure_pairs(const project& here, const built_side& baseline,
           (baseline.source.commit == candidate.source.commit && !candidate.source.dirty);
       return measures_all ? std::set<std::string>{} : both.settle_same_code(tree, goal.policy);
     });
+    both.take_missing_footprints(goal.policy);
   } catch (const interrupted_error&) {
     keep(false);
     throw;

@@ -1,6 +1,16 @@
 #include "baselines/verdict/gate/shards.hpp"
 
 namespace perfcheck {
+namespace {
+
+// A later look at a few cases does not make up for a lost shard.
+std::span<const run_header> without_later_looks(std::span<const run_header> runs) {
+  while (runs.size() > 1 && runs.back().shard.count == 1 && !runs.back().filter.empty())
+    runs = runs.first(runs.size() - 1);
+  return runs;
+}
+
+}  // namespace
 
 shard_batch newest_batch(std::span<const run_header> runs) {
   constexpr timestamp_us pause_between_jobs = microseconds_per_day / 2;
@@ -19,10 +29,17 @@ shard_batch newest_batch(std::span<const run_header> runs) {
   return batch;
 }
 
+bool has_unlike_shards(const run_sequence& sequence, std::size_t first) {
+  const auto runs = without_later_looks(std::span{sequence.headers}.subspan(first));
+  if (runs.back().shard.count == 1) return false;
+  std::set<std::string> digests;
+  for (std::size_t i = newest_batch(runs).first; i < runs.size(); ++i)
+    digests.insert(sequence.details(first + i).settings[shard_times_setting]);
+  return digests.size() > 1;
+}
+
 std::optional<obstacle> shard_obstacle(std::span<const run_header> runs) {
-  // A later look at a few cases does not make up for a lost shard.
-  while (runs.size() > 1 && runs.back().shard.count == 1 && !runs.back().filter.empty())
-    runs = runs.first(runs.size() - 1);
+  runs = without_later_looks(runs);
   const shard_batch batch = newest_batch(runs);
   const int count = runs.back().shard.count;
   obstacle lost{

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "baselines/model/reasons.hpp"
+#include "baselines/verdict/gate/run_sequence.hpp"
 
 namespace perfcheck {
 
@@ -19,5 +20,8 @@ struct shard_batch {
 shard_batch newest_batch(std::span<const run_header> runs);
 
 std::optional<obstacle> shard_obstacle(std::span<const run_header> runs);
+
+// Whether those of the newest job, among the runs from `first` on, were split in several ways.
+bool has_unlike_shards(const run_sequence& sequence, std::size_t first);
 
 }  // namespace perfcheck

@@ -7,6 +7,7 @@
 
 #include "baselines/formats/foreign_case.hpp"
 #include "harness/runner/benchmark_process.hpp"
+#include "harness/runner/traced_process.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
@@ -36,6 +37,7 @@ batched_adapter::attempt batched_adapter::read_attempt(const program_round& roun
     if (result == nullptr) result = reported_as(other_name_of(entry, cases.size() == 1), found);
     if (result != nullptr) {
       read.results.emplace_back(*result).name = entry.name;
+      read.results.back().method = empty_result(entry).method;
     } else if (const auto cause = why_unreported(round, entry, found, ended)) {
       return {.failure = fmt::format("the benchmark listed {}, but did not report it{}{}",
                                      entry.name, cause->empty() ? "" : ": ", *cause)};
@@ -44,14 +46,12 @@ batched_adapter::attempt batched_adapter::read_attempt(const program_round& roun
   return read;
 }
 
-batched_adapter::attempt batched_adapter::try_together(const program_round& round,
-                                                       const std::vector<suite_case>& cases) const {
-  const temporary_folder scratch;
-  const auto results_file = scratch.path() / "results.json";
-  process_request request = command_for(cases, round, results_file);
+process_result batched_adapter::execute(process_request request, const program_round& round,
+                                        std::size_t cases,
+                                        const std::filesystem::path& results_file) const {
   request.watch = round.watch;
   const std::chrono::duration<double> patience{
-      round.timeout_seconds * static_cast<double>(writes_as_it_goes() ? 1 : cases.size())};
+      round.timeout_seconds * static_cast<double>(writes_as_it_goes() ? 1 : cases)};
   auto last_growth = std::chrono::steady_clock::now();
   std::uintmax_t last_size = 0;
   request.keep_running = [&] {
@@ -64,15 +64,24 @@ batched_adapter::attempt batched_adapter::try_together(const program_round& roun
     }
     return now - last_growth < patience;
   };
+  return run_process(request);
+}
+
+batched_adapter::attempt batched_adapter::try_together(const program_round& round,
+                                                       const std::vector<suite_case>& cases) const {
+  const temporary_folder scratch;
+  const auto results_file = scratch.path() / "results.json";
+  const tool_task task = round.watch != nullptr ? tool_task::touch : tool_task::measure;
   round.on_start(cases.front().name);
-  const process_result ended = run_process(request);
+  const process_result ended = execute(command_for(cases, round.target, task, results_file), round,
+                                       cases.size(), results_file);
   if (ended.ending == process_ending::timed_out)
     return {.failure = timeout_message(round.timeout_seconds)};
   if (!ended.succeeded()) {
     require_room_in(scratch.path());
     return {.failure = "the benchmark " + describe_ending(ended)};
   }
-  if (round.watch != nullptr) return {};  // so brief a run may well have no usable time
+  if (task == tool_task::touch) return {};  // so brief a run may well have no usable time
   const char* hint = exists(results_file) ? "" : "; if it is another kind of program, see --read";
   try {
     attempt read = read_attempt(round, cases, read_results(results_file, ended), ended);
@@ -113,15 +122,61 @@ void batched_adapter::run_group(const program_round& round,
   for (case_result& result : together.results) round.on_result(std::move(result));
 }
 
+std::vector<std::vector<suite_case>> batched_adapter::groups_of(
+    std::vector<suite_case> cases) const {
+  std::vector<std::vector<suite_case>> groups;
+  std::map<std::string, std::size_t> filling;  // by method
+  for (suite_case& entry : cases) {
+    std::size_t& group =
+        filling.try_emplace(empty_result(entry).method.text(), groups.size()).first->second;
+    if (group == groups.size() || groups[group].size() == most_cases_a_process) {
+      group = groups.size();
+      groups.emplace_back();
+    }
+    groups[group].push_back(std::move(entry));
+  }
+  return groups;
+}
+
 void batched_adapter::run_round(const program_round& round, std::vector<suite_case> cases) const {
-  for (std::size_t first = 0; first < cases.size(); first += most_cases_a_process) {
-    const std::size_t last = std::min(cases.size(), first + most_cases_a_process);
-    if (last == first + 1) {
-      fails_alone(round, cases[first]);
+  for (const std::vector<suite_case>& group : groups_of(std::move(cases))) {
+    if (group.size() == 1) {
+      fails_alone(round, group.front());
     } else {
-      run_group(round, {cases.data() + first, cases.data() + last});
+      run_group(round, group);
     }
   }
+}
+
+void batched_adapter::add_footprints(footprint_pass& pass, const program_round& untimed,
+                                     const std::vector<suite_case>& group) const {
+  const temporary_folder scratch;
+  const auto results_file = scratch.path() / "results.json";
+  process_request request = command_for(group, untimed.target, tool_task::call_once, results_file);
+  const trace_folders folders = inject_tracer(request, trace_for_footprints, scratch.path());
+  const process_result ended = execute(std::move(request), untimed, group.size(), results_file);
+  if (!ended.succeeded()) throw user_error("under the tracer it " + describe_ending(ended));
+  const call_footprints found = footprints_of_calls(folders, group.size() == 1);
+  // Marks have no names, so nothing tells whose they are if a case made two.
+  const std::vector<std::string> names = marked_names(results_file);
+  if (names.empty() || names.size() != found.marked.size()) {
+    if (found.whole) pass.footprints[group.front().name] = *found.whole;
+    return;
+  }
+  for (const suite_case& entry : group) {
+    auto name = std::ranges::find(names, own_name_of(entry));
+    if (name == names.end())
+      name = std::ranges::find(names, other_name_of(entry, group.size() == 1));
+    if (name != names.end()) pass.footprints[entry.name] = found.marked[name - names.begin()];
+  }
+}
+
+footprint_pass batched_adapter::take_footprints(const program_round& untimed,
+                                                const std::vector<suite_case>& cases) const {
+  footprint_pass pass;
+  for (const std::vector<suite_case>& group : groups_of(cases))
+    add_footprints(pass, untimed, group);
+  return pass;
 }
 
 }  // namespace perfcheck

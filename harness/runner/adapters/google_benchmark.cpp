@@ -10,6 +10,7 @@
 #include "harness/runner/adapters/batched_adapter.hpp"
 #include "harness/runner/adapters/google_benchmark_listing.hpp"
 #include "harness/runner/adapters/program_kinds.hpp"
+#include "support/environment.hpp"
 #include "support/error.hpp"
 
 namespace perfcheck {
@@ -18,6 +19,28 @@ namespace {
 constexpr const char* filter_flag = "--benchmark_filter";
 constexpr const char* out_flag = "--benchmark_out";
 constexpr const char* format_flag = "--benchmark_format";
+constexpr const char* time_flag = "--benchmark_min_time";
+constexpr const char* warm_up_flag = "--benchmark_min_warmup_time";
+constexpr const char* time_variable = "BENCHMARK_MIN_TIME";
+constexpr const char* warm_up_variable = "BENCHMARK_MIN_WARMUP_TIME";
+
+// Whether its code sets one of these, which its name then shows.
+bool has_setting(const suite_case& entry, std::initializer_list<const char*> settings) {
+  return std::ranges::any_of(settings, [&](const char* setting) {
+    return entry.selector.front().find(fmt::format("/{}:", setting)) != std::string::npos;
+  });
+}
+
+// Not if the user has said how long to measure. Nor before release 1.7: without a warm-up, a first
+// call that starts CUDA would be all of a short round.
+bool allows_short_rounds(listing_probe& probe) {
+  const auto is_set = [&](const char* variable) {
+    return environment_variable(variable) || probe.flagged.program.environment.contains(variable);
+  };
+  return !probe.flagged.has(time_flag) && !probe.flagged.has(warm_up_flag) &&
+         !is_set(time_variable) && !is_set(warm_up_variable) &&
+         probe.ask("--help").out.find(warm_up_flag) != std::string::npos;
+}
 
 std::string filter_for(const std::vector<suite_case>& cases) {
   std::vector<std::string> names;
@@ -58,19 +81,40 @@ std::vector<suite_case> cases_of_lines(const std::vector<listed_line>& lines) {
 
 class google_benchmark_adapter : public batched_adapter {
  public:
-  google_benchmark_adapter(const flagged_program& flagged, std::vector<listed_line> lines)
+  google_benchmark_adapter(const flagged_program& flagged, std::vector<listed_line> lines,
+                           bool has_short_rounds)
       : batched_adapter(
             flagged.without({filter_flag, out_flag, "--benchmark_out_format", format_flag})),
-        lines_(std::move(lines)) {}
+        lines_(std::move(lines)),
+        has_short_rounds_(has_short_rounds) {}
+
+  // A case with a time of its own runs for however many calls fit into that.
+  footprint_pass take_footprints(const program_round& untimed,
+                                 const std::vector<suite_case>& cases) const override {
+    if (has_setting(cases.front(), {"min_time", "min_warmup_time"})) return {};
+    return batched_adapter::take_footprints(untimed, cases);
+  }
 
  private:
-  process_request command_for(const std::vector<suite_case>& cases, const program_round& round,
-                              const std::string& results_file) const override {
-    process_request request = flagged_.command(
-        round.target,
+  bool is_shortened(const suite_case& entry) const {
+    return has_short_rounds_ && !has_setting(entry, {"min_time", "min_warmup_time", "iterations"});
+  }
+
+  process_request command_for(const std::vector<suite_case>& cases, const device& target,
+                              tool_task task, const std::string& results_file) const override {
+    const flagged_program flagged =
+        task == tool_task::call_once ? flagged_.without({time_flag, warm_up_flag}) : flagged_;
+    process_request request = flagged.command(
+        target,
         {filter_for(cases), out_flag + ("=" + results_file), "--benchmark_out_format=json"});
     // Every release takes a bare number of seconds here.
-    if (round.watch != nullptr) request.environment["BENCHMARK_MIN_TIME"] = "0.000001";
+    if (task != tool_task::measure) {
+      request.environment[time_variable] = "0.000000001";
+      request.environment[warm_up_variable] = "0";
+    } else if (is_shortened(cases.front())) {
+      request.environment[time_variable] = "0.02";
+      request.environment[warm_up_variable] = "0.002";
+    }
     request.environment["BENCHMARK_FORMAT"] = "json";
     return request;
   }
@@ -137,10 +181,12 @@ class google_benchmark_adapter : public batched_adapter {
     const bool is_gpu_timed = has_name_part(entry.selector.front(), "manual_time");
     return {.name = entry.name,
             .kind = is_gpu_timed ? case_kind::gpu : case_kind::host,
-            .method = methods::google_benchmark};
+            .method =
+                is_shortened(entry) ? methods::short_google_benchmark : methods::google_benchmark};
   }
 
   std::vector<listed_line> lines_;
+  bool has_short_rounds_;
 };
 
 }  // namespace
@@ -153,7 +199,8 @@ std::optional<case_listing> open_google_benchmark(listing_probe& probe) {
   // That answer is not used: a first start may print more than later ones, as when it fills a
   // cache.
   const std::vector<listed_line> lines = lines_listed_by(probe.flagged, probe.target);
-  case_listing listing{.adapter = std::make_shared<google_benchmark_adapter>(probe.flagged, lines),
+  case_listing listing{.adapter = std::make_shared<google_benchmark_adapter>(
+                           probe.flagged, lines, allows_short_rounds(probe)),
                        .traits = {.start_seconds = listed.seconds},
                        .cases = cases_of_lines(lines)};
   if (const auto whole = without_google_benchmark_filter(probe.flagged))

@@ -43,12 +43,16 @@ flagged_program flagged_program::without(const std::vector<std::string>& names) 
   return rest;
 }
 
+bool flagged_program::has(const std::string& name) const {
+  const flagged_program rest = without({name});
+  return rest.program.arguments != program.arguments || rest.trailing != trailing;
+}
+
 std::optional<flagged_program> without_google_benchmark_filter(const flagged_program& flagged) {
   constexpr const char* variable = "BENCHMARK_FILTER";
-  flagged_program whole = flagged.without({"--benchmark_filter"});
-  if (whole.program.arguments == flagged.program.arguments && whole.trailing == flagged.trailing &&
-      !environment_variable(variable))
-    return std::nullopt;
+  constexpr const char* flag = "--benchmark_filter";
+  if (!flagged.has(flag) && !environment_variable(variable)) return std::nullopt;
+  flagged_program whole = flagged.without({flag});
   whole.program.environment[variable] = ".";
   return whole;
 }
@@ -68,7 +72,7 @@ process_result run_listing(process_request request) {
   return listed;
 }
 
-const process_result& listing_probe::ask(const std::string& flag) {
+const process_result& listing_probe::ask(const std::string& flag, file_watch* watch) {
   if (answers_.contains(flag)) return answers_.at(flag);
   for (const std::string& argument : flagged.program.arguments) {
     if (argument == "--help" || argument.starts_with("--benchmark_list_tests")) {
@@ -81,6 +85,7 @@ const process_result& listing_probe::ask(const std::string& flag) {
     return first_answer();
   process_request request = flagged.command(target, {flag});
   request.environment[records_variable] = records_file();
+  request.watch = watch;
   const process_result& answer = answers_[flag] = run_listing(std::move(request));
   if (!answer.succeeded()) require_room_in(scratch_.path());
   return answer;

@@ -18,6 +18,8 @@ class flagged_program {
   flagged_program(benchmark_program whole, std::size_t trailing_arguments);
 
   process_request command(const device& target, const std::vector<std::string>& flags) const;
+  // Whether the user gave it, alone or as `NAME=VALUE`.
+  bool has(const std::string& name) const;
   // Without the user's `NAME=VALUE` for these names.
   flagged_program without(const std::vector<std::string>& names) const;
 
@@ -34,7 +36,7 @@ class listing_probe {
   listing_probe(flagged_program asked, const device& on, double timeout)
       : flagged(std::move(asked)), target(on), timeout_seconds(timeout) {}
 
-  const process_result& ask(const std::string& flag);
+  const process_result& ask(const std::string& flag, file_watch* watch = nullptr);
   const process_result& first_answer() const { return answers_.at(first_flag_); }
   // Where a program that links perfcheck has then written its opening record.
   std::filesystem::path records_file() const { return scratch_.path() / "cases.jsonl"; }

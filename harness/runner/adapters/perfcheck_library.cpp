@@ -14,7 +14,9 @@ namespace {
 
 class library_adapter : public program_adapter {
  public:
-  explicit library_adapter(flagged_program flagged) : flagged_(std::move(flagged)) {}
+  library_adapter(flagged_program flagged, bool takes_turns) : flagged_(std::move(flagged)) {
+    if (!takes_turns) room_.close();
+  }
 
   void run_round(const program_round& round, std::vector<suite_case> cases) const override {
     shuffle_cases(cases, round.seed, round.index);
@@ -37,10 +39,15 @@ class library_adapter : public program_adapter {
     return take_library_footprints(flagged_, untimed, cases);
   }
 
+  void end_rounds() const override { room_.clear(); }
+
  private:
   void run_process_of(const program_round& round, std::vector<planned_case>& pending) const {
     const std::size_t before = pending.size();
-    const process_end end = run_until_trouble(flagged_.command(round.target, {}), round, pending);
+    // A first round may be the only one.
+    waiting_room* const room = round.index > 0 ? &room_ : nullptr;
+    const process_end end =
+        run_until_trouble(flagged_.command(round.target, {}), round, pending, room);
     if (end.phase == capture_phase && pending.front().plan.capture) {
       // Many programs abort on any CUDA error, and capture forbids some calls that are fine.
       pending.front().plan.capture = false;
@@ -61,11 +68,12 @@ class library_adapter : public program_adapter {
   }
 
   flagged_program flagged_;
+  mutable waiting_room room_;
 };
 
 // Nothing for a program that does not link perfcheck.
-std::optional<run_details> opening_record(listing_probe& probe) {
-  if (!probe.ask(google_benchmark_list_flag).succeeded() || !exists(probe.records_file()))
+std::optional<run_details> opening_record(listing_probe& probe, file_watch* watch = nullptr) {
+  if (!probe.ask(google_benchmark_list_flag, watch).succeeded() || !exists(probe.records_file()))
     return std::nullopt;
   const std::string text = read_file(probe.records_file());
   return std::get<run_record>(
@@ -86,9 +94,14 @@ std::vector<suite_case> cases_for(const device& target, const run_details& openi
 }  // namespace
 
 std::optional<case_listing> open_perfcheck_library(listing_probe& probe) {
-  const std::optional<run_details> opening = opening_record(probe);
+  file_watch watch;
+  const std::optional<run_details> opening =
+      opening_record(probe, probe.target.is_host ? nullptr : &watch);
   if (!opening) return std::nullopt;
-  case_listing listing{.adapter = std::make_shared<library_adapter>(probe.flagged),
+  // What one process writes as it starts or ends, another that waits may be relying on.
+  const bool takes_turns = opening->settings.contains(turns_setting) && watch.uses().is_known &&
+                           watch.uses().written == path_set{canonical(probe.records_file())};
+  case_listing listing{.adapter = std::make_shared<library_adapter>(probe.flagged, takes_turns),
                        .traits = {.links_perfcheck = true,
                                   .watches_card = opening->settings.contains(pacing_setting),
                                   .start_seconds = probe.first_answer().seconds},

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <utility>
 
 #include "harness/runner/adapters/record_feed.hpp"
 #include "harness/runner/benchmark_process.hpp"
@@ -31,6 +32,7 @@ class record_follower {
   double seconds_in_case() const {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - case_start_).count();
   }
+  void restart_clock() { case_start_ = std::chrono::steady_clock::now(); }
 
  private:
   void take(run_record& opening) {
@@ -40,7 +42,7 @@ class record_follower {
 
   void take(progress_record& progress) {
     if (phase_.empty() && !pending_.empty()) {
-      case_start_ = std::chrono::steady_clock::now();
+      restart_clock();
       round_.on_start(pending_.front().name);
     }
     phase_ = progress.phase;
@@ -51,7 +53,7 @@ class record_follower {
     result.name = pending_.front().name;
     pending_.erase(pending_.begin());
     phase_.clear();
-    case_start_ = std::chrono::steady_clock::now();
+    restart_clock();
     round_.on_result(std::move(result));
   }
 
@@ -68,7 +70,7 @@ class record_follower {
 }  // namespace
 
 process_end run_until_trouble(process_request request, const program_round& round,
-                              std::vector<planned_case>& pending) {
+                              std::vector<planned_case>& pending, waiting_room* room) {
   const temporary_folder scratch;
   const auto plan_file = scratch.path() / "plan";
   const auto records_file = scratch.path() / "records.jsonl";
@@ -78,16 +80,18 @@ process_end run_until_trouble(process_request request, const program_round& roun
 
   record_follower follower{round, pending, records_file, request.arguments.front()};
   request.watch = round.watch;
-  request.environment[plan_variable] = plan_file;
-  request.environment[records_variable] = records_file;
-  request.keep_running = [&] {
+  const std::map<std::string, std::string> settings{{plan_variable, plan_file},
+                                                    {records_variable, records_file}};
+  request.keep_running = [&, has_begun = false]() mutable {
+    if (!std::exchange(has_begun, true)) follower.restart_clock();
     follower.catch_up();
     if (!follower.phase().empty() && follower.phase() != "set-up") round.on_tick();
     const double patience = pending.empty() ? seconds_to_exit : round.timeout_seconds;
     return follower.seconds_in_case() < patience;
   };
   try {
-    process_result ended = run_process(request);
+    process_result ended = room != nullptr ? room->run(std::move(request), settings)
+                                           : run_with_settings(std::move(request), settings);
     follower.catch_up();
     if (!pending.empty()) require_room_in(scratch.path());
     return {std::move(ended), follower.phase()};

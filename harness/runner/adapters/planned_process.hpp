@@ -5,6 +5,7 @@
 
 #include "baselines/record/case_plan.hpp"
 #include "harness/runner/adapters/program_adapter.hpp"
+#include "harness/runner/waiting_room.hpp"
 #include "support/process.hpp"
 
 namespace perfcheck {
@@ -22,7 +23,7 @@ struct process_end {
 // Has one process of a program that links perfcheck follow the plan. Each case that it finishes
 // goes to the round, and comes off `pending`.
 process_end run_until_trouble(process_request request, const program_round& round,
-                              std::vector<planned_case>& pending);
+                              std::vector<planned_case>& pending, waiting_room* room = nullptr);
 
 // The failure of a case that the process did not finish.
 case_result lost_case(const program_round& round, const planned_case& entry,

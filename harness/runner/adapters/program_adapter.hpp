@@ -57,6 +57,7 @@ struct program_traits {
   bool links_perfcheck = false;  // it follows a plan, and has perfcheck's NVTX ranges
   bool watches_card = false;     // it looks for other processes between its samples
   bool runs_whole = false;       // every round runs all of it, in any number of processes
+  bool marks_calls = false;      // it may put cudaProfilerStart and Stop around each case's call
   double start_seconds = 0;      // what a process costs whatever its cases, as the listing showed
 };
 
@@ -74,6 +75,9 @@ class program_adapter {
                                          const std::vector<suite_case>& /*cases*/) const {
     return {};
   }
+
+  // Ends the processes that wait for a round which will not come.
+  virtual void end_rounds() const {}
 
   // Adds what its command needs, besides the two files, to follow a plan.
   virtual void prepare_for_plan(process_request& /*request*/) const {}

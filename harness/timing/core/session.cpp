@@ -9,6 +9,7 @@
 #include "baselines/record/shell_word.hpp"
 #include "baselines/record/valid_utf8.hpp"
 #include "harness/timing/core/running_case.hpp"
+#include "harness/turn.hpp"
 
 namespace perfcheck {
 namespace {
@@ -21,8 +22,10 @@ gpu_half& registered_gpu_half() {
   return half;
 }
 
-std::string opening_line(const benchmark_driver& driver, std::vector<std::string> planned) {
+std::string opening_line(const benchmark_driver& driver, std::vector<std::string> planned,
+                         bool takes_turns = false) {
   run_details details = details_of_library();
+  if (takes_turns) details.settings[turns_setting] = "on";
   details.planned_cases = std::move(planned);
   details.environment["compiler"] = driver.compiler();
   return run_line({.id = "process", .date = current_time()}, details);
@@ -149,13 +152,15 @@ const gpu_half& linked_gpu_half() { return registered_gpu_half(); }
 
 int detail::run_session(benchmark_driver& driver) {
   try {
-    const char* records_path = std::getenv(records_variable);
+    if (std::getenv(turn::folder_variable) != nullptr) linked_gpu_half().start_driver();
+    const char* records_path = turn::setting(records_variable);
     if (records_path == nullptr) return run_alone(driver);
     record_file records{records_path};
-    if (const char* plan = std::getenv(plan_variable)) {
+    if (const char* plan = turn::setting(plan_variable)) {
       return run_plan(driver, read_plan(plan), records);
     }
-    records.write(opening_line(driver, driver.list()) + end_line(0));
+    records.write(opening_line(driver, driver.list(), !linked_gpu_half().has_context()) +
+                  end_line(0));
     return 0;
   } catch (const std::exception& failure) {
     std::cerr << "error: " << failure.what() << '\n';

@@ -33,12 +33,12 @@ def with_graph_break(layer: torch.nn.Module) -> None:
 
 
 torch.manual_seed(1)
-model = Model().cuda().bfloat16()
+model = Model().bfloat16()
 if BREAKS_GRAPH:
     with_graph_break(model.layers[1])
-weights = list(model.parameters())
 torch.backends.cuda.enable_cudnn_sdp(False)  # it compiles anew in each process
 forward = torch.compile(model) if COMPILED else model
+weights = list(model.cuda().parameters())
 tokens = torch.randn(BATCH, 256, 512, device="cuda", dtype=torch.bfloat16)
 for _ in range(60):
     with torch.cuda.nvtx.range("step"):
