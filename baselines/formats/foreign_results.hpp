@@ -23,6 +23,7 @@ struct foreign_round {
   std::optional<timestamp_us> date;
   std::map<std::string, std::string> environment;
   double peak_bytes_per_second = 0;
+  double rated_clock_mhz = 0;
   std::vector<case_result> cases;  // by name
   std::vector<std::string> warnings;
 };

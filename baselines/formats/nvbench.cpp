@@ -44,6 +44,8 @@ std::map<int, device_results> read_devices(const json_value& root) {
     if (const auto peak = device.find("global_memory_bus_bandwidth")) {
       round.peak_bytes_per_second = amount_per_call(peak->number(), 1e9);
     }
+    if (const auto clock = device.find("sm_default_clock_rate"))
+      round.rated_clock_mhz = clock->number() / 1e6;
     if (!command.empty()) round.executable = command.front().text();
     if (release) round.environment["nvbench"] = release->text_or("git_sha");
   }

@@ -13,6 +13,7 @@
 #include "baselines/formats/foreign_results.hpp"
 #include "baselines/formats/nvbench.hpp"
 #include "baselines/formats/plain_text.hpp"
+#include "baselines/model/series.hpp"
 #include "support/files.hpp"
 
 namespace perfcheck {
@@ -156,6 +157,9 @@ nvbench_state read_measurement(const nvbench_summaries& summaries, const nvbench
   const double batch_ns = summaries.number("nv/batch/time/gpu/mean").value_or(0) * ns_per_second;
   if (batch_ns > 0 && std::isfinite(batch_ns))
     result.rounds.front().counters[nvbench_batch_counter] = batch_ns;
+  const double clock_hz = summaries.number(taken.group + "/sm_clock_rate/mean").value_or(0);
+  if (clock_hz > 0 && std::isfinite(clock_hz))
+    result.rounds.front().counters[clock_metric.text()] = clock_hz / 1e6;
   return state;
 }
 

@@ -83,6 +83,11 @@ class timing_method : public interned_text<method_meaning> {
   bool may_be_of_a_test() const {
     return family() == method_family::pytest_benchmark || is_from_python();
   }
+  // Whether another tool took it in less time than it would by itself.
+  bool is_short_round() const {
+    using enum method_family;
+    return (family() == google_benchmark || family() == nvbench) && text().ends_with("/2");
+  }
   bool can_be_profiled() const { return is_event_timing() || is_traced(); }
   bool has_footprint_counters() const { return can_be_profiled() && !is_of_a_kernel(); }
   // Whether two releases of perfcheck's library gave these methods to one kind of case.

@@ -111,11 +111,10 @@ def liger(options: argparse.Namespace) -> bool:
     project = liger_project(options, "liger")
     met = quiet_nights(project, options.nights)
 
-    # Further blocks do the first groups again.
+    # Further blocks do the first of its 128 rows again.
     project.git("checkout", "--quiet", "--force", "-b", "planted")
-    groups = "tl.program_id(1) % (X_row_stride // X_col_stride)"
-    project.replace(LIGER_KERNEL, "tl.program_id(1)", groups)
-    project.replace(LIGER_KERNEL, "num_groups)](", "num_groups * 105 // 100)](")
+    project.replace(LIGER_KERNEL, "tl.program_id(0)", "tl.program_id(0) % 128")
+    project.replace(LIGER_KERNEL, "_kernel[(batch_size,", "_kernel[(batch_size + 7,")
     project.commit("Do 5% more work")
     project.perfcheck("run")
     say(report_of(project))

@@ -59,6 +59,14 @@ def test_rounds_are_short_unless_the_user_asks_otherwise(
     assert (case["method"], set(case["rounds"][0].get("counters", {}))) == (method, flags)
 
 
+def test_a_state_that_drains_the_card_slows_no_other(repo):
+    run_on_host(repo, NVBENCH, env={"DRAINING": "1 2"})
+    [run] = stored_runs(repo)
+    assert times_us(run) == TIMES_US | {"copy/N=1": 10_000, "copy/N=2": 10_000}
+    for case in run["cases"].values():
+        assert [each["iqm_ns"] for each in case["rounds"]] == [case["median_ns"]] * 2
+
+
 def commit_slower_states(project):
     """The commit before `copy` gets ten times the blocks, and takes ten times as long."""
     script = NVBENCH.read_text()

@@ -60,7 +60,10 @@ std::vector<std::string> round_schedule::worth_another_round(
       names.push_back(each.name);
   }
   if (names.empty()) return names;
-  constexpr double usual_budget_seconds = 2;
+  // No start of another tool's process is hidden, so a round of a few cases takes twice as long.
+  const bool has_short_rounds =
+      std::ranges::any_of(cases, [](auto& each) { return each.method.is_short_round(); });
+  const double usual_budget_seconds = has_short_rounds ? 4 : 2;
   const double budget =
       limits_.budget_seconds.value_or(std::max(usual_budget_seconds, first_seconds_ / 3));
   const double share = static_cast<double>(names.size()) / static_cast<double>(cases.size());

@@ -11,7 +11,8 @@ namespace perfcheck {
 
 struct round_limits {
   std::optional<int> exact_rounds;
-  // For the rounds after the first few. By default 2 s, or a third of what those took if more.
+  // For the rounds after the first few. By default 2 s or 4 s, or a third of what those took if
+  // more.
   std::optional<double> budget_seconds;
 
   // How many rounds every case gets of a program that takes this long to start.

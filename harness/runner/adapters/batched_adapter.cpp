@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <chrono>
+#include <functional>
 
 #include "baselines/formats/foreign_case.hpp"
+#include "baselines/model/series.hpp"
+#include "baselines/record/summaries.hpp"
 #include "harness/runner/benchmark_process.hpp"
 #include "harness/runner/traced_process.hpp"
 #include "support/error.hpp"
@@ -20,6 +23,18 @@ const case_result* reported_as(const std::string& name, const std::vector<foreig
     if (result != part.cases.end()) return &*result;
   }
   return nullptr;
+}
+
+// Measured: after two calls of 9 ms at 77% of the rated clock, the next case read up to 14% more.
+// Calls of 1 ms left no mark. The tool's own rule outlasts the effect.
+bool drains_card(const case_result& result, double rated_mhz) {
+  constexpr double long_call_ns = 3e6;
+  constexpr double share_of_rated_clock = 0.92;
+  if (result.method != methods::short_nvbench || result.rounds.empty()) return false;
+  const auto& counters = result.rounds.front().counters;
+  const auto clock = counters.find(clock_metric.text());
+  return level_ns(result) > long_call_ns && clock != counters.end() &&
+         clock->second < share_of_rated_clock * rated_mhz;
 }
 
 bool has_failed(const case_result& result) { return result.status == case_status::failed; }
@@ -38,6 +53,8 @@ batched_adapter::attempt batched_adapter::read_attempt(const program_round& roun
     if (result != nullptr) {
       read.results.emplace_back(*result).name = entry.name;
       read.results.back().method = empty_result(entry).method;
+      if (drains_card(read.results.back(), found.front().rated_clock_mhz))
+        read.draining.insert(entry.name);
     } else if (const auto cause = why_unreported(round, entry, found, ended)) {
       return {.failure = fmt::format("the benchmark listed {}, but did not report it{}{}",
                                      entry.name, cause->empty() ? "" : ": ", *cause)};
@@ -107,6 +124,10 @@ bool batched_adapter::fails_alone(const program_round& round, const suite_case& 
 void batched_adapter::run_group(const program_round& round,
                                 const std::vector<suite_case>& group) const {
   attempt together = try_together(round, group);
+  draining_.insert(together.draining.begin(), together.draining.end());
+  together.draining.erase(group.back().name);
+  if (!together.draining.empty() && std::ranges::none_of(together.results, has_failed))
+    return run_round(round, group);
   // A case that reports an error may have spoilt the CUDA context for the rest.
   if (!together.failure.empty() || std::ranges::any_of(together.results, has_failed)) {
     bool found_culprit = false;
@@ -124,12 +145,15 @@ void batched_adapter::run_group(const program_round& round,
 
 std::vector<std::vector<suite_case>> batched_adapter::groups_of(
     std::vector<suite_case> cases) const {
+  const auto drains = [&](const suite_case& entry) { return draining_.contains(entry.name); };
+  std::ranges::stable_partition(cases, std::not_fn(drains));
   std::vector<std::vector<suite_case>> groups;
   std::map<std::string, std::size_t> filling;  // by method
   for (suite_case& entry : cases) {
     std::size_t& group =
         filling.try_emplace(empty_result(entry).method.text(), groups.size()).first->second;
-    if (group == groups.size() || groups[group].size() == most_cases_a_process) {
+    if (group == groups.size() || groups[group].size() == most_cases_a_process ||
+        drains(groups[group].back())) {
       group = groups.size();
       groups.emplace_back();
     }

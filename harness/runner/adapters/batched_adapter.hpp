@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 
 #include "baselines/formats/foreign_results.hpp"
 #include "harness/runner/adapters/listing_probe.hpp"
@@ -66,6 +67,7 @@ class batched_adapter : public program_adapter {
   struct attempt {
     std::vector<case_result> results;
     std::string failure;  // why there are none
+    std::set<std::string> draining;
   };
 
   attempt read_attempt(const program_round& round, const std::vector<suite_case>& cases,
@@ -78,6 +80,10 @@ class batched_adapter : public program_adapter {
   attempt try_together(const program_round& round, const std::vector<suite_case>& cases) const;
   bool fails_alone(const program_round& round, const suite_case& entry) const;
   void run_group(const program_round& round, const std::vector<suite_case>& group) const;
+
+  // The cases that were seen to leave the card throttled. Each ends its process, as the next
+  // process's start is all the rest that such a tool can be given.
+  mutable std::set<std::string> draining_;
 };
 
 }  // namespace perfcheck

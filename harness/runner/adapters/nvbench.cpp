@@ -14,8 +14,7 @@
 namespace perfcheck {
 namespace {
 
-// Measured: the power controller steps in after 20 ms of full load, so a state that ends sooner
-// neither throttles nor slows the next.
+// Measured: from 0.02 s on, a GEMM lowers the clock for itself and for the states that follow.
 constexpr const char* short_round_seconds = "0.005";
 
 constexpr std::array flags_of_stopping_rule{"--timeout",
