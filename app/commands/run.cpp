@@ -14,11 +14,11 @@ void add_run_command(command& program) {
   add_executable_arguments(run, request.measuring);
   add_filter_flag(run, request.measuring);
   add_measure_flags(run, request.measuring);
-  run.add(
-      {"--budget", &request.measuring.budget,
-       "Without --rounds, noisy cases get more rounds for this long (default: 2s, or a third of "
-       "what the first rounds took)",
-       "DURATION"});
+  run.add({"--budget", &request.measuring.budget,
+           "Without --rounds, noisy cases get more rounds for this long (default: 2s to 4s, or a "
+           "third of "
+           "what the first rounds took)",
+           "DURATION"});
   run.add({"--shard", &request.shard, "Measure share I of N, from 1", "I/N"});
   run.add({"--times", &request.times, "Write how long each case took, to balance later shards",
            "FILE"});

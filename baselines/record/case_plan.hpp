@@ -23,7 +23,7 @@ constexpr const char* over_phase = "over";
 
 // Among a benchmark's settings if it links the GPU half, which paces samples and watches the card.
 constexpr const char* pacing_setting = "pacing";
-// Among those of its listing if it can wait for its turn without holding any of the card.
+// Among those of its listing if it can be started early, and wait for its turn.
 constexpr const char* turns_setting = "takes_turns";
 // The NVTX range around the one call that `case_plan::footprint` asks for.
 constexpr const char* footprint_range = "footprint";

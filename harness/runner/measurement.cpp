@@ -203,15 +203,17 @@ std::vector<used_files> measurement::take_untimed_pass() {
   return std::move(found.files);
 }
 
-void measurement::take_missing_footprints(const std::vector<std::string>& names) {
-  std::vector<suite_case> lacking;
+void measurement::take_whole_footprints(const std::vector<std::string>& names) {
+  std::vector<suite_case> chosen;
   for (const suite_case& each : state_->offered.cases) {
     const program_traits& traits = state_->offered.programs[each.program].traits;
     if (state_->takes_footprints() && !traits.links_perfcheck && !traits.runs_whole &&
-        std::ranges::count(names, each.name) > 0 && !state_->result_of(each.name)->footprint)
-      lacking.push_back(each);
+        std::ranges::count(names, each.name) > 0) {
+      chosen.push_back(each);
+      std::ranges::find(state_->run.cases, each.name, &case_result::name)->footprint.reset();
+    }
   }
-  untimed_findings found = take_footprints_alone(state_->offered, lacking, state_->target,
+  untimed_findings found = take_footprints_alone(state_->offered, chosen, state_->target,
                                                  state_->settings.timeout_seconds);
   state_->keep_footprints(found);
 }

@@ -37,8 +37,9 @@ class measurement {
   // Gives the good cases so far their footprints, and returns the files that their programs use.
   std::vector<used_files> take_untimed_pass();
 
-  // For those of these cases of other tools that have no footprint. Each takes a process.
-  void take_missing_footprints(const std::vector<std::string>& names);
+  // Those of these cases that are another tool's each get a process, and all that it does as their
+  // footprint, in place of any other.
+  void take_whole_footprints(const std::vector<std::string>& names);
 
   const std::vector<case_result>& cases() const;  // so far, by name
   work_times times() const;                       // of the rounds so far

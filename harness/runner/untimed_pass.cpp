@@ -70,9 +70,8 @@ untimed_findings take_footprints_alone(const suite& offered, const std::vector<s
   run_details unused;
   const program_round round{
       .target = target, .timeout_seconds = timeout_seconds, .details = unused};
-  for (const suite_case& each : cases) {
-    if (found.notes.empty()) add_footprints(found, offered.programs[each.program], round, {each});
-  }
+  for (const suite_case& each : cases)
+    add_footprints(found, offered.programs[each.program], round, {each});
   return found;
 }
 

@@ -108,6 +108,7 @@ void describe_environments(platform_comparison& platform, const run_details& bas
   }
   add_if_different(found, "throttling", throttling_of(baseline), throttling_of(candidate));
   add_differing_entries(found, baseline.settings, candidate.settings);
+  std::erase_if(found, [](const auto& each) { return each.what == shard_times_setting; });
   add_differing_workloads(found, baseline, candidate);
   add_differing_files(found, baseline, candidate);
   platform.differences = std::move(found);

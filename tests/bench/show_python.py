@@ -108,20 +108,27 @@ def liger_project(options: argparse.Namespace, name: str) -> Project:
 
 
 def liger(options: argparse.Namespace) -> bool:
-    project = liger_project(options, "liger")
-    met = quiet_nights(project, options.nights)
+    return quiet_nights(liger_project(options, "liger"), options.nights)
 
-    # Further blocks do the first of its 128 rows again.
-    project.git("checkout", "--quiet", "--force", "-b", "planted")
-    project.replace(LIGER_KERNEL, "tl.program_id(0)", "tl.program_id(0) % 128")
-    project.replace(LIGER_KERNEL, "_kernel[(batch_size,", "_kernel[(batch_size + 7,")
+
+def liger_slower(options: argparse.Namespace) -> bool:
+    project = liger_project(options, "liger_slower")
+    only = ["--filter", "=forward/.*=liger/"]
+    project.perfcheck("run", *only)
+    # Further blocks do the first groups again, which have left L2 by then.
+    is_further = "tl.program_id(1) * X_col_stride >= X_row_stride"
+    group = f"tl.where({is_further}, tl.num_programs(1) - 1 - tl.program_id(1), tl.program_id(1))"
+    project.replace(LIGER_KERNEL, "tl.program_id(1)", group)
+    project.replace(LIGER_KERNEL, "num_groups)](", "num_groups * 105 // 100)](")
     project.commit("Do 5% more work")
-    project.perfcheck("run")
-    say(report_of(project))
+    project.perfcheck("run", *only)
     edit = project.compare()
+    for row in edit["cases"]:
+        if row["metric"] == "time" and row["change"] is not None:
+            say(f"       {row['name'].rpartition('/')[2]}: {row['verdict']} {row['change']:+.1%}")
     named = first_cause(edit).get("subject")
-    figure = f"5% more work: {len(with_verdict(edit, 'regressed'))} rows are red, by {named}"
-    return target(figure, "red, with its kernel", named == "_group_norm_forward_kernel") and met
+    figure = f"5% more work: {len(edit['findings'])} findings, by {named}"
+    return target(figure, "red, with its kernel", named == "_group_norm_forward_kernel")
 
 
 def backwards(options: argparse.Namespace) -> bool:
@@ -148,4 +155,4 @@ if __name__ == "__main__":
     parser.add_argument("--liger", type=absolute, help="a clone of linkedin/Liger-Kernel")
     parser.add_argument("--nights", type=int, default=10)
     parser.add_argument("--plain-runs", type=int, default=4, help="of the suite, for do_bench")
-    sys.exit(run_shows(parser, [same_kernel, suite, liger, backwards]))
+    sys.exit(run_shows(parser, [same_kernel, suite, liger, liger_slower, backwards]))

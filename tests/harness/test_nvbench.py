@@ -46,6 +46,7 @@ def test_a_broken_state_fails_alone(repo, trouble):
     [
         ("", [], {}, "nvbench/2", {"--timeout", "--throttle-threshold", "--no-batch"}),
         ("", [], {"OLD_RELEASE": "1"}, "nvbench/2", {"--timeout", "--min-time"}),
+        ("", [], {"OWN_HELP": "usage: bench"}, "nvbench", set()),
         ("", ["-b", "copy", "--min-time", "2"], {}, "nvbench", {"--min-time"}),
         ('[[counter]]\nname = "batch_ns"\nbetter = "lower"\n', [], {}, "nvbench", set()),
     ],
@@ -65,6 +66,13 @@ def test_a_state_that_drains_the_card_slows_no_other(repo):
     assert times_us(run) == TIMES_US | {"copy/N=1": 10_000, "copy/N=2": 10_000}
     for case in run["cases"].values():
         assert [each["iqm_ns"] for each in case["rounds"]] == [case["median_ns"]] * 2
+
+
+def test_draining_namesakes_keep_their_names_and_the_others_their_process(repo):
+    run_on_host(repo, NVBENCH, env={"DRAINING": "5"})
+    [run] = stored_runs(repo)
+    assert times_us(run) == TIMES_US | {"fill/N=5": 10_000, "fill/N=5#2": 10_000}
+    assert not run["notes"]
 
 
 def commit_slower_states(project):

@@ -103,19 +103,23 @@ def test_each_case_is_charged_its_own_set_up(repo):
 
 
 @pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="one core starts no company")
-@pytest.mark.parametrize(("more", "waits"), [([], [0, 1, 1, 1]), (["state writes"], [0] * 4)])
-def test_later_rounds_start_together_unless_a_start_writes(with_card, more, waits):
-    with_card.perfcheck("run", steered(with_card, ["a turn", *more]), "--rounds=4")
+@pytest.mark.parametrize("main", ["", "writes", "alarm", "thread"])
+def test_later_rounds_start_together_unless_main_has_done_more(with_card, main):
+    with_card.perfcheck("run", steered(with_card, ["a turn", f"state {main}"]), "--rounds=4")
     rounds = stored_runs(with_card)[0]["cases"]["a"]["rounds"]
-    assert [each["counters"]["waited"] for each in rounds] == waits
+    assert [each["counters"]["waited"] for each in rounds] == [0] + [not main] * 3
 
 
 @pytest.mark.parametrize(
-    ("arguments", "method", "calls"),
-    [([], "gbench/2", range(20, 50)), (["--benchmark_min_time=0.3"], "gbench", range(300, 500))],
+    ("arguments", "slow_calls", "method", "calls"),
+    [
+        ([], "1", "gbench/2", range(20, 50)),
+        ([], "3", "gbench/2", range(20, 1000)),
+        (["--benchmark_min_time=0.3"], "1", "gbench", range(300, 500)),
+    ],
 )
-def test_google_benchmark_gets_short_rounds_unless_asked(repo, arguments, method, calls):
-    run_on_host(repo, PLAIN, "--", *arguments, rounds=1, env={"OPEN_ENDED": "1"})
+def test_google_benchmark_has_short_rounds(repo, arguments, slow_calls, method, calls):
+    run_on_host(repo, PLAIN, "--", *arguments, rounds=1, env={"SLOW_CALLS": slow_calls})
     cases = stored_runs(repo)[0]["cases"]
     assert (cases["open"]["method"], cases["fill/70"]["method"]) == (method, "gbench")
     assert cases["open"]["median_ns"] == pytest.approx(1e6)

@@ -6,7 +6,6 @@
 #include <cstdlib>
 #include <iostream>
 #include <string_view>
-#include <utility>
 
 namespace {
 
@@ -15,8 +14,8 @@ void reports_its_argument(benchmark::State& state) {
 }
 
 void counts_its_calls(benchmark::State& state) {
-  static bool has_started = false;  // the first call is as slow as CUDA's start
-  while (state.KeepRunning()) state.SetIterationTime(std::exchange(has_started, true) ? 1e-3 : 0.2);
+  static int slow_calls = std::atoi(std::getenv("SLOW_CALLS"));  // as for CUDA's start, and a JIT
+  while (state.KeepRunning()) state.SetIterationTime(slow_calls-- > 0 ? 0.05 : 1e-3);
   state.counters["calls"] = static_cast<double>(state.iterations());
 }
 
@@ -36,7 +35,7 @@ int main(int argc, char** argv) {
       ->UseManualTime()
       ->Iterations(3);
   if (std::getenv("MISBEHAVE") != nullptr) benchmark::RegisterBenchmark("odd", misbehaves);
-  if (std::getenv("OPEN_ENDED") != nullptr)
+  if (std::getenv("SLOW_CALLS") != nullptr)
     benchmark::RegisterBenchmark("open", counts_its_calls)->UseManualTime();
   benchmark::RegisterBenchmark("fill", reports_its_argument)
       ->Arg(70)

@@ -5,7 +5,7 @@
 //   crash   aborts while measured    throw   throws in set-up    hang   never ends
 //   slow    sleeps that long in set-up, and then spins for 30 µs
 //   turn    is for any device, and counts whether its process waited for its turn
-//   writes  is no case: `main` creates the file NAME
+//   writes  is no case: `main` creates the file NAME; nor are alarm and thread, which it starts
 // Without the file there are two cases: `spin/short` and `spin/long`.
 
 #include <unistd.h>
@@ -15,6 +15,7 @@
 #include <fstream>
 #include <sstream>
 #include <stdexcept>
+#include <thread>
 
 #include "perfcheck/perfcheck.hpp"
 
@@ -48,15 +49,21 @@ void count_turn(benchmark::State& state) {
   state.counters["waited"] = std::getenv("PERFCHECK_TURN") != nullptr ? 1 : 0;
 }
 
+bool did_in_main(const std::string& name, const std::string& behaviour) {
+  if (behaviour == "writes") std::ofstream{name} << "written";
+  if (behaviour == "alarm") alarm(600);
+  if (behaviour == "thread") std::thread{pause}.detach();
+  return behaviour == "writes" || behaviour == "alarm" || behaviour == "thread";
+}
+
 void register_cases(std::istream& lines) {
   for (std::string line; std::getline(lines, line);) {
     std::string name;
     std::string behaviour;
     double microseconds = 30;
     std::istringstream{line} >> name >> behaviour >> microseconds;
-    if (behaviour == "writes") std::ofstream{name} << "written";
     if (behaviour == "turn") benchmark::RegisterBenchmark(name.c_str(), count_turn)->Iterations(5);
-    if (behaviour.empty() || behaviour == "writes" || behaviour == "turn") continue;
+    if (behaviour.empty() || behaviour == "turn" || did_in_main(name, behaviour)) continue;
     benchmark::RegisterBenchmark(name.c_str(), behave, behaviour, microseconds)
         ->Apply(perfcheck::on_host);
   }

@@ -89,8 +89,7 @@ class pair_of_measurements {
     std::ranges::stable_sort(rows, std::greater{}, &case_verdict::change);
     std::set<std::string> names;
     for (std::size_t i = 0; i < std::min(rows.size(), most_cases); ++i) names.insert(rows[i].name);
-    for (const std::size_t side : {0, 1})
-      runs_[side].take_missing_footprints(own_names(side, names));
+    for (const std::size_t side : {0, 1}) runs_[side].take_whole_footprints(own_names(side, names));
   }
 
   // After the first pair and the untimed pass. Returns the cases that need no more.

@@ -4,11 +4,8 @@
 
 #include <algorithm>
 #include <chrono>
-#include <functional>
 
 #include "baselines/formats/foreign_case.hpp"
-#include "baselines/model/series.hpp"
-#include "baselines/record/summaries.hpp"
 #include "harness/runner/benchmark_process.hpp"
 #include "harness/runner/traced_process.hpp"
 #include "support/error.hpp"
@@ -23,18 +20,6 @@ const case_result* reported_as(const std::string& name, const std::vector<foreig
     if (result != part.cases.end()) return &*result;
   }
   return nullptr;
-}
-
-// Measured: after two calls of 9 ms at 77% of the rated clock, the next case read up to 14% more.
-// Calls of 1 ms left no mark. The tool's own rule outlasts the effect.
-bool drains_card(const case_result& result, double rated_mhz) {
-  constexpr double long_call_ns = 3e6;
-  constexpr double share_of_rated_clock = 0.92;
-  if (result.method != methods::short_nvbench || result.rounds.empty()) return false;
-  const auto& counters = result.rounds.front().counters;
-  const auto clock = counters.find(clock_metric.text());
-  return level_ns(result) > long_call_ns && clock != counters.end() &&
-         clock->second < share_of_rated_clock * rated_mhz;
 }
 
 bool has_failed(const case_result& result) { return result.status == case_status::failed; }
@@ -53,8 +38,9 @@ batched_adapter::attempt batched_adapter::read_attempt(const program_round& roun
     if (result != nullptr) {
       read.results.emplace_back(*result).name = entry.name;
       read.results.back().method = empty_result(entry).method;
-      if (drains_card(read.results.back(), found.front().rated_clock_mhz))
-        read.draining.insert(entry.name);
+      if (read.results.back().method.is_short_round() && result->status == case_status::ok &&
+          proves_heavy(*result, found.front()))
+        read.found_heavy |= heavy_.insert(entry.name).second;
     } else if (const auto cause = why_unreported(round, entry, found, ended)) {
       return {.failure = fmt::format("the benchmark listed {}, but did not report it{}{}",
                                      entry.name, cause->empty() ? "" : ": ", *cause)};
@@ -113,6 +99,7 @@ batched_adapter::attempt batched_adapter::try_together(const program_round& roun
 
 bool batched_adapter::fails_alone(const program_round& round, const suite_case& entry) const {
   attempt alone = try_together(round, {entry});
+  if (alone.found_heavy) alone = try_together(round, {entry});
   if (!alone.failure.empty()) {
     alone.results = {empty_result(entry)};
     set_failure(alone.results.front(), alone.failure);
@@ -124,9 +111,7 @@ bool batched_adapter::fails_alone(const program_round& round, const suite_case& 
 void batched_adapter::run_group(const program_round& round,
                                 const std::vector<suite_case>& group) const {
   attempt together = try_together(round, group);
-  draining_.insert(together.draining.begin(), together.draining.end());
-  together.draining.erase(group.back().name);
-  if (!together.draining.empty() && std::ranges::none_of(together.results, has_failed))
+  if (together.found_heavy && std::ranges::none_of(together.results, has_failed))
     return run_round(round, group);
   // A case that reports an error may have spoilt the CUDA context for the rest.
   if (!together.failure.empty() || std::ranges::any_of(together.results, has_failed)) {
@@ -145,15 +130,13 @@ void batched_adapter::run_group(const program_round& round,
 
 std::vector<std::vector<suite_case>> batched_adapter::groups_of(
     std::vector<suite_case> cases) const {
-  const auto drains = [&](const suite_case& entry) { return draining_.contains(entry.name); };
-  std::ranges::stable_partition(cases, std::not_fn(drains));
+  std::ranges::stable_partition(cases, [&](const suite_case& entry) { return !is_heavy(entry); });
   std::vector<std::vector<suite_case>> groups;
-  std::map<std::string, std::size_t> filling;  // by method
+  std::map<std::string, std::size_t> filling;  // by kind
   for (suite_case& entry : cases) {
-    std::size_t& group =
-        filling.try_emplace(empty_result(entry).method.text(), groups.size()).first->second;
+    std::size_t& group = filling.try_emplace(kind_of_process(entry), groups.size()).first->second;
     if (group == groups.size() || groups[group].size() == most_cases_a_process ||
-        drains(groups[group].back())) {
+        is_heavy(groups[group].back())) {
       group = groups.size();
       groups.emplace_back();
     }
@@ -172,34 +155,35 @@ void batched_adapter::run_round(const program_round& round, std::vector<suite_ca
   }
 }
 
-void batched_adapter::add_footprints(footprint_pass& pass, const program_round& untimed,
-                                     const std::vector<suite_case>& group) const {
+void batched_adapter::trace_group(footprint_pass& pass, const program_round& untimed,
+                                  const std::vector<suite_case>& group) const {
   const temporary_folder scratch;
   const auto results_file = scratch.path() / "results.json";
   process_request request = command_for(group, untimed.target, tool_task::call_once, results_file);
   const trace_folders folders = inject_tracer(request, trace_for_footprints, scratch.path());
   const process_result ended = execute(std::move(request), untimed, group.size(), results_file);
   if (!ended.succeeded()) throw user_error("under the tracer it " + describe_ending(ended));
-  const call_footprints found = footprints_of_calls(folders, group.size() == 1);
-  // Marks have no names, so nothing tells whose they are if a case made two.
-  const std::vector<std::string> names = marked_names(results_file);
-  if (names.empty() || names.size() != found.marked.size()) {
-    if (found.whole) pass.footprints[group.front().name] = *found.whole;
+  if (untimed.watch == nullptr) {
+    if (auto whole = footprint_of_process(folders))
+      pass.footprints[group.front().name] = std::move(*whole);
     return;
   }
+  const std::vector<case_footprint> marked = footprints_of_marked_calls(folders);
+  // Marks have no names, so nothing tells whose they are if a case made two.
+  const std::vector<std::string> names = marked_names(results_file);
+  if (names.size() != marked.size()) return;
   for (const suite_case& entry : group) {
     auto name = std::ranges::find(names, own_name_of(entry));
     if (name == names.end())
       name = std::ranges::find(names, other_name_of(entry, group.size() == 1));
-    if (name != names.end()) pass.footprints[entry.name] = found.marked[name - names.begin()];
+    if (name != names.end()) pass.footprints[entry.name] = marked[name - names.begin()];
   }
 }
 
 footprint_pass batched_adapter::take_footprints(const program_round& untimed,
                                                 const std::vector<suite_case>& cases) const {
   footprint_pass pass;
-  for (const std::vector<suite_case>& group : groups_of(cases))
-    add_footprints(pass, untimed, group);
+  for (const std::vector<suite_case>& group : groups_of(cases)) trace_group(pass, untimed, group);
   return pass;
 }
 

@@ -29,13 +29,17 @@ class batched_adapter : public program_adapter {
   explicit batched_adapter(flagged_program flagged) : flagged_(std::move(flagged)) {}
 
   void run_round(const program_round& round, std::vector<suite_case> cases) const override;
-  // Cases share a process if the tool marks their calls. One that is alone needs no marks: all that
-  // its process does then counts.
+  // In the watched pass, of the calls that the tool marks. Else of all that a case's own process
+  // does.
   footprint_pass take_footprints(const program_round& untimed,
                                  const std::vector<suite_case>& cases) const override;
 
  protected:
-  // The cases have one method.
+  // Only cases of one kind of process share one.
+  virtual std::string kind_of_process(const suite_case& entry) const = 0;
+  // Whether one call is too much for a short round as it was taken. The round is then taken again,
+  // with the case last in its process: the next start is all the rest that the card can be given.
+  virtual bool proves_heavy(const case_result& result, const foreign_round& part) const = 0;
   virtual process_request command_for(const std::vector<suite_case>& cases, const device& target,
                                       tool_task task, const std::string& results_file) const = 0;
   // Whether the file grows with each case, so that each can have its own timeout.
@@ -61,13 +65,15 @@ class batched_adapter : public program_adapter {
     return entry.name.substr(flagged_.program.prefix.size());
   }
 
+  bool is_heavy(const suite_case& entry) const { return heavy_.contains(entry.name); }
+
   const flagged_program flagged_;
 
  private:
   struct attempt {
     std::vector<case_result> results;
     std::string failure;  // why there are none
-    std::set<std::string> draining;
+    bool found_heavy = false;
   };
 
   attempt read_attempt(const program_round& round, const std::vector<suite_case>& cases,
@@ -75,15 +81,13 @@ class batched_adapter : public program_adapter {
   process_result execute(process_request request, const program_round& round, std::size_t cases,
                          const std::filesystem::path& results_file) const;
   std::vector<std::vector<suite_case>> groups_of(std::vector<suite_case> cases) const;
-  void add_footprints(footprint_pass& pass, const program_round& untimed,
-                      const std::vector<suite_case>& group) const;
+  void trace_group(footprint_pass& pass, const program_round& untimed,
+                   const std::vector<suite_case>& group) const;
   attempt try_together(const program_round& round, const std::vector<suite_case>& cases) const;
   bool fails_alone(const program_round& round, const suite_case& entry) const;
   void run_group(const program_round& round, const std::vector<suite_case>& group) const;
 
-  // The cases that were seen to leave the card throttled. Each ends its process, as the next
-  // process's start is all the rest that such a tool can be given.
-  mutable std::set<std::string> draining_;
+  mutable std::set<std::string> heavy_;
 };
 
 }  // namespace perfcheck

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "baselines/record/case_name.hpp"
+#include "baselines/record/summaries.hpp"
 #include "baselines/record/valid_utf8.hpp"
 #include "harness/runner/adapters/batched_adapter.hpp"
 #include "harness/runner/adapters/google_benchmark_listing.hpp"
@@ -23,6 +24,8 @@ constexpr const char* time_flag = "--benchmark_min_time";
 constexpr const char* warm_up_flag = "--benchmark_min_warmup_time";
 constexpr const char* time_variable = "BENCHMARK_MIN_TIME";
 constexpr const char* warm_up_variable = "BENCHMARK_MIN_WARMUP_TIME";
+constexpr double short_round_seconds = 0.02;
+constexpr double own_rule_seconds = 0.5;
 
 // Whether its code sets one of these, which its name then shows.
 bool has_setting(const suite_case& entry, std::initializer_list<const char*> settings) {
@@ -112,11 +115,23 @@ class google_benchmark_adapter : public batched_adapter {
       request.environment[time_variable] = "0.000000001";
       request.environment[warm_up_variable] = "0";
     } else if (is_shortened(cases.front())) {
-      request.environment[time_variable] = "0.02";
-      request.environment[warm_up_variable] = "0.002";
+      request.environment[time_variable] = fmt::to_string(short_round_seconds);
+      request.environment[warm_up_variable] =
+          fmt::to_string(is_heavy(cases.front()) ? own_rule_seconds : short_round_seconds / 10);
     }
     request.environment["BENCHMARK_FORMAT"] = "json";
     return request;
+  }
+
+  std::string kind_of_process(const suite_case& entry) const override {
+    if (!is_shortened(entry)) return "own rule";
+    return is_heavy(entry) ? "long warm-up" : "short";
+  }
+
+  // The one call of such a round may be a slow second one, which the tool's own rule would outlast.
+  bool proves_heavy(const case_result& result, const foreign_round& /*part*/) const override {
+    const double seconds = level_ns(result) / 1e9;
+    return seconds >= short_round_seconds && seconds < own_rule_seconds;
   }
 
   bool writes_as_it_goes() const override { return true; }

@@ -8,6 +8,8 @@
 #include "baselines/formats/nvbench_arguments.hpp"
 #include "baselines/formats/nvbench_listing.hpp"
 #include "baselines/formats/parsed_json.hpp"
+#include "baselines/model/series.hpp"
+#include "baselines/record/summaries.hpp"
 #include "harness/runner/adapters/batched_adapter.hpp"
 #include "harness/runner/adapters/program_kinds.hpp"
 
@@ -15,31 +17,27 @@ namespace perfcheck {
 namespace {
 
 // Measured: from 0.02 s on, a GEMM lowers the clock for itself and for the states that follow.
-constexpr const char* short_round_seconds = "0.005";
+constexpr const char* short_timeout = "0.005";
 
-constexpr std::array flags_of_stopping_rule{"--timeout",
-                                            "--min-samples",
-                                            "--stopping-criterion",
-                                            "--min-time",
-                                            "--max-noise",
-                                            "--max-angle",
-                                            "--min-r2",
-                                            "--target-samples",
-                                            "--batch-target-time",
-                                            "--throttle-threshold",
-                                            "--throttle-recovery-delay",
-                                            "--profile",
-                                            "--run-once"};
+// With the parameters of a criterion that the program brings, as far as their names give them away.
+bool sets_stopping_rule(const std::string& word) {
+  return std::ranges::any_of(
+      std::array{"--timeout", "--stopping-criterion", "--min-", "--max-", "--target-",
+                 "--batch-target-time", "--throttle-", "--profile", "--run-once"},
+      [&](const char* start) { return word.starts_with(start); });
+}
 
 // None if the user has said how long to measure.
 std::vector<std::string> flags_for_short_rounds(listing_probe& probe) {
   const flagged_program& flagged = probe.flagged;
   if (flagged.program.needs_batch_time ||
-      std::ranges::any_of(flags_of_stopping_rule, [&](auto flag) { return flagged.has(flag); }))
+      std::ranges::any_of(flagged.program.arguments, sets_stopping_rule) ||
+      std::ranges::any_of(flagged.trailing, sets_stopping_rule))
     return {};
   const std::string& help = probe.ask("--help").out;
   const auto knows = [&](const char* flag) { return help.find(flag) != std::string::npos; };
-  std::vector<std::string> flags{"--timeout", short_round_seconds};
+  if (!knows("--timeout")) return {};  // a help of the program's own tells nothing of the release
+  std::vector<std::string> flags{"--timeout", short_timeout};
   // Else it drops each sample under 75% of the top clock, which may be all that a GEMM has.
   if (knows("--throttle-threshold")) flags.insert(flags.end(), {"--throttle-threshold", "0"});
   if (knows("--no-batch")) {
@@ -48,7 +46,7 @@ std::vector<std::string> flags_for_short_rounds(listing_probe& probe) {
   }
   // A batch overruns the timeout to last for `--min-time`, which only this criterion takes.
   if (knows("--stopping-criterion")) flags.insert(flags.end(), {"--stopping-criterion", "stdrel"});
-  flags.insert(flags.end(), {"--min-time", short_round_seconds});
+  flags.insert(flags.end(), {"--min-time", short_timeout});
   return flags;
 }
 
@@ -73,6 +71,22 @@ class nvbench_adapter : public batched_adapter {
     return flagged_.command(target, flags);
   }
 
+  // Namesakes are told apart by their order, which only a process of its own cannot upset.
+  std::string kind_of_process(const suite_case& entry) const override {
+    return other_name_of(entry, true) == own_name_of(entry) ? "" : entry.name;
+  }
+
+  // Measured: after two calls of 9 ms at 77% of the rated clock, the next state read up to 14%
+  // more. Calls of 1 ms left no mark.
+  bool proves_heavy(const case_result& result, const foreign_round& part) const override {
+    constexpr double long_call_ns = 3e6;
+    constexpr double share_of_rated_clock = 0.92;
+    const auto& counters = result.rounds.front().counters;
+    const auto clock = counters.find(clock_metric.text());
+    return level_ns(result) > long_call_ns && clock != counters.end() &&
+           clock->second < share_of_rated_clock * part.rated_clock_mhz;
+  }
+
   bool writes_as_it_goes() const override { return false; }
 
   std::vector<foreign_round> read_results(const std::filesystem::path& results_file,
@@ -95,8 +109,10 @@ class nvbench_adapter : public batched_adapter {
 
   // The suffix that sets a case apart from its namesake is dropped when it runs without that one.
   std::string other_name_of(const suite_case& entry, bool ran_alone) const override {
-    const std::string name = own_name_of(entry);
-    return ran_alone ? name.substr(0, name.rfind('#')) : "";
+    std::string name = own_name_of(entry);
+    const std::size_t mark = name.find_last_not_of("0123456789");
+    if (mark != name.npos && name[mark] == '#') name.erase(mark);
+    return ran_alone ? name : "";
   }
 
   // States are selected by index, so one whose name has changed runs all the same.

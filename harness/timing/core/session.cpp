@@ -1,7 +1,11 @@
 #include "harness/timing/core/session.hpp"
 
+#include <sys/time.h>
+#include <sys/wait.h>
+
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 #include <iostream>
 
 #include "baselines/record/dates.hpp"
@@ -20,6 +24,19 @@ using detail::reported_row;
 gpu_half& registered_gpu_half() {
   static gpu_half half;
   return half;
+}
+
+// Not if `main` has started what would go on meanwhile: a timer, a process or a thread. A watchdog
+// is one of those, and a CUDA context has threads.
+bool can_wait() {
+  itimerval timer{};
+  getitimer(ITIMER_REAL, &timer);
+  siginfo_t child{};
+  std::error_code unknown;
+  const std::filesystem::directory_iterator threads{"/proc/self/task", unknown};
+  return !timerisset(&timer.it_value) &&
+         waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) != 0 &&
+         std::distance(begin(threads), end(threads)) == 1;
 }
 
 std::string opening_line(const benchmark_driver& driver, std::vector<std::string> planned,
@@ -159,8 +176,7 @@ int detail::run_session(benchmark_driver& driver) {
     if (const char* plan = turn::setting(plan_variable)) {
       return run_plan(driver, read_plan(plan), records);
     }
-    records.write(opening_line(driver, driver.list(), !linked_gpu_half().has_context()) +
-                  end_line(0));
+    records.write(opening_line(driver, driver.list(), can_wait()) + end_line(0));
     return 0;
   } catch (const std::exception& failure) {
     std::cerr << "error: " << failure.what() << '\n';

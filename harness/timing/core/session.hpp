@@ -30,7 +30,6 @@ struct gpu_half {
   std::string runtime;  // CUDA's version
   // Called before a GPU case's set-up. What it returns lives until the case has ended.
   std::function<std::shared_ptr<void>(bool for_footprint)> enter_case;
-  std::function<bool()> has_context = [] { return false; };
   // All of CUDA's start that takes none of the card's memory.
   std::function<void()> start_driver = [] {};
 };

@@ -27,23 +27,12 @@ std::shared_ptr<void> enter_gpu_case(bool for_footprint) {
   return std::make_shared<context_settings>();
 }
 
-// Asks the driver, as the runtime would make one. Before `cuInit` it answers with an error.
-bool has_context() {
-  unsigned flags = 0;
-  int is_active = 0;
-  void* current = nullptr;
-  cuda_driver().call("cuDevicePrimaryCtxGetState", 0, &flags, &is_active);
-  cuda_driver().call("cuCtxGetCurrent", &current);
-  return is_active != 0 || current != nullptr;
-}
-
 void start_driver() { cuda_driver().call("cuInit", 0U); }
 
 [[maybe_unused]] const bool gpu_half_is_registered =
     register_gpu_half({.runtime = std::to_string(CUDART_VERSION / 1000) + "." +
                                   std::to_string(CUDART_VERSION % 1000 / 10),
                        .enter_case = enter_gpu_case,
-                       .has_context = has_context,
                        .start_driver = start_driver});
 
 // What an empty kernel reads.

@@ -34,12 +34,9 @@ std::vector<planned_footprint> footprints_of_plan(const trace_folders& folders);
 // Of all the cases, for a program that cannot run one without those before it.
 std::map<std::string, planned_footprint> footprints_by_name(const trace_folders& folders);
 
-// Of another tool that calls each case once. They have no counters, as a first call may do more
-// than later ones.
-struct call_footprints {
-  std::vector<case_footprint> marked;   // between cudaProfilerStart and Stop, in their order
-  std::optional<case_footprint> whole;  // if it was asked for, and the GPU had work
-};
-call_footprints footprints_of_calls(const trace_folders& folders, bool wants_whole);
+// Of another tool that calls each case once; its marks are cudaProfilerStart and Stop. These have
+// no counters, as a first call may do more than later ones.
+std::vector<case_footprint> footprints_of_marked_calls(const trace_folders& folders);
+std::optional<case_footprint> footprint_of_process(const trace_folders& folders);  // if it has work
 
 }  // namespace perfcheck
