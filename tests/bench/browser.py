@@ -106,9 +106,15 @@ class Browser:
 
     def open(self, page: Path, fragment: str = "") -> None:
         """Loads the file afresh; the query keeps Chromium from only moving within it."""
+        self.load("Page.navigate", url=f"{page.resolve().as_uri()}?{self.calls}#{fragment}")
+
+    def reload(self) -> None:
+        self.load("Page.reload")
+
+    def load(self, method: str, **params: Any) -> None:
         self.evaluate("0")  # reads any load event that is still on its way
         self.loaded = False
-        self.call("Page.navigate", url=f"{page.resolve().as_uri()}?{self.calls}#{fragment}")
+        self.call(method, **params)
         while not self.loaded:
             self.receive()
         self.settle()

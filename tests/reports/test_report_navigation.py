@@ -163,3 +163,51 @@ def test_a_filter_stays_under_the_pointer(browser, tuning_page, control, keys):
     browser.press(*keys)
     assert len(browser.texts(LISTED)) < len(listed)
     assert browser.boxes(control) == before
+
+
+@pytest.mark.parametrize("filters", ["q=gemm", "show=red", "steps=gains", "sort=-change"])
+def test_an_address_of_a_list_has_it_in_view(browser, tuning_page, filters):
+    browser.resize(1280, 600)
+    browser.open(tuning_page, filters)
+    assert 0 < browser.boxes(LISTED)[0]["bottom"] < 600
+    browser.open(tuning_page, "platform=H100")
+    assert browser.evaluate("scrollY") == 0
+    browser.evaluate(f"location.hash = '{filters}'")
+    browser.settle()
+    assert 0 < browser.boxes(LISTED)[0]["bottom"] < 600
+
+
+@pytest.mark.parametrize("way", ["back", "Escape"])
+@pytest.mark.parametrize(
+    ("view", "link"),
+    [
+        ("", ".red-group li a"),
+        ("", ".step-group li a"),
+        ("", "#families a"),
+        ("family=gemm", ".side-by-side tr:last-child td a"),
+    ],
+)
+def test_the_focus_returns_to_the_link_that_led_away(browser, tuning_page, view, link, way):
+    browser.resize(1280, 500)
+    browser.open(tuning_page, view)
+    browser.evaluate(f"document.querySelector('{link}').focus()")
+    before = browser.boxes(":focus")
+    browser.press("Enter")
+    browser.back() if way == "back" else browser.press(way)
+    assert browser.boxes(":focus") == before
+
+
+def test_the_focus_follows_to_the_next_red_case(browser, tuning_page):
+    browser.open(tuning_page, "platform=H100")
+    browser.click(".red-group a[href*='cub_add_2m']")
+    browser.press("j", "Escape")
+    assert browser.text(".red-group :focus") == "dropped"
+
+
+def test_a_search_takes_words_of_a_gpu_model(browser, tuning_page):
+    browser.open(tuning_page, "q=add_2m h200")
+    assert browser.texts("#cases td.platform-column") == [H200, H200]
+    browser.press("/", "Enter")
+    assert browser.text("#case h1") == "add_2m"
+    browser.open(tuning_page, "q=200")  # a size, and no part of "H200"
+    assert browser.texts(LISTED) == []

@@ -211,3 +211,37 @@ def test_a_phone_scrolls_only_the_table_sideways(browser, tuning_page, view):
     browser.resize(390, 700)
     browser.open(tuning_page, view)
     assert browser.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+@pytest.mark.parametrize("reloads", [False, True])
+def test_back_undoes_no_pick(browser, tuning_page, reloads):
+    browser.open(tuning_page)
+    browser.click(".red-group a[href*='cub_add_2m']")
+    browser.click("#case .pick")
+    if reloads:
+        browser.reload()
+    browser.back()
+    browser.click(".step-group a[href*='1024']")
+    browser.click("#case .pick")
+    browser.click("#home")
+    browser.click("#tray a")
+    assert browser.texts(PICKED) == ["cub_add_2m", "gemm/ours/1024"]
+    browser.click("#remove-0")
+    browser.back()
+    assert browser.text("#tray span") == "1 picked"
+
+
+def test_an_address_has_its_own_picks(browser, tuning_page):
+    browser.open(tuning_page, "view=picked&pick=add_2m&on=H100")
+    browser.evaluate("location.hash = 'view=picked&pick=dropped&on=H100'")
+    browser.settle()
+    assert browser.texts(PICKED) == ["dropped"]
+    browser.back()
+    assert browser.texts(PICKED) == ["add_2m"]
+
+
+def test_cleared_picks_stay_cleared(browser, tuning_page):
+    browser.open(tuning_page, "case=add_2m&pick=dropped")
+    browser.click("#tray button")
+    browser.click("#case a[href*='view=picked']")
+    assert browser.texts(PICKED) == ["add_2m", "add_2m"]

@@ -1,6 +1,9 @@
 // Shows the view that the address names. A view has a `title`, its `content`, and `update(route)`,
 // which draws what its controls can change.
 
+const viewKeysOf = (route) =>
+  Object.fromEntries(Object.keys(NO_VIEW).map((key) => [key, route[key] ?? null]));
+
 class App {
   constructor() {
     this.overview = new Overview();
@@ -17,8 +20,12 @@ class App {
 
   // After any move in the browser's history.
   show() {
+    carryPicks();
     const [previous, route] = [this.view, currentRoute()];
     const remembered = history.state?.scroll;
+    const left = { scroll: scrollY, focus: document.activeElement };
+    const isReturn = previous?.row && routeWith(viewKeysOf(route)) === routeWith(this.openedFrom);
+    const isNewList = this.overview.list.isChangedBy(route);
     this.view = this.viewOf(route);
     const isOverview = this.view === this.overview;
     byId("overview").hidden = !isOverview;
@@ -26,21 +33,30 @@ class App {
     fill(byId("case"), !isOverview && this.view.content);
     document.title = visible(`${shortened(this.view.title)} · perfcheck`);
     this.update();
+    if (isOverview && isNewList && remembered === undefined) return this.overview.list.reveal();
     if (isOverview) return this.returnToOverview(previous, remembered);
-    if (previous === this.overview) this.openedRow = this.view.row;
-    scrollBackTo(remembered ?? 0);
+    if (previous === this.overview) this.opened = { row: this.view.row, by: left.focus };
+    if (this.view.row && !previous?.row) this.scrollBeforeCase = left.scroll;
+    scrollBackTo(remembered ?? (isReturn ? this.scrollBeforeCase : 0));
     if (remembered === undefined && route.run) this.view.runChooser?.reveal();
-    byId("case").querySelector("h1")?.focus({ preventScroll: true });
+    const link = isReturn && linkTo(caseRoute(previous.row), byId("case"));
+    (link || byId("case").querySelector("h1"))?.focus({ preventScroll: true });
   }
 
-  // The focus goes to the case just seen. The page follows only if the reader has moved on to
-  // another.
+  // The focus goes back to the link that led away. If the reader has moved on to another case, it
+  // goes to that, in the same panel or else in the list, and the page follows.
   returnToOverview(previous, remembered) {
     const { list } = this.overview;
     const position = remembered ?? (previous === this.overview ? scrollY : this.overviewScroll);
     scrollBackTo(position, () => list.extend());
-    const preventScroll = remembered !== undefined || previous?.row === this.openedRow;
-    if (previous?.row) list.focus(list.listed.indexOf(previous.row), { preventScroll });
+    if (!previous || previous === this.overview) return;
+    const { row, by } = this.opened ?? {};
+    const hasMovedOn = previous.row && previous.row !== row;
+    const options = { preventScroll: remembered !== undefined || !hasMovedOn };
+    const origin = by?.closest("#overview .panel:not(#cases)");
+    const link = origin && (hasMovedOn ? linkTo(caseRoute(previous.row), origin) : by);
+    if (link) link.focus(options);
+    else list.focus(list.listed.indexOf(previous.row), options);
   }
 
   update() {
@@ -52,9 +68,7 @@ class App {
   followRoute() {
     this.address = location.hash;
     const route = currentRoute();
-    if (route.case === undefined) {
-      this.openedFrom = Object.fromEntries(Object.keys(NO_VIEW).map((key) => [key, route[key]]));
-    }
+    if (route.case === undefined) this.openedFrom = viewKeysOf(route);
     refreshRouteLinks(byId(this.view === this.overview ? "overview" : "case"));
     showPicks();
   }

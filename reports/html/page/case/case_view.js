@@ -23,8 +23,11 @@ function elsewhereText(row) {
       remark,
     );
   };
-  const picks = [...new Set([row, ...others, ...pickedRows(currentRoute())])];
-  const together = row.metric === "time" && routeLink({ ...PICKED_ROUTE, picks }, "Side by side");
+  const withPicks = (route) => ({
+    ...PICKED_ROUTE,
+    picks: [...new Set([row, ...others, ...pickedRows(route)])],
+  });
+  const together = row.metric === "time" && routeLink(withPicks, "Side by side");
   return others.length > 0 && [others.map(line), together];
 }
 

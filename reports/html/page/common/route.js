@@ -52,17 +52,27 @@ function changeView(changes) {
   dispatchEvent(new Event("viewchanged"));
 }
 
-// A link keeps the rest of the address, such as the picked cases, even as that changes.
+// What the browser keeps with the current entry of its history.
+const noteInHistory = (notes) => history.replaceState({ ...history.state, ...notes }, "");
+
+// A link keeps the rest of the address, such as the picked cases, even as that changes. Its
+// `changes` may be a function of the route.
 function routeLink(changes, ...children) {
-  return Object.assign(html("a", { class: "route", href: routeWith(changes) }, children), {
-    changes,
-  });
+  const link = html("a", { class: "route" }, children);
+  link.addressFrom = (route) =>
+    addressOf({ ...route, ...(changes instanceof Function ? changes(route) : changes) });
+  link.href = link.addressFrom(currentRoute());
+  return link;
 }
 
 function refreshRouteLinks(root) {
   const route = currentRoute();
-  for (const link of root.querySelectorAll("a.route"))
-    link.href = addressOf({ ...route, ...link.changes });
+  for (const link of root.querySelectorAll("a.route")) link.href = link.addressFrom(route);
+}
+
+function linkTo(changes, root) {
+  const address = routeWith(changes);
+  return [...root.querySelectorAll("a.route")].find((link) => link.hash === address);
 }
 
 // How many runs a history shows stays the same from case to case.

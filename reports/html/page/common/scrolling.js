@@ -4,8 +4,7 @@
 function rememberScrolling(isDrawn) {
   history.scrollRestoration = "manual";
   const remember = () => {
-    if (isDrawn() && history.state?.scroll !== scrollY)
-      history.replaceState({ scroll: scrollY }, "");
+    if (isDrawn() && history.state?.scroll !== scrollY) noteInHistory({ scroll: scrollY });
   };
   // A click or a key may leave the view before its scrolling has ended.
   for (const event of ["scrollend", "click", "keydown"]) addEventListener(event, remember, true);

@@ -1,6 +1,7 @@
 // The table of cases, with search, filters and sorting. Rows are added as they scroll into view.
 
 const ROWS_AT_A_TIME = 60;
+const LIST_KEYS = ["q", "show", "steps", "sort"];
 
 const columnClass = (column) => `${column.id}-column ${column.style ?? ""}`;
 
@@ -34,7 +35,7 @@ class CaseList {
     const table = html("table", {}, html("thead", {}, html("tr", {}, this.headers)), this.body);
     this.element = html(
       "section",
-      { id: "cases", class: "panel" },
+      { id: "cases", class: "panel", tabindex: -1 },
       html("div", { class: "bar" }, this.controls, this.pickAll, this.count),
       html("div", { class: "scroll" }, table),
       this.more,
@@ -68,6 +69,16 @@ class CaseList {
     this.pickAll.disabled = this.listed.length === 0 || this.listed.length > DISTINCT_MARKS;
     fill(this.body);
     this.extend();
+  }
+
+  // Whether an address asks for a particular list, other than the one that was last shown.
+  isChangedBy(route) {
+    return LIST_KEYS.some((key) => route[key] && route[key] !== this.route?.[key]);
+  }
+
+  reveal() {
+    this.element.scrollIntoView();
+    this.element.focus({ preventScroll: true });
   }
 
   // Says whether there were more rows.

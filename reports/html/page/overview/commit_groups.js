@@ -7,7 +7,7 @@ const GROUP_CASES_SHOWN = 8;
 
 function listLink(changes, text) {
   const link = routeLink({ q: null, show: null, steps: null, ...changes }, text);
-  link.addEventListener("click", () => byId("cases").scrollIntoView());
+  link.addEventListener("click", () => app.overview.list.reveal());
   return link;
 }
 

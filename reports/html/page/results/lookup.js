@@ -28,9 +28,14 @@ const rowsNamed = (name, gpu, metric = "time") =>
     gpu,
   );
 
+const wordsOf = (query) => query.toLowerCase().split(/\s+/);
+
+// Each word is part of the case's name, or names its GPU model.
 function searched(someRows, query = "") {
-  const words = query.toLowerCase().split(/\s+/);
-  return someRows.filter((row) => words.every((word) => row.searched.includes(word)));
+  const words = wordsOf(query).map((word) => [word, platformsNamed(word)]);
+  return someRows.filter((row) =>
+    words.every(([word, gpus]) => row.searched.includes(word) || gpus.includes(row.gpu)),
+  );
 }
 
 // The filters may hide the case of that name. Of several, one that they let through comes first.
@@ -40,6 +45,7 @@ function bestMatch(listed, { q = "", platform }) {
   return (
     choices.find((row) => row.title === name) ??
     choices.find((row) => row.searched === name.toLowerCase()) ??
+    listed.find((row) => wordsOf(name).includes(row.searched)) ??
     listed[0]
   );
 }

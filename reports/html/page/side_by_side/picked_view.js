@@ -73,9 +73,7 @@ function pickedTable(picked, groups) {
     faintLine(shortened(row.gpu)),
   ];
   const remover = (row, index) =>
-    button("Remove", () => changeView({ picks: picked.filter((other) => other !== row) }), {
-      id: `remove-${index}`,
-    });
+    button("Remove", () => setPicked([row], false), { id: `remove-${index}` });
   return sideBySideTable(
     ["", ...picked.map(heading)],
     [...pickedFacts(picked), ["", ...picked.map(remover)]],

@@ -10,10 +10,29 @@ function pickedRows({ picks }) {
   );
 }
 
+// Each entry of the browser's history has the picks in its address, and notes how many edits of
+// them it has seen.
+let latestPicks = { edits: 0 };
+
+function editPicks(picks) {
+  latestPicks = { picks, edits: latestPicks.edits + 1 };
+  noteInHistory({ edits: latestPicks.edits });
+  (currentRoute().view === PICKED_ROUTE.view ? changeView : amendRoute)({ picks });
+}
+
+// Back and Forward undo no edit. A new address has the picks that it names.
+function carryPicks() {
+  const { edits = latestPicks.edits } = history.state ?? {};
+  if (edits < latestPicks.edits)
+    history.replaceState(history.state, "", routeWith({ picks: latestPicks.picks }));
+  if (edits > latestPicks.edits) latestPicks = { picks: currentRoute().picks, edits }; // reloaded
+  noteInHistory({ edits: latestPicks.edits });
+}
+
 function setPicked(someRows, wanted) {
   const others = pickedRows(currentRoute()).filter((row) => !someRows.includes(row));
   const picks = wanted ? [...others, ...someRows.filter((row) => row.metric === "time")] : others;
-  amendRoute({ picks: picks.slice(0, DISTINCT_MARKS) });
+  editPicks(picks.slice(0, DISTINCT_MARKS));
 }
 
 const togglePick = (row) => row && setPicked([row], !pickedRows(currentRoute()).includes(row));
@@ -37,6 +56,7 @@ function showPicks() {
   const route = currentRoute();
   const picked = pickedRows(route);
   for (const box of document.querySelectorAll("input.pick")) box.checked = picked.includes(box.row);
+  byId("home").href = addressOf({ picks: route.picks });
   byId("tray").hidden = picked.length === 0 || route.view === PICKED_ROUTE.view;
   fill(
     byId("tray"),
@@ -47,6 +67,6 @@ function showPicks() {
       picked.length === DISTINCT_MARKS && ", the most",
     ),
     routeLink(PICKED_ROUTE, "Side by side"),
-    button("Clear", () => amendRoute({ picks: [] })),
+    button("Clear", () => editPicks([])),
   );
 }
