@@ -148,6 +148,11 @@ class Browser:
         found = f"[...document.querySelectorAll({json.dumps(selector)})]"
         return list(self.evaluate(f"{found}.map((each) => each.getBoundingClientRect().toJSON())"))
 
+    def styles(self, selector: str, name: str) -> list[str]:
+        """That computed property of each element that matches."""
+        found = f"[...document.querySelectorAll({json.dumps(selector)})]"
+        return list(self.evaluate(f"{found}.map((each) => getComputedStyle(each).{name})"))
+
     def click(self, selector: str) -> None:
         """With the mouse, on the first element that matches."""
         element = f"document.querySelector({json.dumps(selector)})"

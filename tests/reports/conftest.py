@@ -27,6 +27,16 @@ def tuning_page(tuning):
 
 
 @pytest.fixture(scope="session")
+def training(tmp_path_factory):
+    return stored_nights.training_repository(tmp_path_factory.mktemp("training"))
+
+
+@pytest.fixture(scope="session")
+def training_page(training):
+    return stored_nights.written_page(training)
+
+
+@pytest.fixture(scope="session")
 def chromium():
     if CHROMIUM is None:
         pytest.skip("needs chromium")

@@ -174,6 +174,50 @@ def untidy_repository(path):
     return repo
 
 
+TRAINING_NIGHTS, EARLY_UPGRADE, SPILLED, HOST_SLOWED, UPGRADED = 20, 5, 13, 15, 17
+
+
+def training_cases(night, rng):
+    def traced(name, passes):
+        (case,) = simulated_cases({name: passes * 1e6}, rng)
+        for each in case["rounds"]:
+            idle = passes * (1e5 if night < HOST_SLOWED else 6e5) * rng.gauss(1, 0.01)
+            each["counters"] = {"elapsed": passes * 1e6 + idle, "gpu_idle_ns": idle}
+        return case | {"method": "trace/2", "bytes": 0}
+
+    spills = night >= SPILLED
+    kernel = {"name": "mix_values<float, 128, true>", "grid": [64, 1, 1], "block": [256, 1, 1]}
+    kernel |= {"registers": 32, "spill_bytes": 152} if spills else {"registers": 58}
+    levels = {f"mix/{n}": n * (900 if spills else 100) for n in (64, 128)}
+    mixes = [case | {"footprint": {"kernels": [kernel]}} for case in simulated_cases(levels, rng)]
+    levels = {"triton/softmax": 50_000 if night < UPGRADED else 60_000}
+    levels |= {"late": 5000} if night else {}
+    return [traced("train", 20), traced("train/step", 1), *mixes, *simulated_cases(levels, rng)]
+
+
+def training_repository(path):
+    """Three findings: a bisected spill, a step that waits for the host, and an upgrade. The first night has
+    a card of its own, and no `late`."""
+    repo = Sandbox(path)
+    repo.git("init", "--quiet", "--initial-branch", "main")
+    subjects = [f"Night {night} of tuning the mixer" for night in range(TRAINING_NIGHTS)]
+    repo.commits = [repo.commit(message=subject) for subject in subjects]
+    rng = random.Random(1)
+    runs = []
+    for night, commit in enumerate(repo.commits):
+        version = f"3.{4 + (night >= EARLY_UPGRADE) + (night >= UPGRADED)}.0"
+        triton = {"name": "triton", "version": version, "digest": version, "package": True}
+        inputs = [{"commands": ["triton"], "checkout": commit, "dependencies": [triton]}]
+        keys = {"card": f"card-{'bc'[night % 2] if night else 'a'}", "inputs": inputs}
+        if night != SPILLED - 1:
+            runs.append(night_lines(night, commit, training_cases(night, rng), **keys))
+    good, culprit, bad = repo.commits[SPILLED - 2 : SPILLED + 1]
+    answer = {"bisected": f"{good}..{bad} time of mix/128", "bisection": "named", "good": good}
+    runs.append(night_lines(TRAINING_NIGHTS, culprit, [], purpose="paired", settings=answer))
+    store(repo, runs)
+    return repo
+
+
 def store_levels(sandbox, commits, levels):
     """A run of each commit, a night apart."""
     rng = random.Random(1)

@@ -200,3 +200,29 @@ def test_a_page_without_results_says_so(browser, repo):
     browser.open(written_page(repo))
     assert "UNKNOWN" in browser.text("#overview h1")
     assert "no candidate" in browser.text("#overview")
+
+
+@pytest.mark.parametrize("width", [320, 390, 700, 1000, 1280])
+def test_no_table_of_a_case_is_cut_off(browser, training_page, width):
+    browser.resize(width, 700)
+    browser.open(training_page, "case=mix/128")
+    assert browser.texts("#case .facts")[2].endswith("spills 152 B")
+    tables = zip(browser.boxes("#case .facts"), browser.boxes("#case table"), strict=True)
+    assert all(table["right"] <= box["right"] for box, table in tables)
+
+
+def test_a_card_has_one_mark_in_every_case(browser, training_page):
+    def marks(name):
+        browser.open(training_page, f"case={name}")
+        entry = "#case .legend-entry:has(.mark)"
+        return set(zip(browser.texts(entry), browser.styles(f"{entry} .mark", "d"), strict=True))
+
+    assert marks("late") < marks("mix/64")
+
+
+@pytest.mark.parametrize("height", [600, 800])
+def test_the_readout_is_in_sight_and_covers_none_of_its_chart(browser, training_page, height):
+    browser.resize(1280, height)
+    browser.open(training_page, "case=triton/softmax")
+    (readout,), (chart,) = browser.boxes(".readout"), browser.boxes(HISTORY)
+    assert 0 < readout["bottom"] <= chart["top"] < height

@@ -12,6 +12,7 @@ from reports.stored_nights import H100, H200, HOSTILE_NAMES, store, store_levels
 
 SWEEP = "svg[aria-label*='against']:not([aria-label*='per byte'], [aria-label*='date'])"
 ROOFLINE = "svg[aria-label*='per byte']"
+HISTORIES = "svg[aria-label*='against date']"
 LEGEND = f".chart:has({SWEEP}) + .legend > *"
 PICKED = ".side-by-side th a"
 
@@ -26,6 +27,11 @@ def figures(browser, title):
     rows = "[...document.querySelectorAll('.side-by-side tbody tr')]"
     cells = browser.evaluate(f"{rows}.map((row) => [...row.cells].map((cell) => cell.innerText))")
     return next(row[1:] for row in cells if row[0] == title)
+
+
+def looks(browser, selector):
+    found = f"[...document.querySelectorAll({json.dumps(selector)})]"
+    return browser.evaluate(f"{found}.map((mark) => mark.getAttribute('d') + mark.style.color)")
 
 
 def numbers(cells):
@@ -105,16 +111,34 @@ def test_picks_are_kept_from_view_to_view_and_read_side_by_side(browser, tuning_
 def test_a_variant_keeps_its_mark_from_chart_to_chart(browser, tuning_page):
     names = ["gemm/ours/256", "add_2m", "gemm/cublas/256", "gemm/ours/1024"]
     browser.open(tuning_page, "view=picked" + "".join(f"&pick={name}&on=H200" for name in names))
-
-    def looks(selector):
-        found = f"[...document.querySelectorAll({json.dumps(selector)})]"
-        return browser.evaluate(f"{found}.map((mark) => mark.getAttribute('d') + mark.style.color)")
-
-    ours, add, cublas, larger = looks(".side-by-side th .mark")
+    ours, add, cublas, larger = looks(browser, ".side-by-side th .mark")
     assert ours == larger
     assert len({ours, add, cublas}) == 3
-    assert looks(f"{SWEEP} .mark") == looks(f"{ROOFLINE} .mark") == [cublas, ours, ours]
-    assert looks("svg[aria-label*='against date'] .mark:last-child") == [cublas, ours, ours, add]
+    for chart in (SWEEP, ROOFLINE):
+        assert looks(browser, f"{chart} .mark") == [cublas, ours, ours]
+    assert looks(browser, f"{HISTORIES} .mark:last-child") == [cublas, ours, ours, add]
+
+
+def test_a_family_ranks_within_a_model_and_gives_a_variant_one_mark(browser, tuning_page):
+    browser.open(tuning_page, "family=gemm")
+    standings = [cell.splitlines()[1] for cell in figures(browser, "4096")]
+    assert standings[:2] == ["best", "best"]
+    assert numbers([text.replace("%", "") for text in standings[2:]]) == [50, 50]
+    marks = looks(browser, f"{SWEEP} .mark:last-child")
+    assert marks[0] == marks[1] != marks[2] == marks[3]
+    for shapes, style in ((f"{SWEEP} polyline", "strokeDasharray"), (f"{ROOFLINE} .mark", "fill")):
+        styles = browser.styles(shapes, style)
+        assert styles[0] != styles[len(styles) // 4]
+
+
+def test_no_two_histories_look_alike(browser, folder):
+    levels = {f"k/{size}": 1000 * size for size in range(1, 31)}
+    store_levels(folder, ["a" * 40, "b" * 40], [levels] * 2)
+    browser.open(written_page(folder), urlencode({"view": "picked", "pick": levels}, doseq=True))
+    styles = (
+        browser.styles(f"{HISTORIES} polyline", s) for s in ("strokeDasharray", "strokeWidth")
+    )
+    assert len(set(zip(*styles, strict=True))) == 30
 
 
 def test_escape_leads_back_to_where_a_case_was_opened(browser, tuning_page):
@@ -181,14 +205,16 @@ def test_a_falling_rate_says_that_its_change_is_in_time(browser, folder):
     assert "Change in time+100%" in browser.text(".tiles")
 
 
-def test_the_best_of_too_many_lines_is_kept(browser, folder):
-    levels = {f"k/v{number}/64": 1000 * (40 - number) for number in range(32)}
-    store(
-        folder, [night_lines(0, "a" * 40, [measured_case(n, [[ns]]) for n, ns in levels.items()])]
-    )
+def test_the_best_of_too_many_variants_are_kept_on_every_model(browser, folder):
+    def run(gpu, ns):
+        cases = [measured_case(f"k/v{number}/64", [[ns * (40 - number)]]) for number in range(32)]
+        return night_lines(0, "a" * 40, cases, gpu=gpu)
+
+    store(folder, [run(H100, 1000), run(H200, 100)])
     browser.open(written_page(folder), "family=k")
-    assert browser.texts(LEGEND) == [f"k/v{number}/*" for number in range(2, 32)]
-    assert figures(browser, "64")[-1].startswith("9.000 µs\nbest")
+    expected = [f"k/v{number}/* on {gpu}" for number in range(2, 32) for gpu in (H100, H200)]
+    assert browser.texts(LEGEND) == expected
+    assert figures(browser, "64")[-2].startswith("9.000 µs\nbest")
 
 
 def test_hostile_variants_stay_text_and_too_many_are_counted(browser, folder):

@@ -41,7 +41,7 @@ function environmentFacts(platform) {
       ],
     ]),
     differences.length > 0
-      ? simpleTable(["Differs", "Baseline", "Candidate"], differences)
+      ? factsTable(["Differs", "Baseline", "Candidate"], differences)
       : compared &&
         html("p", { class: "faint" }, "Nothing recorded differs between the two environments."),
     platform.same_binaries &&

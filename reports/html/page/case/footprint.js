@@ -9,11 +9,7 @@ function limitedTable(titles, cellRows) {
   if (cellRows.length === 0) return null;
   const more = cellRows.length - FOOTPRINT_ROWS_SHOWN;
   return [
-    html(
-      "div",
-      { class: "scroll facts" },
-      simpleTable(titles, cellRows.slice(0, FOOTPRINT_ROWS_SHOWN)),
-    ),
+    factsTable(titles, cellRows.slice(0, FOOTPRINT_ROWS_SHOWN)),
     more > 0 && html("p", { class: "faint" }, `and ${more} more`),
   ];
 }

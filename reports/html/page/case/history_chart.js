@@ -116,7 +116,7 @@ class HistoryChart {
       if (!isMeasured(level)) return symbol(VERDICTS[level].symbol, VERDICTS[level].tone);
       if (level > this.range.high) return symbol("↑", "faint");
       if (level < this.range.low) return symbol("↓", "faint");
-      return numberedMark(this.cards.get(run.card), x, y, size, Boolean(run.set_aside));
+      return numberedMark(this.cards.get(run.card), x, y, size, run.set_aside ? HOLLOW : 0);
     });
   }
 

@@ -15,7 +15,7 @@ function historyLegend(row, points, cards) {
       .map(([card, number]) => legendEntry(cardName(card), legendMark(number))),
     cards.size > LEGEND_CARDS &&
       html("span", {}, `and ${counted(cards.size - LEGEND_CARDS, "more card")}`),
-    points.some((point) => point.run.set_aside) && legendEntry("set aside", legendMark(0, true)),
+    points.some((point) => point.run.set_aside) && legendEntry("set aside", legendMark(0, HOLLOW)),
     points.some((point) => point.level === "failed") && html("span", {}, "✖ failed"),
     points.some((point) => point.level === "missing") &&
       legendEntry("not in the run", missingMark(12, 6, 3.5)),
@@ -49,22 +49,29 @@ function rangeButtons(runCount, last) {
   return routeButtons("last", [...ranges, [0, `All ${runCount}`]], last);
 }
 
+// Each is numbered among all the cards of its GPU model, so it has one mark in every case.
+function numberedCards(gpu, points) {
+  const all = new Set(report.runs.filter((run) => run.gpu === gpu).map((run) => run.card));
+  const used = new Set(points.map(({ run }) => run.card));
+  const numbered = [...all].sort().map((card, number) => [card, number]);
+  return new Map(numbered.filter(([card]) => used.has(card)));
+}
+
 // The result has `step(by)`, which chooses an earlier or later run, and `reveal()`, which
 // scrolls to it.
 function historyPanel(row, route) {
   const points = timelineOf(row);
   const last = Math.max(Math.floor(Number(route.last)) || 0, 0);
   const shown = points.slice(-last);
-  const cardNames = [...new Set(points.map((point) => point.run.card))].sort();
-  const cards = new Map(cardNames.map((card, number) => [card, number]));
-  const readout = html("p", { class: "readout", "aria-live": "polite" });
+  const cards = numberedCards(row.gpu, points);
+  const readout = chartReadout({ "aria-live": "polite" });
   const ofRun = (id) => shown.find((point) => point.run.id === id);
   let chosen = ofRun(route.run) ?? ofRun(row.result.run?.id) ?? shown.at(-1);
   let chart;
 
   const show = (point) => {
     chart.moveCursor(point);
-    fill(readout, pointFacts(row, point));
+    readout.show(pointFacts(row, point));
   };
   const choose = (point) => {
     show((chosen = point));
@@ -84,10 +91,11 @@ function historyPanel(row, route) {
   const bar = html(
     "div",
     { class: "bar" },
-    html("h2", { class: "grow" }, "History"),
+    html("h2", {}, "History"),
+    readout,
     rangeButtons(points.length, last),
   );
-  const element = panel(null, bar, box, historyLegend(row, points, cards), readout);
+  const element = panel(null, bar, box, historyLegend(row, points, cards));
   element.reveal = () => element.scrollIntoView({ block: "nearest" });
   element.step = (by) => {
     choose(shown[chosen.index - shown[0].index + by] ?? chosen);
@@ -103,5 +111,5 @@ function caseStepsPanel(row) {
     stepText(row, step),
     [beginningText(step.began), driverRemark(step) && faint(", ", driverRemark(step))],
   ]);
-  return panel("Steps", simpleTable(["Date", "Step", "Began in"], cells.reverse()));
+  return panel("Steps", factsTable(["Date", "Step", "Began in"], cells.reverse()));
 }

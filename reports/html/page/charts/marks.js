@@ -10,12 +10,16 @@ const MARK_SHAPES = [
 ];
 const MARK_COLOURS = 6;
 const DISTINCT_MARKS = MARK_SHAPES.length * MARK_COLOURS;
+const SHADES = ["solid", "hollow", "pale"];
+const HOLLOW = SHADES.indexOf("hollow");
 
 const markColour = (number) => `color: var(--mark-${number % MARK_COLOURS})`;
 
-function numberedMark(number, x, y, size, hollow = false) {
+// Marks of one number are solid, hollow or pale by their `shade`, and after those three larger.
+function numberedMark(number, x, y, least, shade = 0) {
+  const size = least + 1.5 * Math.floor(shade / SHADES.length);
   return svg("path", {
-    class: hollow ? "mark hollow" : "mark",
+    class: `mark ${SHADES[shade % SHADES.length]}`,
     d: MARK_SHAPES[number % MARK_SHAPES.length],
     style: markColour(number),
     transform: `translate(${x} ${y}) scale(${size})`,
@@ -23,8 +27,8 @@ function numberedMark(number, x, y, size, hollow = false) {
   });
 }
 
-const legendMark = (number, hollow = false) => numberedMark(number, 12, 6, 4, hollow);
-const legendLine = (kind, style = null) => configure(stroke(kind, 0, 6, 24, 6), { style }, []);
+const legendMark = (number, shade = 0) => numberedMark(number, 12, 6, 4, shade);
+const legendLine = (kind) => stroke(kind, 0, 6, 24, 6);
 const legendUpright = (kind) => stroke(kind, 12, 0, 12, 12);
 const legendIcon = (...shapes) =>
   svg("svg", { width: 24, height: 12, "aria-hidden": true }, shapes);

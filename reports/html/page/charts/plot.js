@@ -1,6 +1,6 @@
 // Lines of points on two axes, with a legend and the facts of the point nearest the pointer.
 // A line has a `title`, `points` and the number of its `mark`. Lines that share a mark differ in
-// the number of their `dashes`. A point has `x`, `y` and `facts()`.
+// its `shade` or the number of their `dashes`. A point has `x`, `y` and `facts()`.
 
 const PLOT_HEIGHT = 300;
 const MARKED_POINTS = 40;
@@ -56,14 +56,14 @@ class Plot {
   }
 
   // On a long line only the last point is marked.
-  line({ points, isScattered, mark, dashes = 0 }) {
+  line({ points, isScattered, mark, shade, dashes = 0 }) {
     const places = points.map((point) => [this.x(point.x), this.y(point.y)]);
     const marked = isScattered || places.length <= MARKED_POINTS ? places : places.slice(-1);
     return svg(
       "g",
       { class: "series", style: markColour(mark) },
       !isScattered && svg("polyline", { points: places.join(" "), style: dashStyle(dashes) }),
-      marked.map(([x, y]) => numberedMark(mark, x, y, 4)),
+      marked.map(([x, y]) => numberedMark(mark, x, y, 4, shade)),
     );
   }
 
@@ -87,27 +87,51 @@ class Plot {
   }
 }
 
-const dashStyle = (number) => `stroke-dasharray: ${["none", "7 4", "2 3", "9 3 2 3"][number % 4]}`;
+// With the widths, there is a style for each of as many cases as can be picked.
+const DASHES =
+  "none,7 4,2 3,9 3 2 3,16 4,9 3 2 3 2 3,2 8,8 3 8 3 2 3,2 3 2 10,7 10".split(",");
+const LINE_WIDTHS = [1.8, 3.2, 0.9];
 
-function lineLegend({ title, mark, dashes }) {
-  const line =
-    dashes !== undefined && legendLine("sample", `${markColour(mark)}; ${dashStyle(dashes)}`);
-  return legendEntry(title, line, legendMark(mark));
+function dashStyle(number) {
+  const width = LINE_WIDTHS[Math.floor(number / DASHES.length) % LINE_WIDTHS.length];
+  return `stroke-dasharray: ${DASHES[number % DASHES.length]}; stroke-width: ${width}`;
+}
+
+// Its sample is long enough to tell the patterns apart.
+function dashedEntry(title, kind, style, mark = null) {
+  const line = configure(stroke(kind, mark ? 12 : 0, 6, 60, 6), { style }, []);
+  const entry = legendEntry(title, line, mark);
+  entry.firstChild.setAttribute("width", 60);
+  return entry;
+}
+
+function lineLegend({ title, mark, shade, dashes }) {
+  const icon = legendMark(mark, shade);
+  return dashes === undefined
+    ? legendEntry(title, icon)
+    : dashedEntry(title, "sample", `${markColour(mark)}; ${dashStyle(dashes)}`, icon);
+}
+
+// The facts of a chart's point. It stands above the chart, which a case's view shows from the top,
+// and it never shrinks, lest the chart move to and fro under the pointer.
+function chartReadout(attributes, hint) {
+  const readout = html("p", { class: "readout", ...attributes }, hint && faint(hint));
+  readout.show = (facts) => {
+    readout.style.minHeight = `${readout.offsetHeight}px`;
+    fill(readout, facts);
+  };
+  return readout;
 }
 
 function plotWithLegend(content) {
   const { lines, guides = [] } = content;
-  const readout = html(
-    "p",
-    { class: "readout hint" },
-    "Point at the chart to read it; a click keeps the point.",
-  );
+  const readout = chartReadout({}, "Point at the chart to read it; a click keeps the point.");
   let kept = pointsIn(lines).length === 1 && pointsIn(lines)[0];
   const box = chartBox((width) => {
     const plot = new Plot(content, width);
     const show = (point) => {
       plot.moveCursor(point);
-      fill(readout, point.facts()).classList.remove("hint");
+      readout.show(point.facts());
     };
     if (kept) show(kept);
     const under = ({ clientX, clientY }) => {
@@ -124,9 +148,9 @@ function plotWithLegend(content) {
     "div",
     { class: "legend" },
     lines.filter((line) => line.points.length > 0).map(lineLegend),
-    guides.map((guide, number) => legendEntry(guide.title, legendLine("roof", dashStyle(number)))),
+    guides.map((guide, number) => dashedEntry(guide.title, "roof", dashStyle(number))),
   );
-  return [box, legend, readout];
+  return [readout, box, legend];
 }
 
 const pointsIn = (lines) => lines.flatMap((line) => line.points);

@@ -4,6 +4,7 @@
 // One for each GPU model and peak. Only device cases have one.
 function memoryPeaks(someRows) {
   const limited = someRows.filter((row) => row.work?.peak > 0);
+  limited.sort((a, b) => platforms.indexOf(a.gpu) - platforms.indexOf(b.gpu));
   return [...groupBy(limited, (row) => `${row.gpu} ${row.work.peak}`).values()].map(
     ([{ gpu, work }]) => ({
       peak: work.peak,
@@ -22,11 +23,12 @@ function rooflinePoint(row) {
   return [{ row, x, y, facts: () => resultFacts(row, figures) }];
 }
 
-// Each group has a `title` and `rows`, which share its `mark`.
+// Each group has a `title` and `rows`, which share its `mark` and `shade`.
 function rooflinePanel(groups) {
-  const lines = groups.map(({ title, mark, rows }) => ({
+  const lines = groups.map(({ title, mark, shade, rows }) => ({
     title,
     mark,
+    shade,
     isScattered: true,
     points: rows.flatMap(rooflinePoint),
   }));

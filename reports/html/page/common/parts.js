@@ -141,6 +141,16 @@ function simpleTable(titles, cellRows) {
   return html("table", {}, head, html("tbody", {}, cellRows.map(line("td"))));
 }
 
+// A short cell is a figure, and never breaks. In a narrow panel each cell has its own title.
+function factsTable(titles, cellRows) {
+  const table = simpleTable(titles, cellRows);
+  for (const cell of table.querySelectorAll("td")) {
+    cell.dataset.title = titles[cell.cellIndex];
+    cell.className = cell.textContent.length <= LONGEST_UNBROKEN ? "tight" : "prose";
+  }
+  return html("div", { class: "scroll facts" }, table);
+}
+
 function bulletList(title, tone, items) {
   if (items.length === 0) return null;
   const list = html(

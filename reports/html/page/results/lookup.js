@@ -16,6 +16,9 @@ function platformsNamed(wanted) {
   return platforms.filter((gpu) => spacedWords(gpu).includes(spacedWords(wanted)));
 }
 
+const platformsOf = (someRows) =>
+  platforms.filter((gpu) => someRows.some((row) => row.gpu === gpu));
+
 function onPlatforms(someRows, wanted) {
   const gpus = platformsNamed(wanted);
   return someRows.filter((row) => gpus.includes(row.gpu));

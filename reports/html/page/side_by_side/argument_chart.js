@@ -1,10 +1,11 @@
-// Time or throughput against a numeric argument, with a line for each variant.
+// Time or throughput against a numeric argument, with a mark for each variant. GPU models differ in
+// the shade of the mark and the dashes of the line.
 
-// Each point with its `share` of the best speed at its argument.
+// Each point with its `share` of the best speed at its argument, on its own GPU model.
 function rankedLines(lines, measure) {
-  const byTick = [...groupBy(pointsIn(lines), ({ tick }) => tick).values()];
+  const contests = groupBy(pointsIn(lines), ({ tick, row }) => `${tick} ${row.gpu}`);
   const shares = new Map(
-    byTick.flatMap((points) => [
+    [...contests.values()].flatMap((points) => [
       ...sharesOfBest(
         points.map(({ row }) => row),
         measure,
@@ -15,12 +16,15 @@ function rankedLines(lines, measure) {
   return lines.map((line) => ({ ...line, points: line.points.map(ranked) }));
 }
 
-// As many as there are marks: those that come nearest to the best at some argument.
-function leadingLines(lines, measure) {
+// The names of as many as there are marks: those that come nearest to the best somewhere.
+function leadingVariants(lines, measure) {
   const merit = ({ row, share = 1 }) => (measure.value(row) > 0 ? share : 0);
-  const merits = lines.map((line) => ({ line, best: rangeOf(line.points.map(merit))[1] }));
-  const leading = merits.sort((a, b) => b.best - a.best).slice(0, DISTINCT_MARKS);
-  return lines.filter((line) => leading.some((each) => each.line === line));
+  return [...groupBy(lines, ({ name }) => name)]
+    .map(([name, own]) => ({ name, best: rangeOf(pointsIn(own).map(merit))[1] }))
+    .sort((a, b) => b.best - a.best)
+    .slice(0, DISTINCT_MARKS)
+    .map(({ name }) => name)
+    .sort(NATURAL_ORDER.compare);
 }
 
 // The lines of some rows, and the address's choice among their axes and measures.
@@ -30,12 +34,17 @@ function argumentSweep(someRows, route) {
   const chosen = (choices, id) => choices.find((each) => each.id === id) ?? choices[0];
   const [axis, measure] = [chosen(axes, route.argument), chosen(measures, route.measure)];
   const all = rankedLines(variantLines(axis, someRows), measure);
-  const lines = leadingLines(all, measure).map((line, mark) => ({
-    ...line,
-    mark,
-    title: titleAmong(someRows, line),
-    rows: line.points.map(({ row }) => row),
-  }));
+  const [variants, gpus] = [leadingVariants(all, measure), platformsOf(someRows)];
+  const lines = all
+    .filter(({ name }) => variants.includes(name))
+    .map((line) => ({
+      ...line,
+      mark: variants.indexOf(line.name),
+      shade: gpus.indexOf(line.gpu),
+      dashes: gpus.length > 1 ? gpus.indexOf(line.gpu) : undefined,
+      title: titleAmong(someRows, line),
+      rows: line.points.map(({ row }) => row),
+    }));
   return { axes, axis, measures, measure, lines };
 }
 

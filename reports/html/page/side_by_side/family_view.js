@@ -26,11 +26,12 @@ function familyTable({ axis, measure, lines }) {
     const ofLines = lines.map((line) => points.find((point) => line.points.includes(point)));
     return [tick, ...ofLines.map((point) => point && familyCell(point, measure))];
   });
-  const titles = lines.map(lineLegend);
+  const titles = lines.map(({ title, mark, shade }) => lineLegend({ title, mark, shade }));
   const more = byTick.length - cells.length;
   return panel(
     null,
     sideBySideTable([axis.title, ...titles], cells),
+    lines.some(({ shade }) => shade > 0) && faintLine("Each GPU model has its own best."),
     more > 0 && faintLine(`and ${more} more; search to narrow them`),
   );
 }
@@ -40,7 +41,7 @@ function familyPanels(members, route) {
   const sweep = argumentSweep(found, route);
   if (!sweep) return panel(null, "No measured case of this family matches.");
   const leftOut = found.length - pointsIn(sweep.lines).length;
-  const why = `they lack this argument, or are not among the ${DISTINCT_MARKS} best lines`;
+  const why = `they lack this argument, or are not among the ${DISTINCT_MARKS} best variants`;
   return [
     leftOut > 0 &&
       html(
@@ -57,7 +58,7 @@ function familyPanels(members, route) {
 function familyView({ family, gpu }) {
   const members = families.get(family);
   if (!members) return messageView(`This report has no family “${shortened(family)}”.`);
-  const gpus = platforms.filter((each) => members.some((row) => row.gpu === each));
+  const gpus = platformsOf(members);
   const controls = [
     routeSearch("match", "match", "Search this family"),
     ...(gpus.length > 1 || gpu ? [platformSelect("gpu", gpus)] : []),

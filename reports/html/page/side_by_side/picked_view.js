@@ -54,21 +54,27 @@ function pickedFacts(picked) {
     .filter((cells) => cells.slice(1).some(Boolean));
 }
 
-// A variant on one GPU model has one mark in every chart. A case on no line has its own.
+// A variant has one mark in every chart, shaded by GPU model. A case on no line has its own.
 function markedGroups(picked, lines) {
   const alone = picked.filter((row) => !lines.some((line) => line.rows.includes(row)));
-  const groupOf = (row, index) => ({
+  const names = [...new Set([...lines, ...alone].map(({ name }) => name))];
+  const gpus = platformsOf(picked);
+  const groupOf = (row) => ({
     title: titleAmong(picked, row),
-    mark: lines.length + index,
+    mark: names.indexOf(row.name),
+    shade: gpus.indexOf(row.gpu),
     rows: [row],
   });
   return [...lines, ...alone.map(groupOf)];
 }
 
 function pickedTable(picked, groups) {
-  const markOf = (row) => groups.find((group) => group.rows.includes(row)).mark;
+  const markOf = (row) => {
+    const { mark, shade } = groups.find((group) => group.rows.includes(row));
+    return legendMark(mark, shade);
+  };
   const heading = (row) => [
-    legendIcon(legendMark(markOf(row))),
+    legendIcon(markOf(row)),
     caseAnchor(row),
     faintLine(shortened(row.gpu)),
   ];
@@ -91,13 +97,11 @@ function pickedHistoryPanel(picked, groups, measure) {
         facts: () => [caseFacts(row, measure.format(level)), " at ", runText(run)],
       }))
       .sort((a, b) => a.x - b.x);
-  const lines = groups.flatMap(({ mark, rows }) =>
-    rows.map((row, dashes) => ({
-      title: titleAmong(picked, row),
-      mark,
-      dashes,
-      points: pointsOfRow(row),
-    })),
+  const unstyled = groups.flatMap(({ mark, shade, rows }) =>
+    rows.map((row) => ({ title: titleAmong(picked, row), mark, shade, points: pointsOfRow(row) })),
+  );
+  const lines = [...groupBy(unstyled, ({ mark }) => mark).values()].flatMap((alike) =>
+    alike.map((line, dashes) => ({ ...line, dashes })),
   );
   if (!lines.some(({ points }) => points.length > 1)) return null;
   const [dates, levels] = ["x", "y"].map((key) => pointsIn(lines).map((point) => point[key]));
