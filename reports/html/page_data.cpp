@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "baselines/model/series.hpp"
 #include "baselines/record/dates.hpp"
 #include "baselines/record/footprint_record.hpp"
 #include "baselines/record/summaries.hpp"
@@ -39,6 +40,13 @@ void write_page_run(json_writer& json, const history_run& run) {
              run.header.filter.empty() && run.header.finished && run.header.shard.index == 1);
 }
 
+void write_changes(json_writer& json, const std::vector<footprint_change>& changes) {
+  json.objects(changes, [&](const footprint_change& change) {
+    json.field("point", change.point);
+    json.field("text", causes_text(change.causes));
+  });
+}
+
 void write_page_series(json_writer& json, const case_history& series,
                        const result_history& history) {
   json.field("name", series.name);
@@ -72,12 +80,10 @@ void write_page_series(json_writer& json, const case_history& series,
     json.field("method", timing.method.text());
     json.field("cache", name_of(timing.cache));
   });
-  json.key("footprint_changes").objects(series.footprint_changes, [&](const auto& change) {
-    json.field("point", change.point);
-    json.field("text", causes_text(change.causes));
-  });
+  write_changes(json.key("footprint_changes"), series.footprint_changes);
   json.key("counters").objects(series.counters, [&](const auto& counter) {
     json.field("name", counter.first);
+    if (is_elapsed(case_metric{counter.first}, series.method)) json.field("is_time", true);
     json.key("steps").array([&] {
       for (const counter_step& step : counter.second)
         json.value(std::vector<std::optional<double>>{step.point, step.value});
@@ -201,6 +207,9 @@ std::string page_data_json(const report_page& page) {
                              [&](const auto& each) { write_page_run(json, each); });
     json.key("series").objects(
         page.history.cases, [&](const auto& each) { write_page_series(json, each, page.history); });
+    json.key("upgrades").array([&] {
+      for (const std::vector<footprint_change>& each : page.upgrades) write_changes(json, each);
+    });
   });
   return json_document(json);
 }

@@ -33,6 +33,8 @@ struct report_page {
   std::vector<std::optional<measured_side>> unjudged;
   // Each pair of runs that a case was judged on. An old regression has an old baseline.
   std::vector<platform_comparison> run_pairs;
+  // One for each of `history.cases`: the points at which a dependency had another version.
+  std::vector<std::vector<footprint_change>> upgrades;
 };
 
 // One HTML file that loads nothing else.

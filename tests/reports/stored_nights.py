@@ -188,7 +188,7 @@ def training_cases(night, rng):
     spills = night >= SPILLED
     kernel = {"name": "mix_values<float, 128, true>", "grid": [64, 1, 1], "block": [256, 1, 1]}
     kernel |= {"registers": 32, "spill_bytes": 152} if spills else {"registers": 58}
-    levels = {f"mix/{n}": n * (900 if spills else 100) for n in (64, 128)}
+    levels = {f"mix/{n}": n * (800 + n if spills else 100) for n in (64, 128)}
     mixes = [case | {"footprint": {"kernels": [kernel]}} for case in simulated_cases(levels, rng)]
     levels = {"triton/softmax": 50_000 if night < UPGRADED else 60_000}
     levels |= {"late": 5000} if night else {}
@@ -196,8 +196,8 @@ def training_cases(night, rng):
 
 
 def training_repository(path):
-    """Three findings: a bisected spill, a step that waits for the host, and an upgrade. The first night has
-    a card of its own, and no `late`."""
+    """Three findings: a bisected spill, a step that waits for the host, and an upgrade.
+    The first night has a card of its own, and no `late`."""
     repo = Sandbox(path)
     repo.git("init", "--quiet", "--initial-branch", "main")
     subjects = [f"Night {night} of tuning the mixer" for night in range(TRAINING_NIGHTS)]

@@ -60,7 +60,7 @@ def test_an_uncompared_case_says_when_it_ran_and_why_it_has_no_verdict(browser, 
 def test_the_outcome_names_the_models_that_it_covers(browser, page):
     browser.open(page, "platform=A100")
     assert browser.text("#overview h1").endswith(f" on {H100}")
-    candidate, baseline, idle, *_ = browser.texts("#overview dd")
+    candidate, baseline, _, idle, *_ = browser.texts("#overview dd")
     assert candidate.endswith(f" on {H100}")
     assert f" on {H100}" in baseline
     assert idle.startswith(f"{A100} last ran")

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <map>
+#include <memory>
 #include <set>
+#include <utility>
 
 #include "app/workflows/compare/load_history.hpp"
 #include "app/workflows/compare/report_verdicts.hpp"
 #include "baselines/record/dates.hpp"
+#include "baselines/record/inputs.hpp"
 #include "baselines/verdict/gate/renames.hpp"
 #include "reports/comparison/environment.hpp"
 #include "reports/html/commit_url.hpp"
@@ -105,6 +108,45 @@ std::vector<platform_comparison> describe_run_pairs(const database& results,
   return pairs;
 }
 
+// Goes through the runs once, and keeps only the inputs that some case last ran with.
+std::vector<std::vector<footprint_change>> find_upgrades(const database& results,
+                                                         const result_history& history) {
+  struct last_seen {
+    std::shared_ptr<const program_inputs> inputs;
+    std::uint32_t point = 0;
+  };
+  std::map<std::string, stored_run> runs;
+  for (const stored_run& run : results.runs()) runs[run.header.id] = run;
+  std::vector<last_seen> seen(history.cases.size());
+  std::vector<std::vector<footprint_change>> upgrades(history.cases.size());
+  for (std::uint32_t position = 0; position < history.runs.size(); ++position) {
+    const history_run& run = history.runs[position];
+    if (run.off_branch || !run.set_aside.empty() || !runs.contains(run.header.id)) continue;
+    const auto details = std::make_shared<run_details>(results.details(runs.at(run.header.id)));
+    if (details->inputs.empty()) continue;
+    // The cases of one program share their inputs, and so the answer.
+    std::map<std::pair<const program_inputs*, const program_inputs*>, cause_list> known;
+    for (std::size_t i = 0; i < seen.size(); ++i) {
+      const std::vector<history_point>& points = history.cases[i].points;
+      const auto point = std::ranges::lower_bound(points, position, {}, &history_point::run);
+      if (point == points.end() || point->run != position) continue;
+      const program_inputs* inputs = inputs_of_case(*details, history.cases[i].name);
+      if (inputs == nullptr) continue;
+      const auto index = static_cast<std::uint32_t>(point - points.begin());
+      const last_seen before = std::exchange(seen[i], {{details, inputs}, index});
+      if (!before.inputs) continue;
+      const auto [answer, is_new] = known.try_emplace({before.inputs.get(), inputs});
+      cause_list& changes = answer->second;
+      if (is_new) {
+        changes = changed_dependencies(*before.inputs, *inputs);
+        std::erase_if(changes, came_or_went);
+      }
+      if (!changes.empty()) upgrades[i].push_back({index, before.point, changes});
+    }
+  }
+  return upgrades;
+}
+
 std::set<std::string> commits_on(const report_page& page) {
   std::set<std::string> commits{page.verdicts.baseline_commit, page.verdicts.candidate_commit};
   for (const history_run& run : page.history.runs) commits.insert(run.header.commit);
@@ -151,6 +193,7 @@ report_page gather_report(const project& here, const page_request& request) {
   page.run_pairs = describe_run_pairs(results, page.verdicts);
   page.history = load_history(here, results,
                               {.gpu = request.gpu, .branch = request.branch, .last = request.last});
+  page.upgrades = find_upgrades(results, page.history);
   load_sides(page, results, request.policy);
   if (here.git) describe_commits(page, *here.git);
   return page;

@@ -1,34 +1,34 @@
 // One case: its verdict, history, distributions, throughput and environment.
 
+const FINDING_ROWS = 12;
+
 function tile(title, value, tone = null) {
   return value && html("div", {}, faint(title), html("strong", { class: tone }, value));
 }
 
+// Another row of the same case.
+function relativeLine(other, title) {
+  const level = html("strong", { class: "tight" }, levelText(other, other.result.level));
+  const remark = isCompared(other)
+    ? formatChangeOf(other, other.change)
+    : faint(resultOrigin(other));
+  const link = routeLink(caseRoute(other), shortened(title));
+  return html("div", {}, link, " ", level, " ", verdictBadge(other), " ", remark);
+}
+
+function otherMetricsText(row) {
+  const others = metricsOf(row).filter((other) => other !== row);
+  return others.length > 0 && others.map((other) => relativeLine(other, other.metric));
+}
+
 function elsewhereText(row) {
   const others = allRows.filter((other) => other.title === row.title && other.gpu !== row.gpu);
-  const line = (other) => {
-    const level = html("strong", { class: "tight" }, levelText(other, other.result.level));
-    const remark = isCompared(other)
-      ? formatChangeOf(other, other.change)
-      : faint(resultOrigin(other));
-    return html(
-      "div",
-      {},
-      routeLink(caseRoute(other), shortened(other.gpu)),
-      " ",
-      level,
-      " ",
-      verdictBadge(other),
-      " ",
-      remark,
-    );
-  };
   const withPicks = (route) => ({
     ...PICKED_ROUTE,
     picks: [...new Set([row, ...others, ...pickedRows(route)])],
   });
   const together = row.metric === "time" && routeLink(withPicks, "Side by side");
-  return others.length > 0 && [others.map(line), together];
+  return others.length > 0 && [others.map((other) => relativeLine(other, other.gpu)), together];
 }
 
 function familyText(row) {
@@ -46,13 +46,8 @@ function uncomparedReason({ gpu }) {
 }
 
 function verdictPanel(row) {
-  const { began, result } = row;
-  const bisected = comparison.findings.find(
-    (finding) =>
-      isBisected(finding) &&
-      finding.gpu === row.gpu &&
-      finding.cases.some(({ name, metric }) => name === row.name && metric === row.metric),
-  );
+  const { began, result, finding } = row;
+  const companions = finding?.rows.filter((other) => other !== row) ?? [];
   return panel(
     null,
     html(
@@ -71,17 +66,20 @@ function verdictPanel(row) {
       tile(`Change${inTime(row)}`, formatChange(row.change), VERDICTS[row.verdict].tone),
       tile("95% interval", formatInterval(row.interval)),
       tile("Red beyond", formatChange(row.margin)),
+      tile("GPU idle", formatShare(row.gpu_idle)),
     ),
     definitions([
       ["Why", isCompared(row) ? row.reason : uncomparedReason(row)],
       ["Last run", !isCompared(row) && result.run && runText(result.run)],
-      ["Footprint", row.cause],
+      ["Diagnosis", row.cause],
+      ["Same finding", companions.length > 0 && firstOf(companions, FINDING_ROWS, caseWithChange)],
       ["Since", began && [`${formatDay(began.date)}: `, beginningText(began)]],
-      ["Bisected", bisected && originText(bisected)],
+      ["Bisected", isBisected(finding) && originText(finding)],
       ["Baseline", row.baseline_commit && commitWithSubject(row.baseline_commit)],
       ["Next", commandBlock(row.next_step)],
-      ["If intended", commandBlock(row.accept_step)],
+      ["If intended", commandBlock(row.accept_step && (finding ?? row).accept_step)],
       ["For perfcheck.toml", commandBlock(row.config_lines)],
+      ["Other metrics", otherMetricsText(row)],
       ["Elsewhere", elsewhereText(row)],
       ["Family", familyText(row)],
     ]),

@@ -46,8 +46,12 @@ function footprintPanel({ footprint, differences, causes }) {
   );
 }
 
+const counterText = ({ name, is_time }, value) =>
+  is_time && value !== 0 ? formatTime(value) : formatCounter(name, value);
+
 // Each value holds until the next step. The axis starts at zero.
-function counterChart({ name, steps }, runCount, width) {
+function counterChart(counter, runCount, width) {
+  const { name, steps } = counter;
   const values = steps.map(([, value]) => value).filter(isMeasured);
   const [low, high] = [Math.min(0, ...values), Math.max(0, ...values)];
   const x = linearScale(0, runCount, 72, width - 8);
@@ -66,17 +70,17 @@ function counterChart({ name, steps }, runCount, width) {
       "aria-label": `${name}, ${counted(steps.length - 1, "change")}`,
     },
     [...new Set([low, high])].map((value) =>
-      levelLine(formatCounter(name, value), y(value), x(0), x(runCount)),
+      levelLine(counterText(counter, value), y(value), x(0), x(runCount)),
     ),
     svg("path", { class: "counter", d: path.join("") }),
   );
 }
 
-// A counter's row shows that counter alone.
+// A counter's row shows that counter alone, unless its history does.
 function countersPanel(row) {
   const series = histories.get(seriesKey(row));
   const counters = (series?.counters ?? []).filter(
-    ({ name }) => row.metric === "time" || name === row.metric,
+    ({ name }) => row.metric === "time" || (name === row.metric && !row.series),
   );
   if (counters.length === 0) return null;
   const chart = (counter) => {
@@ -88,7 +92,7 @@ function countersPanel(row) {
         {},
         shortened(counter.name),
         " ",
-        faint(formatCounter(counter.name, latest), !hasMoved && ", unchanged"),
+        faint(counterText(counter, latest), !hasMoved && ", unchanged"),
       ),
       hasMoved && chartBox((width) => counterChart(counter, series.levels.length, width)),
     ];

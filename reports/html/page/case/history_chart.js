@@ -21,9 +21,8 @@ class HistoryChart {
       bottom: 270,
     };
     this.first = shown[0].index;
-    this.stretches = stretchesOf(points, row.series.noise ?? 0).filter(
-      (each) => each.last >= this.first,
-    );
+    const stretches = row.series.isCounter ? [] : stretchesOf(points, row.series.noise ?? 0);
+    this.stretches = stretches.filter((each) => each.last >= this.first);
     this.range = verticalRange(shown, this.stretches, [row.baseline, shown.at(-1).level]);
     this.x = linearScale(this.first - 0.5, points.length - 0.5, this.box.left, this.box.right);
     this.scaleY = linearScale(this.range.low, this.range.high, this.box.bottom, this.box.top);
@@ -90,7 +89,7 @@ class HistoryChart {
       .filter(({ index }) => index > this.first)
       .map(({ index, text, tone }) => {
         const x = this.x(index - 0.5);
-        const start = Math.min(x + 5, this.box.right - textWidth(text));
+        const start = Math.max(Math.min(x + 5, this.box.right - textWidth(text)), 0);
         return svg(
           "g",
           { class: tone },
@@ -156,6 +155,7 @@ function setupChanges(points) {
     if (!drivers.has(driver)) news.push(`driver ${shortened(driver, 30)}`);
     if (point.timing && point.timing !== timing)
       news.push(`method ${shortened(timingText(point.timing), 40)}`);
+    if (point.upgrade) news.push(shortened(point.upgrade, 40));
     drivers.add(driver);
     timing = point.timing ?? timing;
     return news.length > 0 ? { index: point.index, text: news.join(", ") } : [];

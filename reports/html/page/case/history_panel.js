@@ -28,16 +28,18 @@ function historyLegend(row, points, cards) {
     isMeasured(row.baseline) && legendEntry("baseline", legendLine("baseline-level")),
     row.steps.length > 0 && legendEntry("step", legendUpright("step")),
     row.series.footprint_changes.length > 0 && legendEntry("new footprint", footprintMark(12, 11)),
-    setupChanges(points).length > 0 && legendEntry("new driver or method", legendUpright("setup")),
+    setupChanges(points).length > 0 &&
+      legendEntry("new driver, method or dependency", legendUpright("setup")),
   );
 }
 
-function pointFacts(row, { level, run, footprint }) {
+function pointFacts(row, { level, run, footprint, upgrade }) {
   return [
     html("strong", {}, levelText(row, level)),
     " at ",
     runText(run),
     footprint && ` · footprint: ${shortened(footprint, 400)}`,
+    upgrade && ` · dependencies: ${shortened(upgrade, 400)}`,
   ];
 }
 
@@ -109,7 +111,7 @@ function caseStepsPanel(row) {
   const cells = row.steps.map((step) => [
     html("span", { class: "tight" }, formatDay(step.run.date)),
     stepText(row, step),
-    [beginningText(step.began), driverRemark(step) && faint(", ", driverRemark(step))],
+    [beginningText(step.began), setupRemark(step) && faint(", ", setupRemark(step))],
   ]);
   return panel("Steps", factsTable(["Date", "Step", "Began in"], cells.reverse()));
 }

@@ -27,8 +27,9 @@ function formatCount(count) {
 
 const formatBytes = (bytes) =>
   bytes < 1000 ? `${bytes} B` : inFittingUnit(bytes, [" B", " kB", " MB", " GB", " TB"]);
+const BYTE_COUNTERS = ["peak_device_bytes", "peak_allocated_bytes", "copied_bytes"];
 const formatCounter = (name, value) =>
-  Number.isFinite(value) && ["peak_device_bytes", "copied_bytes"].includes(name)
+  Number.isFinite(value) && BYTE_COUNTERS.includes(name)
     ? formatBytes(value)
     : formatCount(value);
 
@@ -44,7 +45,7 @@ const formatChange = (fraction) => (fraction >= 0.00005 ? "+" : "") + formatPerc
 const inTime = (row) => (row.unit && row.metric === "time" ? " in time" : "");
 const formatChangeOf = (row, change) =>
   Number.isFinite(change) ? formatChange(change) + inTime(row) : "";
-const formatShare = (share) => (share === null ? "" : `${Math.round(100 * share)}%`);
+const formatShare = (share) => (Number.isFinite(share) ? `${Math.round(100 * share)}%` : "");
 const formatNoise = (noise) => (Number.isFinite(noise) ? `±${formatPercentage(noise)}` : "");
 const formatInterval = (interval) => interval?.map(formatChange).join(" to ");
 const formatValue = (row, value) =>

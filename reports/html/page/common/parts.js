@@ -40,6 +40,16 @@ const caseFacts = (row, figures) => [
   html("strong", {}, figures),
 ];
 
+const caseWithChange = (row) => [caseAnchor(row), " ", formatChangeOf(row, row.change)];
+
+// The first few, with commas, and how many more there are.
+function firstOf(items, most, show) {
+  return [
+    items.slice(0, most).map((item, index) => [index > 0 && ", ", show(item)]),
+    items.length > most && ` and ${items.length - most} more`,
+  ];
+}
+
 // A level in its unit, or the word for what became of the run.
 const levelText = (row, level) => (isMeasured(level) ? formatValue(row, level) : level);
 
@@ -92,7 +102,7 @@ function beginningText({ last_good, first_bad }) {
     : [commitLink(last_good), "..", commitLink(first_bad)];
 }
 
-const isBisected = (finding) => finding.culprit || finding.range;
+const isBisected = (finding) => finding?.culprit || finding?.range;
 
 // What bisection gave for a finding.
 function originText({ culprit, range, range_reason }) {
@@ -151,12 +161,13 @@ function factsTable(titles, cellRows) {
   return html("div", { class: "scroll facts" }, table);
 }
 
-function bulletList(title, tone, items) {
+function bulletList(title, tone, items, most = Infinity) {
   if (items.length === 0) return null;
   const list = html(
     "ul",
     {},
-    items.map((item) => html("li", {}, item)),
+    items.slice(0, most).map((item) => html("li", {}, item)),
+    items.length > most && html("li", { class: "faint" }, `and ${items.length - most} more`),
   );
   return [html("p", { class: tone }, html("strong", {}, title)), list];
 }

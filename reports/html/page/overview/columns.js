@@ -28,7 +28,10 @@ const ALL_COLUMNS = [
     style: "number extra",
     down: true,
     value: (row) => row.baseline,
-    cell: (row) => formatValue(row, row.baseline),
+    cell: (row) => [
+      formatValue(row, row.baseline),
+      hasOwnBaseline(row) && faintLine(`at ${shortCommit(row.baseline_commit)}`),
+    ],
   },
   {
     id: "latest",

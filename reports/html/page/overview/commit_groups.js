@@ -48,11 +48,12 @@ function widestBeginning(members) {
 
 function redGroup(group) {
   const began = group[0].began && widestBeginning(group);
+  const finding = group.find((row) => row.finding?.culprit)?.finding;
   const heading = began
     ? [
         html("strong", {}, `Since ${formatDay(began.date)}`),
         ` (${formatAge(began.date, report.date)}): `,
-        beginningText(began),
+        finding ? originText(finding) : beginningText(began),
       ]
     : html("strong", {}, "Since the baseline");
   const figure = (row) =>
@@ -74,9 +75,8 @@ function redPanel(shownRows) {
   const red = shownRows.filter(isRed);
   if (red.length === 0) return null;
   const date = (group) => group[0].began?.date ?? "9999";
-  const groups = [...groupBy(red, (row) => row.began?.first_bad).values()].sort((a, b) =>
-    date(b).localeCompare(date(a)),
-  );
+  const keyOf = (row) => row.finding?.culprit?.commit ?? row.began?.first_bad;
+  const groups = [...groupBy(red, keyOf).values()].sort((a, b) => date(b).localeCompare(date(a)));
   const older = groups.slice(GROUPS_SHOWN).flat().length;
   return panel(
     `${counted(red.length, "case")} red`,
@@ -92,7 +92,7 @@ const ALL_STEPS = { steps: "any", sort: "-stepped" };
 function stepGroup(steps) {
   const began = widestBeginning(steps);
   const heading = [html("strong", {}, formatDay(began.date)), ": ", beginningText(began)];
-  const chip = (step) => caseChip(step.row, stepText(step.row, step), driverRemark(step));
+  const chip = (step) => caseChip(step.row, stepText(step.row, step), setupRemark(step));
   return commitGroup("step-group", heading, steps, chip, ALL_STEPS);
 }
 

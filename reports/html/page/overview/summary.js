@@ -2,11 +2,16 @@
 
 const WARNINGS_SHOWN = 48;
 const FINDINGS_SHOWN = 5;
-const FINDING_ROWS_SHOWN = 12;
 const ORIGINS_SHOWN = 12;
+const NAMES_SHOWN = 4;
 
 // Without its lead, which a list's title replaces.
 const causeOf = (row) => shortened(row.cause.replace(/^(likely cause|it uses more): /, ""), 400);
+
+const caseOnModel = (row) => [
+  caseAnchor(row),
+  platforms.length > 1 && faint(" on ", shortened(row.gpu)),
+];
 
 const onModels = (somePlatforms) =>
   ` on ${somePlatforms.map(({ gpu }) => shortened(gpu)).join(", ")}`;
@@ -32,6 +37,28 @@ function baselinesText() {
     : groups.map(([own, sharing]) => line(own, onModels(sharing)));
 }
 
+// An open regression keeps the baseline from before it, and a case may have missed its model's.
+function ownBaselinesText() {
+  const groups = [...groupBy(allRows.filter(hasOwnBaseline), (row) => row.baseline_commit)];
+  const untold = groups.slice(NAMES_SHOWN).flatMap(([, rows]) => rows).length;
+  const line = ([commit, rows]) =>
+    html("div", {}, commitLink(commit), " for ", firstOf(rows, NAMES_SHOWN, caseOnModel));
+  return (
+    groups.length > 0 && [
+      groups.slice(0, NAMES_SHOWN).map(line),
+      untold > 0 && faint(`and others for ${counted(untold, "more case")}`),
+    ]
+  );
+}
+
+// The longest ranges first.
+function idleText() {
+  const rows = allRows.filter((row) => Number.isFinite(row.gpu_idle));
+  rows.sort((a, b) => b.candidate_ns - a.candidate_ns);
+  const share = (row) => [caseOnModel(row), ` ${formatShare(row.gpu_idle)}`];
+  return rows.length > 0 && firstOf(rows, NAMES_SHOWN, share);
+}
+
 function lastRunText(gpu) {
   const own = report.runs.filter((each) => each.gpu === gpu);
   const run = own.findLast(isTrusted) ?? own.at(-1);
@@ -49,47 +76,24 @@ function lastRunText(gpu) {
   ];
 }
 
-const rowInFinding = (finding, { name, metric }) =>
-  allRows.find(
-    (row) => row.name === name && row.metric === metric && row.gpu === (finding.gpu ?? ""),
-  );
-
-// The findings that bisection traced to one commit or range.
-function originItem(findings) {
-  const untold = findings.length - FINDING_ROWS_SHOWN;
-  return [
-    originText(findings[0]),
-    findings
-      .slice(0, FINDING_ROWS_SHOWN)
-      .map((finding) => rowInFinding(finding, finding.cases[0]))
-      .map((row, index) => [
-        index === 0 ? " slowed " : ", ",
-        caseAnchor(row),
-        platforms.length > 1 && faint(" on ", shortened(row.gpu)),
-      ]),
-    untold > 0 && ` and ${untold} more`,
-  ];
-}
-
+// The findings that bisection traced to each commit or range.
 function originItems() {
   const keyOf = (each) => JSON.stringify([each.culprit, each.range, each.range_reason]);
-  const groups = groupBy(comparison.findings.filter(isBisected), keyOf);
-  return [...groups.values()].slice(0, ORIGINS_SHOWN).map(originItem);
+  return [...groupBy(comparison.findings.filter(isBisected), keyOf).values()].map((findings) => [
+    originText(findings[0]),
+    " slowed ",
+    firstOf(findings, FINDING_ROWS, ({ rows }) => caseOnModel(rows[0])),
+  ]);
 }
 
 // Its first row, its cause, its other rows, and the command for them all.
 function findingItem(finding) {
-  const rowOf = (member) => rowInFinding(finding, member);
-  const [first, ...others] = finding.cases.slice(0, FINDING_ROWS_SHOWN).map(rowOf);
-  const withChange = (row) => [caseAnchor(row), " ", formatChangeOf(row, row.change)];
-  const untold = finding.cases.length - FINDING_ROWS_SHOWN;
+  const [first, ...others] = finding.rows;
   return [
-    withChange(first),
+    caseOnModel(first),
+    ` ${formatChangeOf(first, first.change)}`,
     finding.cause && `: ${causeOf(finding)}`,
-    faintLine(
-      others.map((row, index) => [index === 0 ? "With it: " : ", ", withChange(row)]),
-      untold > 0 && ` and ${untold} more`,
-    ),
+    faintLine("With it: ", firstOf(others, FINDING_ROWS, caseWithChange)),
     commandBlock(finding.accept_step),
   ];
 }
@@ -104,32 +108,34 @@ function outcomePanel() {
       ),
     ),
   ];
-  const shared = comparison.findings
-    .filter((finding) => finding.cases.length > 1)
-    .slice(0, FINDINGS_SHOWN);
-  const changedKind = allRows.filter((row) => row.former_kind).slice(0, WARNINGS_SHOWN);
-  const usingMore = allRows.filter((row) => row.uses_more && !isRed(row)).slice(0, WARNINGS_SHOWN);
+  const shared = comparison.findings.filter((finding) => finding.rows.length > 1);
+  const changedKind = allRows.filter((row) => row.former_kind);
+  const usingMore = allRows.filter((row) => row.uses_more && !isRed(row));
   return panel(
     null,
     html("h1", {}, outcomeBadge(comparison.outcome), " ", faint(report.tally, scopeText())),
     bulletList("The candidate changes perfcheck.toml", "warning", comparison.policy_changes),
-    bulletList("Bisected", "warning", originItems()),
-    bulletList("Findings of several rows", "warning", shared.map(findingItem)),
+    bulletList("Bisected", "warning", originItems(), ORIGINS_SHOWN),
+    bulletList("Findings of several rows", "warning", shared.map(findingItem), FINDINGS_SHOWN),
     bulletList("Not checked", "warning", obstacles),
     bulletList(
       "Changed their kind",
       "warning",
       changedKind.map((row) => [caseAnchor(row), `: ${row.former_kind} → ${row.kind}`]),
+      WARNINGS_SHOWN,
     ),
     bulletList(
       "Use more",
       "warning",
       usingMore.map((row) => [caseAnchor(row), `: ${causeOf(row)}`]),
+      WARNINGS_SHOWN,
     ),
     definitions([
       ["Candidate", [commitWithSubject(comparison.candidate.commit), scopeText()]],
       ["Baseline", baselinesText()],
+      ["Own baselines", ownBaselinesText()],
       ...uncomparedGpus.map((gpu) => ["Not compared", lastRunText(gpu)]),
+      ["GPU idle", idleText()],
       ...comparison.notes.map((text) => ["Note", text]),
       ["Next", commandBlock(report.next_steps[0])],
     ]),

@@ -31,6 +31,8 @@ const rowsNamed = (name, gpu, metric = "time") =>
     gpu,
   );
 
+const metricsOf = ({ name, gpu }) => allRows.filter((row) => row.name === name && row.gpu === gpu);
+
 const wordsOf = (query) => query.toLowerCase().split(/\s+/);
 
 // Each word is part of the case's name, or names its GPU model.

@@ -27,8 +27,11 @@ const isCompared = (row) => row.verdict !== "not compared";
 const isMeasured = (level) => typeof level === "number";
 const isGiven = (key) => Boolean(key) && key !== "unspecified";
 const platformOf = (row) => comparison.platforms.find((platform) => platform.gpu === row.gpu);
+const hasOwnBaseline = (row) =>
+  Boolean(row.baseline_commit) && row.baseline_commit !== platformOf(row)?.baseline?.commit;
 const seriesKey = ({ name, gpu }) => JSON.stringify([name, gpu ?? ""]);
 
+report.series.forEach((series, index) => (series.upgrades = report.upgrades[index]));
 const histories = new Map(report.series.map((series) => [seriesKey(series), series]));
 
 const runsById = new Map(report.runs.map((run) => [run.id, run]));
@@ -47,7 +50,7 @@ function judgedRow(verdict, index) {
     result: { level: candidate, run },
     sides: report.sides[index] ?? {},
     work: report.sides[index]?.candidate,
-    series: verdict.metric === "time" ? histories.get(seriesKey(verdict)) : undefined,
+    series: seriesOfMetric(histories.get(seriesKey(verdict)), verdict.metric),
   };
 }
 
@@ -88,6 +91,15 @@ function buildRows() {
 }
 
 const allRows = buildRows();
+const rowKey = ({ name, metric }, gpu) => JSON.stringify([name, metric, gpu ?? ""]);
+const rowsByKey = new Map(allRows.map((row) => [rowKey(row, row.gpu), row]));
+
+// A finding has its `rows`, the most telling first, and each of those its `finding`.
+for (const finding of comparison.findings) {
+  finding.rows = finding.cases.map((member) => rowsByKey.get(rowKey(member, finding.gpu)));
+  for (const row of finding.rows) row.finding = finding;
+}
+
 const platforms = [
   ...new Set([...comparison.platforms, ...allRows].map((holder) => holder.gpu)),
 ].sort();

@@ -18,10 +18,13 @@ function stepsOf(series) {
   return hasSteps ? eventsOf(series, (point) => point.change) : [];
 }
 
-function driverRemark({ run, previous }) {
-  return (
-    previous && previous.driver !== run.driver && `with a change to driver ${shortened(run.driver)}`
-  );
+// What else was new in a step's run, so that the code may be innocent.
+function setupRemark({ run, previous, upgrade }) {
+  const news = [
+    previous && previous.driver !== run.driver && `a change to driver ${shortened(run.driver)}`,
+    upgrade && shortened(upgrade),
+  ].filter(Boolean);
+  return news.length > 0 && `with ${news.join(" and ")}`;
 }
 
 function recentSteps(row, route) {

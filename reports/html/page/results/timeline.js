@@ -1,7 +1,7 @@
 // A case's runs in order: those that measured it, and those that should have.
 
 // A level is a number of nanoseconds or a rate, or "failed" or "skipped". A point also has the
-// `timing` of its level, and may have a `change` and a new `footprint`.
+// `timing` of its level, and may have a `change`, a new `footprint` and an `upgrade`.
 function pointsOf(series) {
   const timings = new Map(series.timings.map((each) => [each.point, each]));
   let [position, timing] = [0, series.timings[0]];
@@ -15,7 +15,22 @@ function pointsOf(series) {
     points[point].change = (1 + (points[point].change ?? 0)) * (1 + change) - 1;
   }
   for (const { point, text } of series.footprint_changes) points[point].footprint = text;
+  for (const { point, text } of series.upgrades) points[point].upgrade = text;
   return points;
+}
+
+// A counter that is a time, such as `elapsed`, as a series. Its steps and noise are not known.
+function seriesOfMetric(series, metric) {
+  if (metric === "time") return series;
+  const counter = series?.counters.find(({ name, is_time }) => is_time && name === metric);
+  if (!counter) return undefined;
+  const steps = new Map(counter.steps);
+  let value = null;
+  const levels = series.levels.map((level, point) => {
+    if (steps.has(point)) value = steps.get(point);
+    return isMeasured(level) ? (value ?? "missing") : level;
+  });
+  return { ...series, levels, changes: [], driver_changes: [], noise: null, isCounter: true };
 }
 
 // Only such runs tell how fast the branch is.

@@ -26,12 +26,17 @@ function familyTable({ axis, measure, lines }) {
     const ofLines = lines.map((line) => points.find((point) => line.points.includes(point)));
     return [tick, ...ofLines.map((point) => point && familyCell(point, measure))];
   });
-  const titles = lines.map(({ title, mark, shade }) => lineLegend({ title, mark, shade }));
+  const hasSeveralModels = lines.some(({ gpu }) => gpu !== lines[0].gpu);
+  const titles = lines.map(({ name, gpu, mark, shade }) => [
+    legendIcon(legendMark(mark, shade)),
+    breakable(shortened(name)),
+    hasSeveralModels && faintLine(shortened(gpu)),
+  ]);
   const more = byTick.length - cells.length;
   return panel(
     null,
     sideBySideTable([axis.title, ...titles], cells),
-    lines.some(({ shade }) => shade > 0) && faintLine("Each GPU model has its own best."),
+    hasSeveralModels && faintLine("Each GPU model has its own best."),
     more > 0 && faintLine(`and ${more} more; search to narrow them`),
   );
 }

@@ -1,6 +1,7 @@
 // The picked cases: a column of facts for each, and charts that hold them all.
 
 const kernelsOf = (row) => row.footprint?.kernels ?? [];
+const metricOf = ({ name, gpu }, metric) => rowsByKey.get(rowKey({ name, metric }, gpu));
 
 // A level's line of the table also says if a case has `failed` instead.
 function measureFact(picked, measure) {
@@ -30,6 +31,9 @@ function pickedFacts(picked) {
     ...[...levelMeasuresOf(picked), BYTE_RATE, OPERATION_RATE].map((measure) =>
       measureFact(picked, measure),
     ),
+    ["Elapsed", (row) => formatTime(metricOf(row, "elapsed")?.candidate_ns)],
+    ["GPU idle", (row) => formatShare(metricOf(row, "elapsed")?.gpu_idle)],
+    ["Host time", (row) => formatTime(metricOf(row, "host")?.candidate_ns)],
     ["Of memory's peak", (row) => formatShare(shareOfPeak(row.work))],
     ["Baseline", (row) => formatValue(row, row.baseline)],
     ["Change", (row) => formatChangeOf(row, row.change)],
