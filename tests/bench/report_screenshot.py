@@ -80,7 +80,7 @@ def main() -> None:
         page = write_page(options.perfcheck, options.data, repo)
         browser = Browser(options.chromium)
         try:
-            browser.resize(1100, 1102)
+            browser.resize(1100, 1072)
             browser.open(page, f"case={SLOWED_CASE}")
             browser.screenshot(options.picture)
         finally:
