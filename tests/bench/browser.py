@@ -106,9 +106,15 @@ class Browser:
 
     def open(self, page: Path, fragment: str = "") -> None:
         """Loads the file afresh; the query keeps Chromium from only moving within it."""
+        self.load("Page.navigate", url=f"{page.resolve().as_uri()}?{self.calls}#{fragment}")
+
+    def reload(self) -> None:
+        self.load("Page.reload")
+
+    def load(self, method: str, **params: Any) -> None:
         self.evaluate("0")  # reads any load event that is still on its way
         self.loaded = False
-        self.call("Page.navigate", url=f"{page.resolve().as_uri()}?{self.calls}#{fragment}")
+        self.call(method, **params)
         while not self.loaded:
             self.receive()
         self.settle()
@@ -141,6 +147,11 @@ class Browser:
         """Where each element that matches is in the window."""
         found = f"[...document.querySelectorAll({json.dumps(selector)})]"
         return list(self.evaluate(f"{found}.map((each) => each.getBoundingClientRect().toJSON())"))
+
+    def styles(self, selector: str, name: str) -> list[str]:
+        """That computed property of each element that matches."""
+        found = f"[...document.querySelectorAll({json.dumps(selector)})]"
+        return list(self.evaluate(f"{found}.map((each) => getComputedStyle(each).{name})"))
 
     def click(self, selector: str) -> None:
         """With the mouse, on the first element that matches."""

@@ -40,6 +40,16 @@ const caseFacts = (row, figures) => [
   html("strong", {}, figures),
 ];
 
+const caseWithChange = (row) => [caseAnchor(row), " ", formatChangeOf(row, row.change)];
+
+// The first few, with commas, and how many more there are.
+function firstOf(items, most, show) {
+  return [
+    items.slice(0, most).map((item, index) => [index > 0 && ", ", show(item)]),
+    items.length > most && ` and ${items.length - most} more`,
+  ];
+}
+
 // A level in its unit, or the word for what became of the run.
 const levelText = (row, level) => (isMeasured(level) ? formatValue(row, level) : level);
 
@@ -92,7 +102,7 @@ function beginningText({ last_good, first_bad }) {
     : [commitLink(last_good), "..", commitLink(first_bad)];
 }
 
-const isBisected = (finding) => finding.culprit || finding.range;
+const isBisected = (finding) => finding?.culprit || finding?.range;
 
 // What bisection gave for a finding.
 function originText({ culprit, range, range_reason }) {
@@ -141,12 +151,23 @@ function simpleTable(titles, cellRows) {
   return html("table", {}, head, html("tbody", {}, cellRows.map(line("td"))));
 }
 
-function bulletList(title, tone, items) {
+// A short cell is a figure, and never breaks. In a narrow panel each cell has its own title.
+function factsTable(titles, cellRows) {
+  const table = simpleTable(titles, cellRows);
+  for (const cell of table.querySelectorAll("td")) {
+    cell.dataset.title = titles[cell.cellIndex];
+    cell.className = cell.textContent.length <= LONGEST_UNBROKEN ? "tight" : "prose";
+  }
+  return html("div", { class: "scroll facts" }, table);
+}
+
+function bulletList(title, tone, items, most = Infinity) {
   if (items.length === 0) return null;
   const list = html(
     "ul",
     {},
-    items.map((item) => html("li", {}, item)),
+    items.slice(0, most).map((item) => html("li", {}, item)),
+    items.length > most && html("li", { class: "faint" }, `and ${items.length - most} more`),
   );
   return [html("p", { class: tone }, html("strong", {}, title)), list];
 }
