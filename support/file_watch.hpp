@@ -38,7 +38,7 @@ struct file_uses {
 };
 
 // Gathers the uses of the processes that it is given to, and of all their descendants. Watching
-// slows each use of a path by some microseconds, so it is never for a process that is timed.
+// slows each use of a path by some microseconds, so only a first pair is timed under it.
 class file_watch {
  public:
   bool sees_lookups = false;  // `stat` and its kin too

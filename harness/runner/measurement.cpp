@@ -40,6 +40,7 @@ struct measurement::state {
   card_watch watch{target};
   binary_watch binaries{offered};
   work_clock clock;
+  std::vector<used_files> watched;
   int rounds = 0;
 
   // The first results of the program that is running. Among all the others, each would move them.
@@ -102,8 +103,8 @@ struct measurement::state {
     });
   }
 
-  void run_program(const suite_program& program, const std::vector<suite_case>& due, int index) {
-    if (due.empty()) return;
+  void run_program(const suite_program& program, const std::vector<suite_case>& due, int index,
+                   file_watch* files = nullptr) {
     if (!program.traits.watches_card)
       watch.log().observe_unwatched(program.program.path.filename());
     const auto look = [&] { watch.look_during_round(index, !program.traits.runs_whole); };
@@ -114,6 +115,7 @@ struct measurement::state {
          .seed = settings.seed,
          .timeout_seconds = settings.timeout_seconds,
          .reached_mhz = watch.log().reached_mhz(),
+         .watch = files,
          .details = run.details,
          .result_so_far = [&](const std::string& name) { return result_of(name); },
          .on_start =
@@ -133,8 +135,36 @@ struct measurement::state {
              }},
         due);
     clock.share_out();
-    take_in_fresh();
-    forget_unreported(due);
+  }
+
+  void run_watched(std::size_t position, const std::vector<suite_case>& due) {
+    const suite_program& owner = offered.programs[position];
+    file_watch files;
+    run_program(owner, due, 0, owner.traits.runs_whole ? nullptr : &files);
+    if (!owner.traits.runs_whole && !files.uses().is_known) {
+      fresh.clear();  // the watcher may have been in its way
+      run_program(owner, due, 0);
+    }
+    file_uses& uses = watched.emplace_back(files_used_by(offered, position, files)).uses;
+    if (const write_rule& forbids = owner.program.forbids_writing) {
+      uses.is_known &= std::ranges::none_of(files.uses().written,
+                                            [&](const auto& file) { return forbids(file, file); });
+    }
+  }
+
+  void run_round(int index, const std::vector<std::string>& names, bool is_watched) {
+    const std::set<std::string> wanted{names.begin(), names.end()};
+    if (rounds == 0) watch.look_before_run(is_watched_throughout());
+    rounds += rounds == 0 || index > 0 ? 1 : 0;
+    for (std::size_t position = 0; position < offered.programs.size(); ++position) {
+      const std::vector<suite_case> due = due_cases(position, wanted, index);
+      if (due.empty()) continue;
+      is_watched ? run_watched(position, due) : run_program(offered.programs[position], due, index);
+      take_in_fresh();
+      forget_unreported(due);
+    }
+    watch.look_after_round(index);
+    look_for_rebuild();
   }
 };
 
@@ -174,22 +204,39 @@ bool measurement::resume(const run_record& earlier) {
 }
 
 void measurement::measure_round(int index, const std::vector<std::string>& names) {
-  const std::set<std::string> wanted{names.begin(), names.end()};
-  if (state_->rounds++ == 0) state_->watch.look_before_run(state_->is_watched_throughout());
-  for (std::size_t program = 0; program < state_->offered.programs.size(); ++program) {
-    state_->run_program(state_->offered.programs[program],
-                        state_->due_cases(program, wanted, index), index);
-  }
-  state_->watch.look_after_round(index);
-  state_->look_for_rebuild();
+  state_->run_round(index, names, false);
 }
 
-std::vector<used_files> measurement::take_untimed_pass() {
+void measurement::measure_watched_round(const std::vector<std::string>& names) {
+  state_->run_round(0, names, true);
+}
+
+const std::vector<used_files>& measurement::watched_files() const { return state_->watched; }
+
+// A held sample has no time of the host's in it.
+void measurement::forget_watched_times(const std::vector<std::string>& names) {
+  std::set<std::string> slowed{names.begin(), names.end()};
+  for (const suite_case& each : state_->offered.cases) {
+    if (state_->offered.programs[each.program].traits.runs_whole) slowed.erase(each.name);
+  }
+  std::erase_if(state_->run.cases, [&](const case_result& each) {
+    return each.status == case_status::ok && !each.held && slowed.contains(each.name);
+  });
+}
+
+std::vector<used_files> measurement::take_untimed_pass(const std::vector<std::string>& settled) {
   std::vector<suite_case> good = state_->offered.cases;
   std::erase_if(good, [&](const suite_case& each) {
     const case_result* result = state_->result_of(each.name);
     return result == nullptr || result->status != case_status::ok;
   });
+  const std::set<std::string> done{settled.begin(), settled.end()};
+  std::set<std::size_t> spared;
+  for (const suite_case& each : good) spared.insert(each.program);
+  for (const suite_case& each : good) {
+    if (!done.contains(each.name)) spared.erase(each.program);
+  }
+  std::erase_if(good, [&](const suite_case& each) { return spared.contains(each.program); });
   const auto has_footprint = [&](const suite_case& each) {
     const case_result& result = *state_->result_of(each.name);
     return state_->takes_footprints() &&
@@ -200,6 +247,9 @@ std::vector<used_files> measurement::take_untimed_pass() {
   untimed_findings found = perfcheck::take_untimed_pass(
       state_->offered, good, has_footprint, state_->target, state_->settings.timeout_seconds);
   state_->keep_footprints(found);
+  std::ranges::copy_if(state_->watched, std::back_inserter(found.files),
+                       [&](const used_files& each) { return spared.contains(each.position); });
+  std::ranges::sort(found.files, {}, &used_files::position);
   return std::move(found.files);
 }
 

@@ -34,8 +34,16 @@ class measurement {
   // kept.
   void measure_round(int index, const std::vector<std::string>& names);
 
-  // Gives the good cases so far their footprints, and returns the files that their programs use.
-  std::vector<used_files> take_untimed_pass();
+  // As round 0, in which it also sees the files that each program uses. They are unknown for one
+  // that writes where it must not.
+  void measure_watched_round(const std::vector<std::string>& names);
+  const std::vector<used_files>& watched_files() const;
+  // Forgets that round of those of these cases whose times the watcher may have raised.
+  void forget_watched_times(const std::vector<std::string>& names);
+
+  // Gives the good cases so far their footprints, and returns the files that their programs use. A
+  // program whose cases are all `settled` is not run, as the watched round has seen its files.
+  std::vector<used_files> take_untimed_pass(const std::vector<std::string>& settled = {});
 
   // Those of these cases that are another tool's each get a process, and all that it does as their
   // footprint, in place of any other.

@@ -30,6 +30,19 @@ void add_footprints(untimed_findings& found, const suite_program& owner, const p
 
 }  // namespace
 
+used_files files_used_by(const suite& offered, std::size_t position, const file_watch& watch) {
+  const suite_program& owner = offered.programs[position];
+  used_files used{owner.program, owner.traits.runs_whole ? owner.trial_uses : watch.uses(),
+                  position};
+  if (!used.uses.trespass.empty()) used.uses.is_known = false;
+  // Unwatched, these are all that is known.
+  for (const auto& file : {owner.program.path, subject_of(owner.program)}) {
+    if (is_regular_file(file)) used.uses.read.insert(canonical(file));
+  }
+  for (const auto& library : owner.libraries) used.uses.read.insert(weakly_canonical(library));
+  return used;
+}
+
 untimed_findings take_untimed_pass(const suite& offered, const std::vector<suite_case>& cases,
                                    const std::function<bool(const suite_case&)>& has_footprint,
                                    const device& target, double timeout_seconds) {
@@ -44,6 +57,7 @@ untimed_findings take_untimed_pass(const suite& offered, const std::vector<suite
     run_details unused;
     const program_round round{.target = target,
                               .timeout_seconds = timeout_seconds,
+                              .is_timed = false,
                               .watch = owner.traits.runs_whole ? nullptr : &watch,
                               .details = unused};
     std::vector<suite_case> traced;
@@ -52,14 +66,7 @@ untimed_findings take_untimed_pass(const suite& offered, const std::vector<suite
     std::erase_if(own, [&](const auto& each) { return found.footprints.contains(each.name); });
     if (round.watch != nullptr && !own.empty()) owner.adapter->run_round(round, own);
 
-    used_files& used = found.files.emplace_back(used_files{
-        owner.program, round.watch != nullptr ? watch.uses() : owner.trial_uses, position});
-    if (!used.uses.trespass.empty()) used.uses.is_known = false;
-    // Unwatched, these are all that is known.
-    for (const auto& file : {owner.program.path, subject_of(owner.program)}) {
-      if (is_regular_file(file)) used.uses.read.insert(canonical(file));
-    }
-    for (const auto& library : owner.libraries) used.uses.read.insert(weakly_canonical(library));
+    found.files.push_back(files_used_by(offered, position, watch));
   }
   return found;
 }
@@ -69,7 +76,7 @@ untimed_findings take_footprints_alone(const suite& offered, const std::vector<s
   untimed_findings found;
   run_details unused;
   const program_round round{
-      .target = target, .timeout_seconds = timeout_seconds, .details = unused};
+      .target = target, .timeout_seconds = timeout_seconds, .is_timed = false, .details = unused};
   for (const suite_case& each : cases)
     add_footprints(found, offered.programs[each.program], round, {each});
   return found;

@@ -14,6 +14,9 @@ struct untimed_findings {
   std::vector<used_files> files;                     // of each program that has one of the cases
 };
 
+// As the watch saw them, or for a command the run that showed its cases.
+used_files files_used_by(const suite& offered, std::size_t position, const file_watch& watch);
+
 // Runs the cases once more, to see which files they use and, for those that `has_footprint` picks,
 // what they do on the GPU. Nothing that goes wrong there fails a case. The caller holds the
 // `card_lock`.

@@ -77,6 +77,14 @@ def test_spills_come_from_the_cubin_that_was_loaded(with_card):
     assert row["causes"][-1]["quantity"] == "code"
 
 
+def test_the_same_code_needs_one_process_a_side_and_no_footprint(with_card):
+    before = commit_cases(with_card, '[[counter]]\nname = "syncs"\nbetter = "lower"\n', a=[])
+    with_card.commit({"README": "words"})
+    [row] = with_card.json("ab", "--baseline", before)["cases"]
+    assert row["reason_code"] == "same_code"
+    assert not list(with_card.path.parent.rglob("passes"))
+
+
 def test_pairs_gate_a_counter_and_bisect_tries_stored_changes_first(with_card):
     gate = '[[counter]]\nname = "syncs"\nbetter = "lower"\n'
     commits = []

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <random>
+#include <utility>
 
 #include "app/workflows/paired/builds/same_code.hpp"
 #include "baselines/formats/printed_unit.hpp"
@@ -62,18 +63,16 @@ class pair_of_measurements {
     return names;
   }
 
-  // A coin orders every other pair, and the next is its mirror: whatever favours the first or the
-  // second process of a pair then cancels out.
   void measure(int index, const std::set<std::string>& names) {
-    first_ = index % 2 == 0 ? coin_() % 2 : 1 - first_;
-    for (const std::size_t side : {first_, 1 - first_}) {
+    for (const std::size_t side : order_of_pair(index)) {
       const std::vector<std::string> own = own_names(side, names);
       if (!own.empty()) runs_[side].measure_round(index, own);
     }
   }
 
   void take_untimed_pass(const working_tree& tree, const std::vector<std::string>& common) {
-    for (const std::size_t side : {0, 1}) files_[side] = runs_[side].take_untimed_pass();
+    for (const std::size_t side : {0, 1})
+      files_[side] = runs_[side].take_untimed_pass(own_names(side, same_code_));
     check_own_code(tree, files_of(*sides_[0], files_[0]), files_of(*sides_[1], files_[1]), common);
   }
 
@@ -92,16 +91,27 @@ class pair_of_measurements {
     for (const std::size_t side : {0, 1}) runs_[side].take_whole_footprints(own_names(side, names));
   }
 
-  // After the first pair and the untimed pass. Returns the cases that need no more.
+  // The first pair, watched, so that a program with the same code needs no other process. Returns
+  // the cases that need no more.
   const std::set<std::string>& settle_same_code(const working_tree& tree,
                                                 const gate_policy& policy) {
-    const std::set<std::size_t> programs = programs_with_same_code(
-        tree, files_of(*sides_[0], files_[0]), files_of(*sides_[1], files_[1]));
+    std::set<std::string> others = all_names();
+    for (const std::size_t side : order_of_pair(0)) {
+      const std::vector<std::string> own = own_names(side, others);
+      if (!own.empty()) runs_[side].measure_watched_round(own);
+    }
+    const std::set<std::size_t> programs =
+        programs_with_same_code(tree, files_of(*sides_[0], runs_[0].watched_files()),
+                                files_of(*sides_[1], runs_[1].watched_files()));
     std::set<std::string> names;
     for (const suite_case& each : sides_[1]->cases.cases) {
       if (programs.contains(each.program)) names.insert(current_name(1, each.name));
     }
-    return same_code_ = agreeing_cases(result(false), policy, std::move(names));
+    same_code_ = agreeing_cases(result(false), policy, std::move(names));
+    for (const std::string& name : same_code_) others.erase(name);
+    for (const std::size_t side : {0, 1}) runs_[side].forget_watched_times(own_names(side, others));
+    measure(0, others);
+    return same_code_;
   }
 
   // With their inputs, which only count if both sides' are known.
@@ -132,6 +142,13 @@ class pair_of_measurements {
   }
 
  private:
+  // A coin orders every other pair, and the next is its mirror: whatever favours the first or the
+  // second process of a pair then cancels out.
+  std::array<std::size_t, 2> order_of_pair(int index) {
+    if (std::exchange(index_, index) != index) first_ = index % 2 == 0 ? coin_() % 2 : 1 - first_;
+    return {first_, 1 - first_};
+  }
+
   void align_printed_cases(paired_runs& runs) const {
     std::map<std::string, case_result*> printed;
     for (case_result& each : runs.candidate.cases) {
@@ -163,11 +180,14 @@ class pair_of_measurements {
   std::set<std::string> same_code_;
   std::mt19937 coin_;
   std::size_t first_ = 0;
+  int index_ = -1;  // of the pair that `first_` is for
 };
 
+// `take_first_pair` returns the cases that need no more.
 void measure_until_settled(pair_of_measurements& both, const pairing_limits& limits,
                            const pairing_goal& goal,
-                           const std::function<std::set<std::string>()>& settled_by_first_pair) {
+                           const std::function<std::set<std::string>()>& take_first_pair,
+                           const std::function<void()>& take_untimed_pass) {
   paired_schedule schedule{limits};
   std::set<std::string> names = both.all_names();
   print_note(fmt::format("measuring {} in pairs of rounds", counted(names.size(), "case")));
@@ -177,10 +197,14 @@ void measure_until_settled(pair_of_measurements& both, const pairing_limits& lim
       progress->show(1.0 * schedule.pairs() / limits.first_pairs,
                      fmt::format("pair {}/{}", schedule.pairs() + 1, limits.first_pairs));
     }
-    schedule.count_pair(seconds_of([&] { both.measure(schedule.pairs(), names); }), names.size());
-    if (schedule.pairs() == 1) {
-      for (const std::string& name : settled_by_first_pair()) names.erase(name);
-    }
+    const std::size_t count = names.size();
+    const auto take_pair = [&] {
+      if (schedule.pairs() > 0) return both.measure(schedule.pairs(), names);
+      for (const std::string& name : take_first_pair()) names.erase(name);
+    };
+    schedule.count_pair(seconds_of(take_pair), count);
+    // Early, as a footprint's counters may be gated.
+    if (schedule.pairs() == 1) take_untimed_pass();
     names = both.running(std::move(names));
     if (!schedule.is_look()) continue;
     progress.reset();
@@ -234,15 +258,19 @@ paired_runs measure_pairs(const project& here, const built_side& baseline,
     return runs;
   };
   try {
-    // Early, as a footprint's counters may be gated, and pairs of the same code are a waste.
-    measure_until_settled(both, requested_limits(request), goal, [&] {
-      both.take_untimed_pass(tree, common_libraries_for(here, request));
-      // A commit is measured against itself to see the noise.
-      const bool measures_all =
-          request.measures_all || request.measure.rounds || !baseline.build ||
-          (baseline.source.commit == candidate.source.commit && !candidate.source.dirty);
-      return measures_all ? std::set<std::string>{} : both.settle_same_code(tree, goal.policy);
-    });
+    // A commit is measured against itself to see the noise, and the same code gets no footprints.
+    const bool measures_all =
+        request.measures_all || request.measure.rounds || !baseline.build ||
+        (goal.only_metric && goal.only_metric->is_footprint_counter()) ||
+        (baseline.source.commit == candidate.source.commit && !candidate.source.dirty);
+    measure_until_settled(
+        both, requested_limits(request), goal,
+        [&] {
+          if (!measures_all) return both.settle_same_code(tree, goal.policy);
+          both.measure(0, both.all_names());
+          return std::set<std::string>{};
+        },
+        [&] { both.take_untimed_pass(tree, common_libraries_for(here, request)); });
     both.take_missing_footprints(goal.policy);
   } catch (const interrupted_error&) {
     keep(false);

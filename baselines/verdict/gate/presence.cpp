@@ -131,7 +131,7 @@ void add_unchecked_counters(std::vector<case_verdict>& rows, const gate_policy& 
   for (const case_verdict& time : rows) {
     if (!time.metric.is_time() || !time.baseline_value || !time.candidate_value ||
         (time.baseline_footprint && time.candidate_footprint) ||
-        !time.method.has_footprint_counters())
+        !time.method.has_footprint_counters() || time.reason.code == reason_code::same_code)
       continue;
     for (const case_metric counter : footprint_counters) {
       if (counter_for(policy, {time.name, time.gpu, counter}) == nullptr ||

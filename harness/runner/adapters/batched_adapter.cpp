@@ -74,7 +74,7 @@ batched_adapter::attempt batched_adapter::try_together(const program_round& roun
                                                        const std::vector<suite_case>& cases) const {
   const temporary_folder scratch;
   const auto results_file = scratch.path() / "results.json";
-  const tool_task task = round.watch != nullptr ? tool_task::touch : tool_task::measure;
+  const tool_task task = round.is_timed ? tool_task::measure : tool_task::touch;
   round.on_start(cases.front().name);
   const process_result ended = execute(command_for(cases, round.target, task, results_file), round,
                                        cases.size(), results_file);

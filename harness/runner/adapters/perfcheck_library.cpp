@@ -25,7 +25,7 @@ class library_adapter : public program_adapter {
     for (const suite_case& entry : cases) {
       case_plan next = plan_next_round(entry, round.result_so_far(entry.name));
       next.reached_mhz = round.reached_mhz;
-      if (round.watch != nullptr) {
+      if (!round.is_timed) {
         next.samples = 1;
         next.verify = next.hold = next.timed = false;
       }

@@ -33,8 +33,9 @@ struct program_round {
   std::uint32_t seed = 0;
   double timeout_seconds = 0;
   double reached_mhz = 0;
-  file_watch* watch = nullptr;  // if set, no time is kept, and each case runs as briefly as it can
-  run_details& details;         // gets what the program says of its environment
+  bool is_timed = true;  // if not, each case runs as briefly as it can
+  file_watch* watch = nullptr;
+  run_details& details;  // gets what the program says of its environment
   // Null at first.
   std::function<const case_result*(const std::string& name)> result_so_far =
       [](const std::string&) -> const case_result* { return nullptr; };
