@@ -6,6 +6,7 @@ from harness.cases import run_on_host, statuses, stored_runs
 from harness.test_footprint_pass import pytestmark as needs_tracer
 
 NVBENCH = Path(__file__).with_name("scripted_nvbench")
+WARM_UP = ["--cold-warmup-runs", "--cold-max-warmup-walltime"]
 TIMES_US = {"copy/N=1": 1, "copy/N=2": 2, "copy/N=3": 3, "fill/N=5": 5, "fill/N=5#2": 50}
 
 
@@ -44,7 +45,7 @@ def test_a_broken_state_fails_alone(repo, trouble):
 @pytest.mark.parametrize(
     ("config", "arguments", "env", "method", "flags"),
     [
-        ("", [], {}, "nvbench/2", {"--timeout", "--throttle-threshold", "--no-batch"}),
+        ("", [], {}, "nvbench/2", {"--timeout", "--throttle-threshold", "--no-batch", *WARM_UP}),
         ("", [], {"OLD_RELEASE": "1"}, "nvbench/2", {"--timeout", "--min-time"}),
         ("", [], {"OWN_HELP": "usage: bench"}, "nvbench", set()),
         ("", ["-b", "copy", "--min-time", "2"], {}, "nvbench", {"--min-time"}),

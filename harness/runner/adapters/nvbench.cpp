@@ -16,13 +16,17 @@
 namespace perfcheck {
 namespace {
 
-// Measured: from 0.02 s on, a GEMM lowers the clock for itself and for the states that follow.
+// Measured: for 5 ms after a set-up that frees 2 GB, a kernel that memory bounds reads 17% more.
+// And from 20 ms on, a GEMM lowers the clock for the states that follow.
+constexpr const char* warm_up_seconds = "0.006";
 constexpr const char* short_timeout = "0.005";
+// The interquartile mean then leaves out the slow start.
+constexpr const char* timeout_without_warm_up = "0.015";
 
 // With the parameters of a criterion that the program brings, as far as their names give them away.
 bool sets_stopping_rule(const std::string& word) {
   return std::ranges::any_of(
-      std::array{"--timeout", "--stopping-criterion", "--min-", "--max-", "--target-",
+      std::array{"--timeout", "--stopping-criterion", "--min-", "--max-", "--target-", "--cold-",
                  "--batch-target-time", "--throttle-", "--profile", "--run-once"},
       [&](const char* start) { return word.starts_with(start); });
 }
@@ -37,7 +41,15 @@ std::vector<std::string> flags_for_short_rounds(listing_probe& probe) {
   const std::string& help = probe.ask("--help").out;
   const auto knows = [&](const char* flag) { return help.find(flag) != std::string::npos; };
   if (!knows("--timeout")) return {};  // a help of the program's own tells nothing of the release
-  std::vector<std::string> flags{"--timeout", short_timeout};
+  std::vector<std::string> flags{"--timeout", timeout_without_warm_up};
+  if (knows("--cold-max-warmup-walltime")) {
+    flags = {"--timeout",
+             short_timeout,
+             "--cold-warmup-runs",
+             "1000000",
+             "--cold-max-warmup-walltime",
+             warm_up_seconds};
+  }
   // Else it drops each sample under 75% of the top clock, which may be all that a GEMM has.
   if (knows("--throttle-threshold")) flags.insert(flags.end(), {"--throttle-threshold", "0"});
   if (knows("--no-batch")) {
