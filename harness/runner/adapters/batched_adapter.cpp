@@ -130,7 +130,8 @@ void batched_adapter::run_group(const program_round& round,
 
 std::vector<std::vector<suite_case>> batched_adapter::groups_of(
     std::vector<suite_case> cases) const {
-  std::ranges::stable_partition(cases, [&](const suite_case& entry) { return !is_heavy(entry); });
+  std::stable_partition(cases.begin(), cases.end(),
+                        [&](const suite_case& entry) { return !is_heavy(entry); });
   std::vector<std::vector<suite_case>> groups;
   std::map<std::string, std::size_t> filling;  // by kind
   for (suite_case& entry : cases) {
