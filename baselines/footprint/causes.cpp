@@ -51,6 +51,15 @@ int suspicion_of(const footprint_cause& cause) {
   return 0;
 }
 
+std::variant<double, std::string> order_among_namesakes(const footprint_cause::value& value) {
+  if (const auto* amount = std::get_if<double>(&value)) return *amount;
+  if (const auto* text = std::get_if<std::string>(&value)) return *text;
+  std::string extents;
+  for (const launch_shape& each : std::get<shape_list>(value).shown)
+    extents += extent_text(each.extent) + " ";
+  return extents;
+}
+
 // In total, as one kernel or kind of copy may have taken over from another.
 bool uses_more(const case_footprint& baseline, const case_footprint& candidate) {
   const auto has_grown = [&](case_metric counter) {
@@ -99,7 +108,8 @@ cause_list causes_between(const case_footprint& baseline, const case_footprint& 
 
   std::ranges::sort(subjects, {}, [](const cause_list& own) {
     const int worst = suspicion_of(*std::ranges::max_element(own, {}, suspicion_of));
-    return std::tuple{-worst, std::string_view{own.front().subject}, own.front().baseline};
+    return std::tuple{-worst, std::string_view{own.front().subject},
+                      order_among_namesakes(own.front().baseline)};
   });
   cause_list causes;
   for (cause_list& own : subjects) std::ranges::move(own, std::back_inserter(causes));

@@ -6,7 +6,6 @@
 #include <map>
 
 #include "baselines/kernel_identity/kernel_identity.hpp"
-#include "baselines/record/footprint_record.hpp"
 
 namespace perfcheck {
 namespace {
@@ -49,7 +48,7 @@ kernel_uses uses_of(const std::vector<launched_kernel>& kernels) {
 }
 
 // The shapes that the other side lacks come first, and counts only where nothing else differs.
-std::string shapes_text(const launch_counts& own, const launch_counts& other, bool with_counts) {
+shape_list telling_shapes(const launch_counts& own, const launch_counts& other, bool with_counts) {
   constexpr std::size_t most_told = 3;
   std::vector<std::pair<launch_extent, double>> shapes{own.begin(), own.end()};
   std::stable_partition(shapes.begin(), shapes.end(), [&](const auto& each) {
@@ -57,24 +56,24 @@ std::string shapes_text(const launch_counts& own, const launch_counts& other, bo
   });
   shapes.resize(std::min(shapes.size(), most_told));
   std::ranges::sort(shapes);
-  std::string text;
+  shape_list list{.more = own.size() - shapes.size()};
   for (const auto& [extent, count] : shapes) {
-    text += (text.empty() ? "" : " and ") + extent_text(extent);
-    if (with_counts) text += fmt::format(" ({:g}×)", count);
+    launch_shape& shape = list.shown.emplace_back(launch_shape{extent});
+    // Counts are sums of means, so their last digits are no difference.
+    if (with_counts) shape.launches = std::stod(fmt::format("{:g}", count));
   }
-  if (own.size() > most_told) text += fmt::format(" and {} more", own.size() - most_told);
-  return text;
+  return list;
 }
 
 // The first shape that is launched more often here than on the other side.
-std::string own_shape_text(const kernel_use& own, const kernel_use& other) {
+shape_list own_shape(const kernel_use& own, const kernel_use& other) {
   for (const auto& [launch, count] : own.shapes) {
     const auto others = other.shapes.find(launch);
     if (others != other.shapes.end() && others->second >= count) continue;
-    return fmt::format("{} with block {} and {} B shared", extent_text(launch.grid),
-                       extent_text(launch.block), launch.shared_bytes);
+    return {
+        {launch_shape{launch.grid, std::nullopt, std::pair{launch.block, launch.shared_bytes}}}};
   }
-  return "";
+  return {};
 }
 
 class use_comparison {
@@ -102,7 +101,7 @@ class use_comparison {
     }
     // The same grids, blocks and sizes may be combined in another way.
     if (causes_.empty() && before.launch.local_bytes == now.launch.local_bytes)
-      add(grid, own_shape_text(old_, new_), own_shape_text(new_, old_));
+      add(grid, own_shape(old_, new_), own_shape(new_, old_));
     if (knows_code) add(code, before.code_hash, now.code_hash);
     if (!causes_.empty() || !knows_code) add(name, before.name, now.name);
     std::ranges::sort(causes_, {}, &footprint_cause::quantity);
@@ -124,8 +123,8 @@ class use_comparison {
     const auto extent = &launch_counts::value_type::first;
     const bool has_same_shapes = std::ranges::equal(before, now, {}, extent, extent);
     if (has_same_shapes && old_.launches != new_.launches) return;
-    add(quantity, shapes_text(before, now, has_same_shapes),
-        shapes_text(now, before, has_same_shapes));
+    add(quantity, telling_shapes(before, now, has_same_shapes),
+        telling_shapes(now, before, has_same_shapes));
   }
 
   const kernel_use& old_;

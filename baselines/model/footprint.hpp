@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -120,9 +121,25 @@ constexpr bool is_amount_of_use(footprint_quantity quantity) {
          quantity == syncs || quantity == peak_device_bytes || quantity == allocations;
 }
 
+// A grid, a block or a size of shared memory, with what else it takes to tell two sides apart.
+struct launch_shape {
+  launch_extent extent{};
+  std::optional<double> launches;
+  std::optional<std::pair<launch_extent, std::int64_t>> block_and_shared_bytes;  // of a grid
+
+  bool operator==(const launch_shape&) const = default;
+};
+
+struct shape_list {
+  std::vector<launch_shape> shown;
+  std::size_t more = 0;
+
+  bool operator==(const shape_list&) const = default;
+};
+
 // One way in which two footprints differ.
 struct footprint_cause {
-  using value = std::variant<double, std::string>;
+  using value = std::variant<double, std::string, shape_list>;
 
   std::string subject;  // a kernel, a kind of copy, a dependency, or one of the two below
   footprint_quantity quantity = footprint_quantity::code;
@@ -131,7 +148,9 @@ struct footprint_cause {
   std::optional<double> lost_ns;  // by its subject in one sample, where a trace tells that
 
   bool is_growth() const {
-    return std::holds_alternative<double>(baseline) && candidate > baseline;
+    const auto* before = std::get_if<double>(&baseline);
+    const auto* now = std::get_if<double>(&candidate);
+    return before != nullptr && now != nullptr && *now > *before;
   }
 
   bool operator==(const footprint_cause&) const = default;

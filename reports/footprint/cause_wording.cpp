@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "baselines/record/footprint_record.hpp"
 #include "reports/text/units.hpp"
 
 namespace perfcheck {
@@ -13,6 +14,17 @@ namespace {
 constexpr std::size_t two_lines_of_causes = 150;
 
 bool is_zero(const footprint_cause::value& value) { return value == footprint_cause::value{0.0}; }
+
+std::string shape_list_text(const shape_list& shapes) {
+  std::string text;
+  for (const auto& [extent, launches, rest] : shapes.shown) {
+    text += (text.empty() ? "" : " and ") + extent_text(extent);
+    if (launches) text += fmt::format(" ({:g}×)", *launches);
+    if (rest)
+      text += fmt::format(" with block {} and {} B shared", extent_text(rest->first), rest->second);
+  }
+  return shapes.more == 0 ? text : fmt::format("{} and {} more", text, shapes.more);
+}
 
 std::string from_and_to(const footprint_cause& cause) {
   std::string before = value_text(cause.quantity, cause.baseline);
@@ -112,6 +124,7 @@ std::string quantity_label(footprint_quantity quantity) {
 
 std::string value_text(footprint_quantity quantity, const footprint_cause::value& value) {
   if (const auto* text = std::get_if<std::string>(&value)) return *text;
+  if (const auto* shapes = std::get_if<shape_list>(&value)) return shape_list_text(*shapes);
   using enum footprint_quantity;
   if (quantity == time || quantity == host_time) return format_time(std::get<double>(value));
   const bool is_kernels_memory =
@@ -132,8 +145,13 @@ void write_causes(json_writer& json, const std::optional<cause_list>& causes) {
   json.objects(*causes, [&](const footprint_cause& cause) {
     json.field("subject", cause.subject);
     json.field("quantity", name_of(cause.quantity));
-    std::visit([&](const auto& value) { json.field("baseline", value); }, cause.baseline);
-    std::visit([&](const auto& value) { json.field("candidate", value); }, cause.candidate);
+    const auto write_side = [&](const char* side, const footprint_cause::value& value) {
+      const auto* amount = std::get_if<double>(&value);
+      amount != nullptr ? json.field(side, *amount)
+                        : json.field(side, value_text(cause.quantity, value));
+    };
+    write_side("baseline", cause.baseline);
+    write_side("candidate", cause.candidate);
     if (cause.lost_ns) json.field("lost_ns", *cause.lost_ns);
   });
 }

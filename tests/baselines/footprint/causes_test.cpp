@@ -55,6 +55,14 @@ TEST(causes, see_launches_move_between_two_grids) {
   EXPECT_EQ(told(before, now), "add: grid 8 (9×) and 4096 (1×) → 8 (1×) and 4096 (9×)");
 }
 
+TEST(causes, show_three_grids_and_count_the_rest) {
+  case_footprint before = of({});
+  for (const int blocks : {1, 2, 3, 4, 5}) before.kernels.push_back(kernel("add", "a", blocks));
+  case_footprint now = before;
+  now.kernels[4].launch.grid[0] = 6;
+  EXPECT_EQ(told(before, now), "add: grid 1 and 2 and 5 and 2 more → 1 and 2 and 6 and 2 more");
+}
+
 TEST(causes, see_two_grids_swap_their_blocks) {
   case_footprint before = of({kernel("add"), kernel("add", "a", 4096)});
   case_footprint now = before;
