@@ -1,7 +1,6 @@
 #include "baselines/history/candidate_choice.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "baselines/verdict/gate/shards.hpp"
 
@@ -24,13 +23,13 @@ const stored_run* stand_in_for_head(const run_list& runs, const std::string& bas
 }
 
 const stored_run* named_run(const history_source& source, const run_list& runs,
-                            const candidate_request& request) {
-  if (request.ref.value_or("HEAD") == "HEAD") return stand_in_for_head(runs, request.baseline);
-  const std::string commit = commit_named(source, *request.ref);
+                            const std::optional<std::string>& ref, const std::string& baseline) {
+  if (ref.value_or("HEAD") == "HEAD") return stand_in_for_head(runs, baseline);
+  const std::string commit = commit_named(source, *ref);
   const stored_run* found = nullptr;
   for (const stored_run* run : runs) {
-    const bool beats_found = found == nullptr || found->header.branch != request.ref ||
-                             run->header.branch == request.ref;
+    const bool beats_found =
+        found == nullptr || found->header.branch != ref || run->header.branch == ref;
     if (run->header.commit == commit && beats_found) found = run;
   }
   return found;
@@ -50,24 +49,46 @@ run_list newest_jobs(const run_list& runs) {
   return kept;
 }
 
-// A commit that only accepts a slowdown, say, needs no run of its own.
-void fall_back_on_ancestor(candidate_choice& candidate, const run_list& ordinary,
-                           const candidate_request& request) {
-  const auto steps_back = [&](const stored_run* run) {
-    const auto found = candidate.chain.find(run->header.commit);
-    if (found == candidate.chain.end()) return SIZE_MAX;
-    return run->header.dirty && found->second > 0 ? SIZE_MAX : found->second;
-  };
-  if (ordinary.empty()) return;
-  const stored_run* nearest = std::ranges::min(ordinary, {}, steps_back);
-  const std::size_t steps = steps_back(nearest);
-  if (steps == 0 || steps == SIZE_MAX ||
-      !request.changes_only_policy(nearest->header.commit, candidate.commit))
-    return;
-  candidate.unmeasured_commit = std::exchange(candidate.commit, nearest->header.commit);
+run_list runs_with_commit(run_list runs, const std::string& commit) {
+  std::erase_if(runs, [&](const stored_run* run) { return run->header.commit != commit; });
+  return runs;
 }
 
-// A quick run with other arguments must not take the place of the usual one, on any GPU model.
+}  // namespace
+
+candidate_choice name_candidate(const history_source& source, const run_list& ordinary,
+                                const std::optional<std::string>& ref,
+                                const std::string& baseline) {
+  candidate_choice candidate;
+  if (const std::optional<std::string> head = head_commit(source)) {
+    candidate.commit = ref ? commit_named(source, *ref) : *head;
+    if (!ref || source.git->resolve(candidate.commit))
+      candidate.chain = chain_from(*source.git, candidate.commit);
+    candidate.runs = runs_with_commit(ordinary, candidate.commit);
+  } else if (const stored_run* named =
+                 ordinary.empty() ? nullptr : named_run(source, ordinary, ref, baseline)) {
+    candidate.commit = named->header.commit;
+    candidate.branch = named->header.branch;
+    candidate.runs = runs_with_commit(ordinary, candidate.commit);
+    std::erase_if(candidate.runs,
+                  [&](auto* run) { return run->header.branch != candidate.branch; });
+  }
+  return candidate;
+}
+
+run_list runs_of_nearest_ancestor(const commit_chain& chain, const run_list& ordinary) {
+  const auto steps_back = [&](const stored_run* run) {
+    const auto found = chain.find(run->header.commit);
+    if (found == chain.end()) return SIZE_MAX;
+    return run->header.dirty && found->second > 0 ? SIZE_MAX : found->second;
+  };
+  if (ordinary.empty()) return {};
+  const stored_run* nearest = std::ranges::min(ordinary, {}, steps_back);
+  const std::size_t steps = steps_back(nearest);
+  if (steps == 0 || steps == SIZE_MAX) return {};
+  return runs_with_commit(ordinary, nearest->header.commit);
+}
+
 void prefer_typed_arguments(run_list& runs, const database& results, const std::string& typed) {
   run_list asked = runs;
   std::erase_if(asked, [&](const stored_run* run) {
@@ -78,46 +99,15 @@ void prefer_typed_arguments(run_list& runs, const database& results, const std::
   });
 }
 
-}  // namespace
-
-candidate_choice choose_candidate(const history_source& source, const run_list& ordinary,
-                                  const candidate_request& request) {
-  candidate_choice candidate;
-  const std::optional<std::string> head = head_commit(source);
-  if (head) {
-    candidate.commit = request.ref ? commit_named(source, *request.ref) : *head;
-    if (!request.ref || source.git->resolve(candidate.commit))
-      candidate.chain = chain_from(*source.git, candidate.commit);
-    fall_back_on_ancestor(candidate, ordinary, request);
-  } else if (const stored_run* run =
-                 ordinary.empty() ? nullptr : named_run(source, ordinary, request)) {
-    candidate.commit = run->header.commit;
-    candidate.branch = run->header.branch;
-  }
-
-  run_list& runs = candidate.runs = ordinary;
-  std::erase_if(runs, [&](const stored_run* run) {
-    return run->header.commit != candidate.commit ||
-           (!head && run->header.branch != candidate.branch);
-  });
-  if (runs.empty()) return candidate;
-  prefer_typed_arguments(runs, source.results, request.typed_arguments);
-  const bool is_working_tree = !request.ref && candidate.unmeasured_commit.empty();
-  if (is_working_tree && head) {
-    const stored_run* newest = runs.back();
-    std::erase_if(runs, [&](const stored_run* run) {
-      return run->header.dirty && !request.has_edits_of(source.results.details(*run));
-    });
-    candidate.passed_over_edits = runs.empty() || runs.back() != newest;
-    if (runs.empty()) return candidate;
-  }
+void keep_clean_or_dirty(candidate_choice& candidate, bool is_working_tree) {
+  run_list& runs = candidate.runs;
+  if (runs.empty()) return;
   const bool has_clean_run =
       std::ranges::any_of(runs, [](auto* run) { return !run->header.dirty; });
   candidate.dirty = is_working_tree ? runs.back()->header.dirty : !has_clean_run;
   candidate.branch = runs.back()->header.branch;
   std::erase_if(runs, [&](const stored_run* run) { return run->header.dirty != candidate.dirty; });
   if (candidate.commit == unspecified_key) runs = newest_jobs(runs);
-  return candidate;
 }
 
 }  // namespace perfcheck

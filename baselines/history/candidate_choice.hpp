@@ -1,22 +1,12 @@
 #pragma once
 
-#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "baselines/history/branch_runs.hpp"
 
 namespace perfcheck {
-
-struct candidate_request {
-  std::optional<std::string> ref;  // HEAD, with its uncommitted changes, by default
-  std::string baseline;
-  // Whether the second commit measures what the first did, and differs only in how it is judged.
-  std::function<bool(const std::string&, const std::string&)> changes_only_policy;
-  std::string typed_arguments;  // as in a run's settings
-  // Whether the working tree still has the uncommitted changes that a run measured.
-  std::function<bool(const run_details&)> has_edits_of;
-};
 
 struct candidate_choice {
   std::string commit;             // empty if nothing is stored outside a repository
@@ -28,7 +18,19 @@ struct candidate_choice {
   run_list runs;  // on every GPU model, oldest first; each case's newest result counts
 };
 
-candidate_choice choose_candidate(const history_source& source, const run_list& ordinary,
-                                  const candidate_request& request);
+// The commit that `ref` names, or HEAD, with all of its runs.
+candidate_choice name_candidate(const history_source& source, const run_list& ordinary,
+                                const std::optional<std::string>& ref, const std::string& baseline);
+
+// All runs of the nearest ancestor that has a clean one; none if the chain's tip was measured.
+run_list runs_of_nearest_ancestor(const commit_chain& chain, const run_list& ordinary);
+
+// A quick run with other arguments must not take the place of the usual one, on any GPU model.
+// `typed` is as in a run's settings.
+void prefer_typed_arguments(run_list& runs, const database& results, const std::string& typed);
+
+// Keeps either the clean runs or the dirty ones: as the newest is for the working tree, and
+// otherwise the clean if there are any.
+void keep_clean_or_dirty(candidate_choice& candidate, bool is_working_tree);
 
 }  // namespace perfcheck

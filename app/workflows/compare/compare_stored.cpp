@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "app/project/policy_source.hpp"
 #include "app/workflows/compare/compare_platform.hpp"
@@ -18,6 +19,30 @@
 
 namespace perfcheck {
 namespace {
+
+candidate_choice choose_candidate(const project& here, const history_source& source,
+                                  const run_list& ordinary, const compare_request& request) {
+  const invocation& typed = request.typed;
+  candidate_choice candidate = name_candidate(source, ordinary, typed.candidate, request.baseline);
+  run_list& runs = candidate.runs;
+  // A commit that only accepts a slowdown, say, needs no run of its own.
+  if (run_list older = runs_of_nearest_ancestor(candidate.chain, ordinary);
+      !older.empty() && changes_only_policy(here, older[0]->header.commit, candidate.commit)) {
+    candidate.unmeasured_commit = std::exchange(candidate.commit, older[0]->header.commit);
+    runs = std::move(older);
+  }
+  prefer_typed_arguments(runs, source.results, digest_of_typed(typed.arguments));
+  const bool is_working_tree = !typed.candidate && candidate.unmeasured_commit.empty();
+  if (is_working_tree && !candidate.chain.empty() && !runs.empty()) {
+    const stored_run* newest = runs.back();
+    std::erase_if(runs, [&](const stored_run* run) {
+      return run->header.dirty && !has_edits_of(working_tree{here}, source.results.details(*run));
+    });
+    candidate.passed_over_edits = runs.empty() || runs.back() != newest;
+  }
+  keep_clean_or_dirty(candidate, is_working_tree);
+  return candidate;
+}
 
 // A run of HEAD says nothing of an edit that came after it.
 void check_working_tree(comparison& result, const candidate_choice& candidate, const project& here,
@@ -135,16 +160,7 @@ comparison compare_stored(const project& here, const database& results,
   const history_source source{results, here.git};
   const std::vector<stored_run> runs = results.runs();
   const run_list ordinary = ordinary_runs(runs);
-  const auto only_policy = [&](const std::string& older, const std::string& newer) {
-    return changes_only_policy(here, older, newer);
-  };
-  const auto is_of_tree = [&](const run_details& run) {
-    return has_edits_of(working_tree{here}, run);
-  };
-  const candidate_choice candidate =
-      choose_candidate(source, ordinary,
-                       {request.typed.candidate, request.baseline, only_policy,
-                        digest_of_typed(request.typed.arguments), is_of_tree});
+  const candidate_choice candidate = choose_candidate(here, source, ordinary, request);
   comparison result{.requested_baseline = request.baseline,
                     .candidate_commit = candidate.commit,
                     .typed = request.typed};
@@ -192,7 +208,5 @@ comparison compare_stored(const project& here, const database& results,
   for (case_verdict& row : result.cases) row.needs_pairs = needs_pairs(row, request.policy.strict);
   return result;
 }
-
-policy_file config_as_policy_file() { return {config_file_name, acceptances_in}; }
 
 }  // namespace perfcheck

@@ -4,7 +4,6 @@
 #include <string>
 
 #include "app/project/project.hpp"
-#include "baselines/history/acceptance_arrivals.hpp"
 #include "baselines/model/comparison.hpp"
 #include "baselines/record/dates.hpp"
 #include "baselines/store/database.hpp"
@@ -22,7 +21,5 @@ struct compare_request {
 // The outcome is left for `decide_outcome`.
 comparison compare_stored(const project& here, const database& results,
                           const compare_request& request);
-
-policy_file config_as_policy_file();
 
 }  // namespace perfcheck
