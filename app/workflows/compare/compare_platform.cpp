@@ -1,6 +1,7 @@
 #include "app/workflows/compare/compare_platform.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "app/project/policy_source.hpp"
 #include "app/workflows/measure/measure_request.hpp"
@@ -9,6 +10,7 @@
 #include "baselines/history/stored_sequence.hpp"
 #include "baselines/verdict/gate/next_steps.hpp"
 #include "baselines/verdict/gate/outcome.hpp"
+#include "baselines/verdict/gate/policy_rules.hpp"
 #include "baselines/verdict/gate/shards.hpp"
 #include "baselines/verdict/gate/stored_rows.hpp"
 #include "reports/comparison/environment.hpp"
@@ -80,10 +82,8 @@ step_options options_for(const comparison_setting& setting, const run_details& c
           .chain = &setting.candidate.chain};
 }
 
-}  // namespace
-
-void compare_platform(comparison& result, const comparison_setting& setting,
-                      const std::string& gpu) {
+// Adds one GPU model's sides and rows, from the runs of the plan.
+void add_platform(comparison& result, const comparison_setting& setting, const std::string& gpu) {
   const baseline_plan& plan = setting.plan;
   const gate_policy& policy = setting.request.policy;
   run_list runs;
@@ -152,6 +152,84 @@ void compare_platform(comparison& result, const comparison_setting& setting,
   if (platform.baseline && result.baseline_commit.empty())
     result.baseline_commit = platform.baseline->commit;
   result.platforms.push_back(std::move(platform));
+}
+
+bool is_open(const case_verdict& row) {
+  // A counter that was gated only later has no footprints, and nothing was ever wrong with it.
+  const bool was_never_checked = row.reason.code == reason_code::no_footprint && !row.began;
+  return is_red(row.verdict) || (row.blocks_pass && !was_never_checked);
+}
+
+comparison_setting with_sides(const comparison_setting& setting, const candidate_choice& candidate,
+                              const baseline_plan& plan) {
+  return {setting.here, setting.results,   setting.all_runs, setting.request, candidate,
+          plan,         setting.gpu_models};
+}
+
+std::optional<obstacle> obstacle_of_open_cases(obstacle_kind kind,
+                                               const comparison_setting& setting,
+                                               const std::string& gpu, const auto& is_excused) {
+  constexpr std::size_t most_names = 3;
+  comparison judged;
+  compare_platform(judged, setting, gpu);
+  std::set<std::string> names;
+  for (const case_verdict& row : judged.cases) {
+    if (is_open(row) && !is_excused(row)) names.insert(row.name);
+  }
+  if (names.empty()) return std::nullopt;
+  obstacle open{kind,
+                {.kind = step_kind::show_history, .case_name = *names.begin()},
+                gpu,
+                {names.begin(), names.end()},
+                std::ssize(names)};
+  open.names.resize(std::min(names.size(), most_names));
+  return open;
+}
+
+}  // namespace
+
+void compare_platform(comparison& result, const comparison_setting& setting,
+                      const std::string& gpu) {
+  if (setting.plan.with_dropped_runs.empty()) return add_platform(result, setting, gpu);
+  baseline_plan former = setting.plan;
+  former.runs = former.with_dropped_runs;
+  comparison judged = result;
+  add_platform(judged, with_sides(setting, setting.candidate, former), gpu);
+  const auto lasting = std::ranges::find_if(judged.cases, [&](const case_verdict& row) {
+    return row.gpu == gpu && is_open(row) && row.began &&
+           former.lost_commits.contains(row.began->first_bad);
+  });
+  if (lasting == judged.cases.end()) return add_platform(result, setting, gpu);
+  judged.platforms.back().notes.push_back(notes::began_before_rewrite(lasting->began->first_bad));
+  result = std::move(judged);
+}
+
+std::optional<obstacle> open_on_absent_gpu(const comparison_setting& setting,
+                                           const std::string& gpu) {
+  baseline_plan plan = setting.plan;
+  run_list runs = runs_on_gpu(plan.all_runs(), gpu);
+  candidate_choice last{.commit = runs.back()->header.commit, .chain = setting.candidate.chain};
+  const auto is_last = [&](const stored_run* run) { return run->header.commit == last.commit; };
+  std::ranges::copy_if(runs, std::back_inserter(last.runs), is_last);
+  std::erase_if(plan.runs, is_last);
+  std::erase_if(plan.with_dropped_runs, is_last);
+  plan.own_runs = own_runs_serve::if_alone;
+  const auto is_removed = [&](const case_verdict& row) {
+    return removal_for(setting.request.policy, {row.name, gpu, row.metric}) != nullptr;
+  };
+  return obstacle_of_open_cases(obstacle_kind::open_on_absent_gpu, with_sides(setting, last, plan),
+                                gpu, is_removed);
+}
+
+std::optional<obstacle> open_under_edits(const comparison& result,
+                                         const comparison_setting& on_branch,
+                                         const std::string& gpu) {
+  std::set<std::string> told;
+  for (const case_verdict& row : result.cases) {
+    if (row.gpu == gpu && is_open(row)) told.insert(row.name);
+  }
+  return obstacle_of_open_cases(obstacle_kind::open_under_edits, on_branch, gpu,
+                                [&](const case_verdict& row) { return told.contains(row.name); });
 }
 
 }  // namespace perfcheck

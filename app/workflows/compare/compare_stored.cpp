@@ -7,7 +7,6 @@
 #include "app/project/policy_source.hpp"
 #include "app/workflows/compare/compare_platform.hpp"
 #include "app/workflows/compare/config_changes.hpp"
-#include "app/workflows/compare/open_problems.hpp"
 #include "app/workflows/inputs/run_inputs.hpp"
 #include "app/workflows/measure/measure_request.hpp"
 #include "baselines/history/named_commit.hpp"
@@ -185,7 +184,7 @@ comparison compare_stored(const project& here, const database& results,
                                  ? *as_committed
                                  : plan_baseline(source, ordinary, candidate, request.baseline);
   const comparison_setting setting{here, results, runs, request, candidate, plan, gpus.size()};
-  for (const std::string& gpu : gpus) compare_across_rewrites(result, setting, gpu);
+  for (const std::string& gpu : gpus) compare_platform(result, setting, gpu);
   if (plan.mode == baseline_mode::agreed_level) {
     add_absent_gpus(result, setting);
   } else if (as_committed) {

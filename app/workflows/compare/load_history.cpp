@@ -6,9 +6,10 @@
 #include <map>
 #include <set>
 
-#include "app/workflows/compare/footprint_history.hpp"
+#include "baselines/footprint/causes.hpp"
 #include "baselines/history/stored_sequence.hpp"
 #include "baselines/record/case_name.hpp"
+#include "baselines/record/footprint_record.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 #include "baselines/verdict/gate/series_table.hpp"
 #include "baselines/verdict/levels/change_points.hpp"
@@ -82,6 +83,12 @@ void add_point(case_history& history, const history_point& point, const series_k
   history.points.push_back(point);
 }
 
+// Records a counter's value at the next point, unless it is as before.
+void add_counter_value(std::vector<counter_step>& steps, std::uint32_t point,
+                       std::optional<double> value) {
+  if (value != (steps.empty() ? std::nullopt : steps.back().value)) steps.push_back({point, value});
+}
+
 // One GPU model's part of the history. Its runs are numbered as its sequence has them.
 class platform_history {
  public:
@@ -129,16 +136,34 @@ class platform_history {
     });
     if (!series.runs.empty())
       add_shape(history, find_shape(table_.question_for(series, {})), positions_);
-    if (!series.footprints.empty()) {
-      add_footprints(
-          history,
-          [&](std::uint32_t run) {
-            return sequence_.footprint(series.footprint_in(own_runs_[run])).get();
-          },
-          [&](std::uint32_t run) -> bool { return makes_steps_[own_runs_[run]]; });
-    }
+    if (!series.footprints.empty()) add_footprints(history, series);
     add_own_counters(history);
     return history;
+  }
+
+  // Their counters, and a mark where the footprint changed between two runs that make steps.
+  void add_footprints(case_history& history, const stored_series& series) {
+    const case_footprint* previous = nullptr;
+    const case_footprint* on_branch = nullptr;
+    std::uint32_t last_on_branch = 0;
+    for (std::uint32_t point = 0; point < history.points.size(); ++point) {
+      const std::uint32_t run = own_runs_[history.points[point].run];
+      const case_footprint* now = sequence_.footprint(series.footprint_in(run)).get();
+      if (std::exchange(previous, now) != now) {
+        for (const case_metric counter : footprint_counters) {
+          add_counter_value(history.counters[counter.text()], point,
+                            now != nullptr ? footprint_counter(*now, counter) : std::nullopt);
+        }
+      }
+      if (now == nullptr || !makes_steps_[run]) continue;
+      if (on_branch != nullptr && on_branch != now) {
+        if (cause_list causes = causes_between(*on_branch, *now); !causes.empty())
+          history.footprint_changes.push_back({point, last_on_branch, std::move(causes)});
+      }
+      on_branch = now;
+      last_on_branch = point;
+    }
+    std::erase_if(history.counters, [](const auto& each) { return each.second.empty(); });
   }
 
   void add_own_counters(case_history& history) {
