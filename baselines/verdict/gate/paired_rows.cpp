@@ -9,7 +9,6 @@
 #include "baselines/record/printed_values.hpp"
 #include "baselines/record/summaries.hpp"
 #include "baselines/verdict/gate/decision.hpp"
-#include "baselines/verdict/gate/diagnosis.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 #include "baselines/verdict/gate/presence.hpp"
 #include "baselines/verdict/gate/printed_verdicts.hpp"

@@ -9,8 +9,8 @@
 #include "baselines/record/printed_values.hpp"
 #include "baselines/record/summaries.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
+#include "baselines/verdict/gate/stored_series.hpp"
 #include "baselines/verdict/gate/suite_noise.hpp"
-#include "baselines/verdict/gate/workloads.hpp"
 
 namespace perfcheck {
 namespace {

@@ -7,8 +7,6 @@
 #include "baselines/record/merge_rounds.hpp"
 #include "baselines/verdict/gate/absent_rows.hpp"
 #include "baselines/verdict/gate/decision.hpp"
-#include "baselines/verdict/gate/diagnosis.hpp"
-#include "baselines/verdict/gate/planned_series.hpp"
 #include "baselines/verdict/gate/presence.hpp"
 #include "baselines/verdict/gate/printed_verdicts.hpp"
 #include "baselines/verdict/gate/traced_verdicts.hpp"

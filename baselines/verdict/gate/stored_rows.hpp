@@ -2,8 +2,8 @@
 
 #include "baselines/model/policy.hpp"
 #include "baselines/verdict/gate/paired_rows.hpp"
+#include "baselines/verdict/gate/planned_series.hpp"
 #include "baselines/verdict/gate/run_sequence.hpp"
-#include "baselines/verdict/gate/sequence_plan.hpp"
 
 namespace perfcheck {
 

@@ -2,15 +2,38 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 
 #include "baselines/model/case_result.hpp"
 #include "baselines/verdict/constants.hpp"
-#include "baselines/verdict/statistics/critical_values.hpp"
-#include "baselines/verdict/statistics/scale.hpp"
 
 namespace perfcheck {
+
+// Verdicts work on scores: logarithms, turned so that greater is worse. A difference of scores is
+// then a relative change, and one noise figure serves a case before and after it gets faster.
+struct metric_scale {
+  bool higher_is_better = false;
+
+  double score_of(double measured) const;
+  double measured_of(double score) const;
+  // The size of a change, in every command: the fraction of the baseline by which it is worse.
+  double change_of(double difference) const;
+  double difference_of(double change) const;
+};
+
+// A counter that moves from or to zero has no relative change. It is accepted as a factor of two.
+double acceptable_difference(double difference);
+
+constexpr double squared(double value) { return value * value; }
+
+// How many standard errors leave out this tail of Student's t. The freedom is rounded down.
+double t_critical(double tail, double degrees_of_freedom);
+
+// One row's share of its suite's false alarms, and one look's share of a paired row's.
+double alarm_tail_among(std::size_t rows);
+double tail_of_one_look(double alarm_tail);
 
 // One metric of one case in one run. Kept small, as years of them are in memory at once.
 struct observation {

@@ -5,6 +5,7 @@
 
 #include "baselines/model/case_metric.hpp"
 #include "baselines/model/case_result.hpp"
+#include "baselines/model/versus.hpp"
 #include "baselines/verdict/statistics/evidence.hpp"
 
 namespace perfcheck {
@@ -24,5 +25,9 @@ struct paired_estimate {
 // It reads the rounds' summaries only, so stored runs give the same answer after `prune`.
 paired_estimate weigh_pairs(const case_result& baseline, const case_result& candidate,
                             case_metric metric, const metric_scale& scale);
+
+// Gives the row its change and interval. Two cases of one run shared each round's process and
+// moment, so their rounds are taken in pairs, and whatever slowed a whole round drops out.
+void weigh_variants(versus_row& row, bool share_a_run);
 
 }  // namespace perfcheck

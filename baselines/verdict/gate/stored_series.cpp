@@ -1,4 +1,4 @@
-#include "baselines/verdict/gate/workloads.hpp"
+#include "baselines/verdict/gate/stored_series.hpp"
 
 #include <algorithm>
 #include <map>
