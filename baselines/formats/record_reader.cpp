@@ -5,7 +5,6 @@
 
 #include <cmath>
 
-#include "baselines/formats/footprint_reader.hpp"
 #include "baselines/formats/record_fields.hpp"
 #include "baselines/record/dates.hpp"
 #include "baselines/record/record_writer.hpp"
