@@ -44,12 +44,14 @@ if(PERFCHECK_HAS_CUDA)
 endif()
 
 # End-to-end tests drive the built program, one CTest test a file.
+set(environment PERFCHECK_BUILD_DIR=${PROJECT_BINARY_DIR} PYTHONDONTWRITEBYTECODE=1
+  LSAN_OPTIONS=detect_leaks=0)  # the leak sanitizer cannot work in a process that perfcheck watches
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
 foreach(script ${scripts})
   add_test(NAME ${script} COMMAND ${PERFCHECK_PYTEST} -q -rs ${script}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${script} PROPERTIES
-    ENVIRONMENT "PERFCHECK_BUILD_DIR=${PROJECT_BINARY_DIR};PYTHONDONTWRITEBYTECODE=1"
+    ENVIRONMENT "${environment}"
     SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
   if(script MATCHES "^gpu/")
     set_tests_properties(${script} PROPERTIES LABELS gpu RUN_SERIAL ON)
