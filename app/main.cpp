@@ -14,7 +14,7 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, [](int) {});
   try {
     command program{"perfcheck", "Tells whether a commit made your GPU code slower."};
-    program.example("perfcheck run && perfcheck compare --baseline main");
+    describe_program(program);
     for (const auto add : all_commands) add(program);
     return program.execute({argv + 1, argv + argc});
   } catch (const interrupted_error& interrupt) {

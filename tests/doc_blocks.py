@@ -6,7 +6,12 @@ from typing import NamedTuple
 
 from sandbox import SOURCE_DIR
 
-PAGES = [*SOURCE_DIR.glob("README.md"), *sorted((SOURCE_DIR / "docs").glob("*.md"))]
+PAGES = [
+    *SOURCE_DIR.glob("README.md"),
+    *SOURCE_DIR.glob("CONTRIBUTING.md"),
+    *sorted((SOURCE_DIR / "docs").rglob("*.md")),
+]
+COMMAND_REFERENCE = SOURCE_DIR / "docs/reference/commands.md"
 
 
 class Block(NamedTuple):

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
+#include "app/cli/manual.hpp"
 #include "support/error.hpp"
 
 namespace perfcheck {
@@ -19,6 +20,13 @@ std::string as_whole_number(std::string value) {
   if (value.empty() || value.find_first_not_of("0123456789") != std::string::npos)
     throw CLI::ValidationError("a whole number is needed, not '" + value + "'");
   return value.erase(0, std::min(value.find_first_not_of('0'), value.size() - 1));
+}
+
+command::parameter database_parameter(std::optional<std::string>* path) {
+  return {"--db", path,
+          "The results database (default: PERFCHECK_DB, or .perfcheck/results.db at the project's "
+          "root)",
+          "PATH"};
 }
 
 }  // namespace
@@ -44,6 +52,7 @@ class command_parser {
       if (chosen.refusal_) return chosen.refusal_(arguments, wrong.what());
       throw user_error(std::string{wrong.what()} + "; see `" + typed_command() + " --help`");
     }
+    if (chosen.plain_action_) return chosen.plain_action_();
     if (chosen.job_action_) return chosen.job_action_();
     if (!chosen.action_) {
       throw user_error("a subcommand is needed; see `" + typed_command() + " --help`");
@@ -106,15 +115,9 @@ class command_parser {
   void declare(command& declared, CLI::App& app) {
     for (const command::parameter& parameter : declared.parameters_)
       declare(parameter, app, declared.job_action_ != nullptr);
-    std::string footer = declared.examples_.empty() ? "" : "Examples:";
-    for (const std::string& example : declared.examples_) footer += "\n  " + example;
-    app.footer(footer);
+    app.footer([&declared] { return help_footer(declared); });
     if (declared.summary_.empty()) app.group("");
-    if (declared.action_) {
-      app.add_option("--db", database_flag_,
-                     "The results database (default: PERFCHECK_DB, or .perfcheck/results.db)")
-          ->type_name("PATH");
-    }
+    if (declared.action_) declare(database_parameter(&database_flag_), app, false);
     app.require_subcommand(0, 1);
     for (command& child : declared.subcommands_) {
       declare(child, *app.add_subcommand(child.name_, child.summary_));
@@ -135,6 +138,21 @@ command& command::subcommand(std::string name, std::string summary) {
 command* command::find_subcommand(const std::string& name) {
   const auto found = std::ranges::find(subcommands_, name, &command::name_);
   return found == subcommands_.end() ? nullptr : &*found;
+}
+
+std::vector<command::parameter> command::public_parameters() const {
+  std::vector<parameter> shown = parameters_;
+  std::erase_if(shown, [](const parameter& each) { return each.help.empty(); });
+  if (action_) shown.push_back(database_parameter(nullptr));
+  return shown;
+}
+
+std::vector<const command*> command::public_subcommands() const {
+  std::vector<const command*> shown;
+  for (const command& child : subcommands_) {
+    if (!child.summary_.empty()) shown.push_back(&child);
+  }
+  return shown;
 }
 
 word_list command::arguments_for(const std::set<std::string>& names, word_list arguments) {

@@ -6,7 +6,8 @@ namespace perfcheck {
 
 void add_measure_flags(command& target, measure_request& request) {
   target.add({"--rounds", &request.rounds,
-              "Fresh processes for each case (default: 6, and more for a noisy case; in pairs, 3)",
+              "Fresh processes for each case (default: 6, and more for a noisy case; in pairs, at "
+              "least 3)",
               "N"});
   target.add({"--seed", &request.seed, "Decides the order of the cases (default: 1)", "N"});
   target.add({"--no-footprints", &request.skip_footprints,

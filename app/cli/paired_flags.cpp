@@ -41,7 +41,7 @@ void add_side_flags(command& target, baseline_request& baseline,
 void add_common_library_flag(command& target, std::vector<std::string>& patterns) {
   target.add({"--common-library", &patterns,
               "A library, program or other file that both sides may share, as it is not "
-              "your code. Repeatable; takes * and ?",
+              "your code. Adds to `common_libraries`. Repeatable; takes * and ?",
               "FILE_NAME"});
 }
 

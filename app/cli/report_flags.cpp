@@ -62,8 +62,8 @@ std::string render_as(const std::string& format, const comparison& result,
 void add_format_flags(command& target, report_request& request) {
   target.add(
       {"--format", &request.format, "What to print (default: table)", "FORMAT", request.formats});
-  target.add({"--output", &request.outputs, "Also write a format to a file; may be repeated",
-              "FORMAT=PATH"});
+  target.add({"--output", &request.outputs,
+              "Also write a format to a file, and create its folder. Repeatable", "FORMAT=PATH"});
 }
 
 void add_report_flags(command& target, report_request& request) {

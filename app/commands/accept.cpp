@@ -80,8 +80,12 @@ void add_accept_command(command& program) {
             .required = true});
   self.add({"--gpu", &flags.accepted.gpu, "Only on this GPU model, such as H100", "MODEL"});
   self.add({"--metric", &flags.metric, "elapsed, or a gated counter (default: time)", "NAME"});
-  self.add({"--also", &flags.others, "A further step for the same reason. Repeatable",
+  self.add({"--also", &flags.others,
+            "A further step for the same reason, such as 8%:elapsed=train/step. Repeatable",
             "SIZE[:METRIC]=PATTERN"});
+  self.explain(
+      "Writes an [acceptance](configuration.md#accepting-a-slowdown), which you commit with the "
+      "change.");
   self.example("perfcheck accept 'sum/*' --size 6% --reason 'The total no longer overflows'");
   self.on_run([&flags](const project& here) { return run_accept(here, flags); });
 }

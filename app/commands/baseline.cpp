@@ -52,6 +52,9 @@ void add_baseline_command(command& program) {
                                 .variable = &flags.name,
                                 .help = "What --baseline will take",
                                 .required = true};
+  self.explain(
+      "A pin is a name for a measured commit, which `--baseline` then takes. It cannot have the "
+      "name of a branch.");
   self.example("perfcheck baseline set v2.1");
 
   command& set = self.subcommand("set", "Pin a commit that was measured");

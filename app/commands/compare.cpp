@@ -91,7 +91,7 @@ void add_compare_command(command& program) {
   compare.add(
       {"--confirm", &flags.confirm,
        "Build the baseline and measure in pairs with it what is red or looks slower, or all "
-       "after a new driver or timing method. EXE and the flags below apply to that"});
+       "after a new driver or timing method."});
   compare.add({"--bisect-budget", &flags.bisect_budget,
                "Bisect the red findings for at most this long, and store the answers (default: 0)",
                "DURATION"});
@@ -99,6 +99,13 @@ void add_compare_command(command& program) {
   compare.add({"--notes-of", &flags.earlier_comparisons});
   add_executable_arguments(compare, flags.pairs.measure);
   add_paired_flags(compare, flags.pairs);
+  compare.explain(
+      "Gives each case a [verdict](verdicts.md), and prints a [report](reports.md). `--confirm` "
+      "[measures suspect cases again](finding-the-cause.md#compare---confirm), and with `--strict` "
+      "the inconclusive ones too. `--bisect-budget` [bisects the "
+      "findings](ci.md#naming-the-commit) that have no answer yet; every later `compare` and "
+      "`report` gives the answers. EXE and the flags for measuring apply only with one of these "
+      "two.");
   compare.example("perfcheck compare --baseline main");
   compare.example("perfcheck compare --baseline v2.1 --threshold 3% --output junit=perf.xml");
   compare.example("perfcheck compare --baseline main --confirm --budget 5m");

@@ -38,7 +38,7 @@ void add_diff_command(command& program) {
   add_verbose_flag(diff, request.sources.shows_build);
   diff.add({"--fail-on", &gates,
             "Exit 1 on more spills, more registers, or any other code: spills, registers or code. "
-            "Repeatable",
+            "Repeatable, or a list with commas",
             "WHAT"});
   diff.add({"--show", &request.shown,
             "Also print how this kernel's disassembly differs. Repeatable; takes * and ?",
@@ -47,6 +47,10 @@ void add_diff_command(command& program) {
   diff.add({"--block-size", &request.block_size,
             "Threads a block, for the occupancy (default: a kernel's launch bounds, or 256)", "N"});
   add_report_flags(diff, report);
+  diff.explain(
+      "`diff OLD NEW` [compares two files](kernel-diff.md), and `diff --baseline REF` builds the "
+      "old side. Neither needs a GPU. Only a [gate](kernel-diff.md#gates) of `--fail-on` makes a "
+      "change exit 1.");
   diff.example("perfcheck diff old/libkernels.so build/libkernels.so --show gemm");
   diff.example("perfcheck diff --baseline main --fail-on spills");
   diff.on_run([&](const project& here) {

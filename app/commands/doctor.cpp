@@ -17,6 +17,9 @@ void add_doctor_command(command& program) {
               "DEVICE"});
   doctor.add(
       {"--format", &format, "How to print it (default: table)", "FORMAT", {"table", "json"}});
+  doctor.explain(
+      "Exits 0 if it is, 3 if the GPU is busy or throttled, and 2 if there is no GPU or something "
+      "is broken.");
   doctor.example("perfcheck doctor --device all");
 
   doctor.on_run([&](const project& here) {

@@ -52,6 +52,10 @@ void add_init_command(command& program) {
             "The label or tag of disposable runners for pull requests, which admits forks",
             "LABEL"});
   self.add({"--image", &request.image, "The container image for --ordinary-runners", "IMAGE"});
+  self.explain(
+      "Creates or extends [the files that the project lacks](installing.md#perfcheck-init). On "
+      "GitHub, `--pull-request-runner` also [admits "
+      "forks](ci-services.md#a-forks-code-on-your-runner).");
   self.example("perfcheck init");
   self.example("perfcheck init --runner h100 --pull-request-runner h100-disposable");
   self.example("perfcheck init --ci gitlab --folder benchmarks/perf");

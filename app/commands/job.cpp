@@ -79,8 +79,8 @@ job_request& add_job_flags(command& self, const job_definition& job) {
   self.add({"--sync", &request.remote,
             "Fetch the history from this git remote. Only a night pushes its runs there",
             "REMOTE"});
-  self.add({"--device", &request.device,
-            "An ordinal, a UUID or host (default: PERFCHECK_DEVICE, or 0)", "DEVICE"});
+  self.add(
+      {"--device", &request.device, "As for `run` (default: PERFCHECK_DEVICE, or 0)", "DEVICE"});
   self.add({"--wait", &request.wait_seconds,
             "How long to wait for a busy or throttled GPU (default: 300)", "SECONDS"});
   self.add(
@@ -88,7 +88,9 @@ job_request& add_job_flags(command& self, const job_definition& job) {
   if (!job.judges_a_branch) return request;
 
   self.add({"--budget", &request.budget,
-            "How long undecided cases are measured in pairs (default: 60s)", "DURATION"});
+            "How long undecided cases are measured in pairs, to confirm and in each step of a "
+            "bisection (default: 60s)",
+            "DURATION"});
   self.add({"--bisect-budget", &request.bisect_budget,
             "How long new findings are bisected; 0 for not at all (default: 20m)", "DURATION"});
   if (&job == &nightly_job) {
@@ -212,6 +214,10 @@ void add_slurm_stage(command& program, command& jobs) {
 void add_job_command(command& program) {
   command& jobs = program.subcommand(
       "job", "Run a CI job. Exits 0 for pass, 1 for fail, 2 for an error and 3 for unknown");
+  jobs.explain(
+      "Each [job](ci.md) also has a script that only calls this command: `perfcheck-nightly` is "
+      "`perfcheck job nightly`. Flags go after the job's name. If one is repeated, its last value "
+      "counts. An empty value is refused, except for `--group`.");
   jobs.example("perfcheck job nightly --baseline main");
   jobs.example("perfcheck job pull-request --help");
   for (const job_definition* job : {&nightly_job, &pull_request_job, &kernel_diff_job, &slurm_job})

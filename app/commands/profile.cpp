@@ -35,6 +35,9 @@ void add_profile_command(command& program) {
                "How to print the result (default: table)",
                "FORMAT",
                {"table", "json"}});
+  profile.explain(
+      "Leaves a [report of Nsight Systems or Nsight Compute](finding-the-cause.md). With a "
+      "baseline, it profiles both sides.");
   profile.example("perfcheck profile add/textbook/2097152");
   profile.example("perfcheck profile add/textbook/2097152 --baseline main");
   profile.on_run([&, settle_case](const project& here) {

@@ -66,6 +66,9 @@ void add_prune_command(command& program) {
   self.add({"--secrets", &flags.secrets,
             "In place of samples, drop the arguments, variables and quoted output that runs of "
             "perfcheck 0.1 kept"});
+  self.explain(
+      "Makes the [database smaller](database.md#pruning), or with `--secrets` removes [what may be "
+      "secret](inputs.md#secrets).");
   self.example("perfcheck prune --older-than 30d");
   self.on_run([&flags](const project& here) { return run_prune(here, flags); });
 }

@@ -14,7 +14,16 @@ void add_sync_command(command& program) {
   self.add({"--all", &request.publishes_all,
             "Also publish runs of cards that the history lacks, and of unpushed commits"});
   auto& strict = self.state<bool>();
-  self.add({"--strict", &strict, "Exit 3 if a run or a mark on the branch could not be read"});
+  self.add(
+      {"--strict", &strict, "Exit 3 if a run, pin or exclusion on the branch could not be read"});
+  self.explain(
+      "[Shares the history](sync.md) between clones and nodes. It keeps back the runs of [new "
+      "cards and unpushed commits](sync.md#whose-runs-count), unless `--all` is given.");
+  self.explain(
+      "Exits 0 once it has exchanged; a damaged or foreign file on the branch is only named. Exits "
+      "2 if the remote could not be read or, with `--strict`, more than three of its files or most "
+      "of its runs. Exits 3 if a run could not be published: it stays in the database, and goes "
+      "with the next sync.");
   self.example("perfcheck sync");
   self.example("perfcheck sync origin --read-only");
   self.on_run([&request, &strict](const project& here) {

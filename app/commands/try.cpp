@@ -16,6 +16,9 @@ void add_try_command(command& program) {
   self.add({"--from", &request.saved_output, "Read this saved output (- is stdin), and run nothing",
             "FILE"});
   add_process_flags(self, request.measure);
+  self.explain(
+      "Builds, and runs a [command](programs.md) of perfcheck.toml once. Exits 1 if a case would "
+      "fail.");
   self.example("perfcheck try stream");
   self.example("perfcheck try stream --from stream.log");
   self.on_run([&request](const project& here) {

@@ -25,6 +25,9 @@ void add_versus_command(command& program) {
               true});
   add_selection_flags(versus, request.selection);
   add_format_flags(versus, report);
+  versus.explain(
+      "Compares [variants of a kernel](tuning.md#variants-side-by-side) with each other, at each "
+      "size.");
   versus.example("perfcheck versus 'gemm/cublas/*' 'gemm/ours/*'");
   versus.on_run([&](const project& here) {
     check_report_request(here, report);

@@ -75,6 +75,17 @@ def test_find_package(prefix, repo):
     assert f"perfcheck_DIR:PATH={prefix}" in (repo.path / "build/CMakeCache.txt").read_text()
 
 
+def test_the_man_page_and_the_completions_are_installed(prefix, folder):
+    for path, command in {
+        "man/man1/perfcheck.1": ["manual"],
+        "bash-completion/completions/perfcheck": ["completion", "bash"],
+        "zsh/site-functions/_perfcheck": ["completion", "zsh"],
+        "fish/vendor_completions.d/perfcheck.fish": ["completion", "fish"],
+    }.items():
+        printed = folder.call(prefix / "bin/perfcheck", *command).stdout
+        assert (prefix / "share" / path).read_text() == printed
+
+
 def test_init_and_the_installed_nightly_job(prefix, repo):
     repo.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.10)\nproject(old C)\n")
     repo.call(prefix / "bin/perfcheck", "init")

@@ -75,21 +75,6 @@ def test_every_whole_program_of_the_manual_compiles(folder):
         pytest.skip(f"the GPU examples of {skipped} need the CUDA toolkit")
 
 
-def test_the_reference_names_every_command_and_flag(helps):
-    page = (SOURCE_DIR / "docs/commands.md").read_text()
-    sections = dict(re.findall(r"(?ms)^## ([^\n]*)\n(.*?)(?=^## |\Z)", page))
-    missing = []
-    for command, text in helps.items():
-        if command == "perfcheck":
-            continue
-        own = sections.get(" ".join(command.split()[:2]).removeprefix("perfcheck "), "")
-        shared = [sections[name] for name in sections if f"[{name.lower()}]" in own.lower()]
-        known = set(re.findall(r"--[\w-]+", " ".join([own, sections["Every command"], *shared])))
-        flags = set(re.findall(r"(?m)^\s{2,10}(--[\w-]+)", text.partition("\nExamples:")[0]))
-        missing += [f"{command} {flag}" for flag in sorted(flags - known)] if own else [command]
-    assert not missing, "docs/commands.md lacks these"
-
-
 def test_links_between_pages_lead_somewhere():
     broken = []
     for page in PAGES:
