@@ -17,7 +17,7 @@ NEEDS_MORE = re.compile(
     r"^perfcheck-|^perfcheck (init|profile|diff|try) ?|--device all|--read trace|--metric launches"
     r"|python|nvbench|versus .kernels/"
 )
-CASES = ["gemm/cublas/1024", "gemm/ours/1024", "add/cub/1024", "add/tuned/1024"]
+CASES = ["gemm/cublas/1024", "gemm/ours/1024", "add/cub/1024", "add/tuned/1024", "copy/1024"]
 
 
 def another_nodes_run(**keys):
