@@ -18,10 +18,6 @@ struct baseline_flags {
 
 int run_baseline_set(const project& here, const baseline_flags& flags) {
   const pin_change change = pin_baseline(here, flags.name, flags.ref);
-  if (here.git && here.git->is_branch(flags.name)) {
-    print_warning(
-        fmt::format("`--baseline {}` now means this pin, and no longer the branch", flags.name));
-  }
   const bool has_moved = !change.replaced.empty() && change.replaced != change.commit;
   print_result(
       printable(fmt::format("Pinned commit {} as {}{}.", short_commit(change.commit), flags.name,
