@@ -110,20 +110,10 @@ def test_later_rounds_start_together_unless_main_has_done_more(with_card, main):
     assert [each["counters"]["waited"] for each in rounds] == [0] + [not main] * 3
 
 
-@pytest.mark.parametrize(
-    ("arguments", "slow_calls", "method", "calls"),
-    [
-        ([], "1", "gbench/2", range(20, 50)),
-        ([], "3", "gbench/2", range(20, 1000)),
-        (["--benchmark_min_time=0.3"], "1", "gbench", range(300, 500)),
-    ],
-)
-def test_google_benchmark_has_short_rounds(repo, arguments, slow_calls, method, calls):
-    run_on_host(repo, PLAIN, "--", *arguments, rounds=1, env={"SLOW_CALLS": slow_calls})
-    cases = stored_runs(repo)[0]["cases"]
-    assert (cases["open"]["method"], cases["fill/70"]["method"]) == (method, "gbench")
-    assert cases["open"]["median_ns"] == pytest.approx(1e6)
-    assert int(cases["open"]["rounds"][0]["counters"]["calls"]) in calls
+def test_a_rare_stall_counts_in_a_google_benchmarks_time(repo):
+    run_on_host(repo, PLAIN, rounds=1, env={"STALLS": "1"})
+    case = stored_runs(repo)[0]["cases"]["stalls"]
+    assert (case["method"], case["median_ns"]) == ("gbench", pytest.approx(1e6, rel=0.1))
 
 
 @pytest.mark.parametrize("flag", ["--shard=0/2", "--shard=3/2", "--shard=2", "--timeout=0s"])

@@ -13,10 +13,10 @@ void reports_its_argument(benchmark::State& state) {
   while (state.KeepRunning()) state.SetIterationTime(static_cast<double>(state.range(0)) * 1e-6);
 }
 
-void counts_its_calls(benchmark::State& state) {
-  static int slow_calls = std::atoi(std::getenv("SLOW_CALLS"));  // as for CUDA's start, and a JIT
-  while (state.KeepRunning()) state.SetIterationTime(slow_calls-- > 0 ? 0.05 : 1e-3);
-  state.counters["calls"] = static_cast<double>(state.iterations());
+// As a pool's flush would: every 200th call takes as long as all the others together.
+void stalls_now_and_then(benchmark::State& state) {
+  static int calls = 0;
+  while (state.KeepRunning()) state.SetIterationTime(++calls % 200 == 0 ? 0.1 : 0.5e-3);
 }
 
 void misbehaves(benchmark::State& state) {
@@ -35,8 +35,8 @@ int main(int argc, char** argv) {
       ->UseManualTime()
       ->Iterations(3);
   if (std::getenv("MISBEHAVE") != nullptr) benchmark::RegisterBenchmark("odd", misbehaves);
-  if (std::getenv("SLOW_CALLS") != nullptr)
-    benchmark::RegisterBenchmark("open", counts_its_calls)->UseManualTime();
+  if (std::getenv("STALLS") != nullptr)
+    benchmark::RegisterBenchmark("stalls", stalls_now_and_then)->UseManualTime();
   benchmark::RegisterBenchmark("fill", reports_its_argument)
       ->Arg(70)
       ->UseManualTime()

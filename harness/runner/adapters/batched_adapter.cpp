@@ -99,7 +99,6 @@ batched_adapter::attempt batched_adapter::try_together(const program_round& roun
 
 bool batched_adapter::fails_alone(const program_round& round, const suite_case& entry) const {
   attempt alone = try_together(round, {entry});
-  if (alone.found_heavy) alone = try_together(round, {entry});
   if (!alone.failure.empty()) {
     alone.results = {empty_result(entry)};
     set_failure(alone.results.front(), alone.failure);

@@ -36,10 +36,12 @@ class batched_adapter : public program_adapter {
 
  protected:
   // Only cases of one kind of process share one.
-  virtual std::string kind_of_process(const suite_case& entry) const = 0;
-  // Whether one call is too much for a short round as it was taken. The round is then taken again,
-  // with the case last in its process: the next start is all the rest that the card can be given.
-  virtual bool proves_heavy(const case_result& result, const foreign_round& part) const = 0;
+  virtual std::string kind_of_process(const suite_case& /*entry*/) const { return ""; }
+  // Whether it slows the cases after it in a short round. The round is then taken again, with the
+  // case last in its process: the next start is all the rest that the card can be given.
+  virtual bool proves_heavy(const case_result& /*result*/, const foreign_round& /*part*/) const {
+    return false;
+  }
   virtual process_request command_for(const std::vector<suite_case>& cases, const device& target,
                                       tool_task task, const std::string& results_file) const = 0;
   // Whether the file grows with each case, so that each can have its own timeout.
@@ -65,8 +67,6 @@ class batched_adapter : public program_adapter {
     return entry.name.substr(flagged_.program.prefix.size());
   }
 
-  bool is_heavy(const suite_case& entry) const { return heavy_.contains(entry.name); }
-
   const flagged_program flagged_;
 
  private:
@@ -76,6 +76,7 @@ class batched_adapter : public program_adapter {
     bool found_heavy = false;
   };
 
+  bool is_heavy(const suite_case& entry) const { return heavy_.contains(entry.name); }
   attempt read_attempt(const program_round& round, const std::vector<suite_case>& cases,
                        std::vector<foreign_round> found, const process_result& ended) const;
   process_result execute(process_request request, const program_round& round, std::size_t cases,

@@ -6,12 +6,10 @@
 #include <set>
 
 #include "baselines/record/case_name.hpp"
-#include "baselines/record/summaries.hpp"
 #include "baselines/record/valid_utf8.hpp"
 #include "harness/runner/adapters/batched_adapter.hpp"
 #include "harness/runner/adapters/google_benchmark_listing.hpp"
 #include "harness/runner/adapters/program_kinds.hpp"
-#include "support/environment.hpp"
 #include "support/error.hpp"
 
 namespace perfcheck {
@@ -20,30 +18,6 @@ namespace {
 constexpr const char* filter_flag = "--benchmark_filter";
 constexpr const char* out_flag = "--benchmark_out";
 constexpr const char* format_flag = "--benchmark_format";
-constexpr const char* time_flag = "--benchmark_min_time";
-constexpr const char* warm_up_flag = "--benchmark_min_warmup_time";
-constexpr const char* time_variable = "BENCHMARK_MIN_TIME";
-constexpr const char* warm_up_variable = "BENCHMARK_MIN_WARMUP_TIME";
-constexpr double short_round_seconds = 0.02;
-constexpr double own_rule_seconds = 0.5;
-
-// Whether its code sets one of these, which its name then shows.
-bool has_setting(const suite_case& entry, std::initializer_list<const char*> settings) {
-  return std::ranges::any_of(settings, [&](const char* setting) {
-    return entry.selector.front().find(fmt::format("/{}:", setting)) != std::string::npos;
-  });
-}
-
-// Not if the user has said how long to measure. Nor before release 1.7: without a warm-up, a first
-// call that starts CUDA would be all of a short round.
-bool allows_short_rounds(listing_probe& probe) {
-  const auto is_set = [&](const char* variable) {
-    return environment_variable(variable) || probe.flagged.program.environment.contains(variable);
-  };
-  return !probe.flagged.has(time_flag) && !probe.flagged.has(warm_up_flag) &&
-         !is_set(time_variable) && !is_set(warm_up_variable) &&
-         probe.ask("--help").out.find(warm_up_flag) != std::string::npos;
-}
 
 std::string filter_for(const std::vector<suite_case>& cases) {
   std::vector<std::string> names;
@@ -84,54 +58,38 @@ std::vector<suite_case> cases_of_lines(const std::vector<listed_line>& lines) {
 
 class google_benchmark_adapter : public batched_adapter {
  public:
-  google_benchmark_adapter(const flagged_program& flagged, std::vector<listed_line> lines,
-                           bool has_short_rounds)
+  google_benchmark_adapter(const flagged_program& flagged, std::vector<listed_line> lines)
       : batched_adapter(
             flagged.without({filter_flag, out_flag, "--benchmark_out_format", format_flag})),
-        lines_(std::move(lines)),
-        has_short_rounds_(has_short_rounds) {}
+        lines_(std::move(lines)) {}
 
   // A case with a time of its own runs for however many calls fit into that.
   footprint_pass take_footprints(const program_round& untimed,
                                  const std::vector<suite_case>& cases) const override {
-    if (has_setting(cases.front(), {"min_time", "min_warmup_time"})) return {};
+    for (const char* setting : {"/min_time:", "/min_warmup_time:"}) {
+      if (cases.front().selector.front().find(setting) != std::string::npos) return {};
+    }
     return batched_adapter::take_footprints(untimed, cases);
   }
 
  private:
-  bool is_shortened(const suite_case& entry) const {
-    return has_short_rounds_ && !has_setting(entry, {"min_time", "min_warmup_time", "iterations"});
-  }
-
+  // Its rounds are not shortened: its time is a mean, which counts a stall that they would miss.
   process_request command_for(const std::vector<suite_case>& cases, const device& target,
                               tool_task task, const std::string& results_file) const override {
     const flagged_program flagged =
-        task == tool_task::call_once ? flagged_.without({time_flag, warm_up_flag}) : flagged_;
+        task == tool_task::call_once
+            ? flagged_.without({"--benchmark_min_time", "--benchmark_min_warmup_time"})
+            : flagged_;
     process_request request = flagged.command(
         target,
         {filter_for(cases), out_flag + ("=" + results_file), "--benchmark_out_format=json"});
     // Every release takes a bare number of seconds here.
     if (task != tool_task::measure) {
-      request.environment[time_variable] = "0.000000001";
-      request.environment[warm_up_variable] = "0";
-    } else if (is_shortened(cases.front())) {
-      request.environment[time_variable] = fmt::to_string(short_round_seconds);
-      request.environment[warm_up_variable] =
-          fmt::to_string(is_heavy(cases.front()) ? own_rule_seconds : short_round_seconds / 10);
+      request.environment["BENCHMARK_MIN_TIME"] = "0.000000001";
+      request.environment["BENCHMARK_MIN_WARMUP_TIME"] = "0";
     }
     request.environment["BENCHMARK_FORMAT"] = "json";
     return request;
-  }
-
-  std::string kind_of_process(const suite_case& entry) const override {
-    if (!is_shortened(entry)) return "own rule";
-    return is_heavy(entry) ? "long warm-up" : "short";
-  }
-
-  // The one call of such a round may be a slow second one, which the tool's own rule would outlast.
-  bool proves_heavy(const case_result& result, const foreign_round& /*part*/) const override {
-    const double seconds = level_ns(result) / 1e9;
-    return seconds >= short_round_seconds && seconds < own_rule_seconds;
   }
 
   bool writes_as_it_goes() const override { return true; }
@@ -196,12 +154,10 @@ class google_benchmark_adapter : public batched_adapter {
     const bool is_gpu_timed = has_name_part(entry.selector.front(), "manual_time");
     return {.name = entry.name,
             .kind = is_gpu_timed ? case_kind::gpu : case_kind::host,
-            .method =
-                is_shortened(entry) ? methods::short_google_benchmark : methods::google_benchmark};
+            .method = methods::google_benchmark};
   }
 
   std::vector<listed_line> lines_;
-  bool has_short_rounds_;
 };
 
 }  // namespace
@@ -214,8 +170,7 @@ std::optional<case_listing> open_google_benchmark(listing_probe& probe) {
   // That answer is not used: a first start may print more than later ones, as when it fills a
   // cache.
   const std::vector<listed_line> lines = lines_listed_by(probe.flagged, probe.target);
-  case_listing listing{.adapter = std::make_shared<google_benchmark_adapter>(
-                           probe.flagged, lines, allows_short_rounds(probe)),
+  case_listing listing{.adapter = std::make_shared<google_benchmark_adapter>(probe.flagged, lines),
                        .traits = {.start_seconds = listed.seconds},
                        .cases = cases_of_lines(lines)};
   if (const auto whole = without_google_benchmark_filter(probe.flagged))
