@@ -110,10 +110,22 @@ def test_later_rounds_start_together_unless_main_has_done_more(with_card, main):
     assert [each["counters"]["waited"] for each in rounds] == [0] + [not main] * 3
 
 
-def test_a_rare_stall_counts_in_a_google_benchmarks_time(repo):
-    run_on_host(repo, PLAIN, rounds=1, env={"STALLS": "1"})
+@pytest.mark.parametrize(
+    ("stalls", "arguments", "level_ns", "short"),
+    [
+        ("1/99999", [], 0.5e6, [False, True, True]),
+        ("1/99999", ["--benchmark_min_time=0.3"], 0.5e6, [False] * 3),
+        ("3/99999", [], 0.5e6, [False] * 3),
+        ("0/200", [], 1e6, [False] * 3),
+    ],
+)
+def test_google_benchmark_has_short_rounds_while_they_agree_with_its_own_rule(
+    repo, stalls, arguments, level_ns, short
+):
+    run_on_host(repo, PLAIN, "--", *arguments, rounds=3, env={"STALLS": stalls})
     case = stored_runs(repo)[0]["cases"]["stalls"]
-    assert (case["method"], case["median_ns"]) == ("gbench", pytest.approx(1e6, rel=0.1))
+    assert (case["method"], case["median_ns"]) == ("gbench", pytest.approx(level_ns, rel=0.1))
+    assert [each["counters"]["calls"] < 200 for each in case["rounds"]] == short
 
 
 @pytest.mark.parametrize("flag", ["--shard=0/2", "--shard=3/2", "--shard=2", "--timeout=0s"])

@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 #include <iostream>
+#include <string>
 #include <string_view>
 
 namespace {
@@ -13,10 +14,18 @@ void reports_its_argument(benchmark::State& state) {
   while (state.KeepRunning()) state.SetIterationTime(static_cast<double>(state.range(0)) * 1e-6);
 }
 
-// As a pool's flush would: every 200th call takes as long as all the others together.
+// Calls take 0.5 ms, but 0.1 s where $STALLS, as `FIRST/EVERY`, says: CUDA's start, or a pool's
+// flush.
 void stalls_now_and_then(benchmark::State& state) {
   static int calls = 0;
-  while (state.KeepRunning()) state.SetIterationTime(++calls % 200 == 0 ? 0.1 : 0.5e-3);
+  const std::string stalls = std::getenv("STALLS");
+  const int first = std::stoi(stalls);
+  const int every = std::stoi(stalls.substr(stalls.find('/') + 1));
+  while (state.KeepRunning()) {
+    ++calls;
+    state.SetIterationTime(calls <= first || calls % every == 0 ? 0.1 : 0.5e-3);
+  }
+  state.counters["calls"] = static_cast<double>(state.iterations());
 }
 
 void misbehaves(benchmark::State& state) {

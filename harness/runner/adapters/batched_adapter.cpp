@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <map>
 
 #include "baselines/formats/foreign_case.hpp"
 #include "harness/runner/benchmark_process.hpp"
@@ -38,9 +39,8 @@ batched_adapter::attempt batched_adapter::read_attempt(const program_round& roun
     if (result != nullptr) {
       read.results.emplace_back(*result).name = entry.name;
       read.results.back().method = empty_result(entry).method;
-      if (read.results.back().method.is_short_round() && result->status == case_status::ok &&
-          proves_heavy(*result, found.front()))
-        read.found_heavy |= heavy_.insert(entry.name).second;
+      if (result->status == case_status::ok)
+        read.needs_retake |= learns_to_retake(entry, *result, found.front());
     } else if (const auto cause = why_unreported(round, entry, found, ended)) {
       return {.failure = fmt::format("the benchmark listed {}, but did not report it{}{}",
                                      entry.name, cause->empty() ? "" : ": ", *cause)};
@@ -99,6 +99,7 @@ batched_adapter::attempt batched_adapter::try_together(const program_round& roun
 
 bool batched_adapter::fails_alone(const program_round& round, const suite_case& entry) const {
   attempt alone = try_together(round, {entry});
+  if (alone.needs_retake) alone = try_together(round, {entry});
   if (!alone.failure.empty()) {
     alone.results = {empty_result(entry)};
     set_failure(alone.results.front(), alone.failure);
@@ -110,7 +111,7 @@ bool batched_adapter::fails_alone(const program_round& round, const suite_case& 
 void batched_adapter::run_group(const program_round& round,
                                 const std::vector<suite_case>& group) const {
   attempt together = try_together(round, group);
-  if (together.found_heavy && std::ranges::none_of(together.results, has_failed))
+  if (together.needs_retake && std::ranges::none_of(together.results, has_failed))
     return run_round(round, group);
   // A case that reports an error may have spoilt the CUDA context for the rest.
   if (!together.failure.empty() || std::ranges::any_of(together.results, has_failed)) {
@@ -130,13 +131,13 @@ void batched_adapter::run_group(const program_round& round,
 std::vector<std::vector<suite_case>> batched_adapter::groups_of(
     std::vector<suite_case> cases) const {
   std::stable_partition(cases.begin(), cases.end(),
-                        [&](const suite_case& entry) { return !is_heavy(entry); });
+                        [&](const suite_case& entry) { return !ends_its_process(entry); });
   std::vector<std::vector<suite_case>> groups;
   std::map<std::string, std::size_t> filling;  // by kind
   for (suite_case& entry : cases) {
     std::size_t& group = filling.try_emplace(kind_of_process(entry), groups.size()).first->second;
     if (group == groups.size() || groups[group].size() == most_cases_a_process ||
-        is_heavy(groups[group].back())) {
+        ends_its_process(groups[group].back())) {
       group = groups.size();
       groups.emplace_back();
     }

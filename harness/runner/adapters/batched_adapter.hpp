@@ -2,7 +2,6 @@
 
 #include <filesystem>
 #include <optional>
-#include <set>
 
 #include "baselines/formats/foreign_results.hpp"
 #include "harness/runner/adapters/listing_probe.hpp"
@@ -36,12 +35,12 @@ class batched_adapter : public program_adapter {
 
  protected:
   // Only cases of one kind of process share one.
-  virtual std::string kind_of_process(const suite_case& /*entry*/) const { return ""; }
-  // Whether it slows the cases after it in a short round. The round is then taken again, with the
-  // case last in its process: the next start is all the rest that the card can be given.
-  virtual bool proves_heavy(const case_result& /*result*/, const foreign_round& /*part*/) const {
-    return false;
-  }
+  virtual std::string kind_of_process(const suite_case& entry) const = 0;
+  virtual bool ends_its_process(const suite_case& /*entry*/) const { return false; }
+  // Learns from a good result how the case is to be measured. Returns whether it was taken in a way
+  // that does not suit it, in which case the round is taken again.
+  virtual bool learns_to_retake(const suite_case& entry, const case_result& result,
+                                const foreign_round& part) const = 0;
   virtual process_request command_for(const std::vector<suite_case>& cases, const device& target,
                                       tool_task task, const std::string& results_file) const = 0;
   // Whether the file grows with each case, so that each can have its own timeout.
@@ -73,10 +72,9 @@ class batched_adapter : public program_adapter {
   struct attempt {
     std::vector<case_result> results;
     std::string failure;  // why there are none
-    bool found_heavy = false;
+    bool needs_retake = false;
   };
 
-  bool is_heavy(const suite_case& entry) const { return heavy_.contains(entry.name); }
   attempt read_attempt(const program_round& round, const std::vector<suite_case>& cases,
                        std::vector<foreign_round> found, const process_result& ended) const;
   process_result execute(process_request request, const program_round& round, std::size_t cases,
@@ -87,8 +85,6 @@ class batched_adapter : public program_adapter {
   attempt try_together(const program_round& round, const std::vector<suite_case>& cases) const;
   bool fails_alone(const program_round& round, const suite_case& entry) const;
   void run_group(const program_round& round, const std::vector<suite_case>& group) const;
-
-  mutable std::set<std::string> heavy_;
 };
 
 }  // namespace perfcheck

@@ -3,13 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 #include <set>
 
 #include "baselines/record/case_name.hpp"
+#include "baselines/record/summaries.hpp"
 #include "baselines/record/valid_utf8.hpp"
 #include "harness/runner/adapters/batched_adapter.hpp"
 #include "harness/runner/adapters/google_benchmark_listing.hpp"
 #include "harness/runner/adapters/program_kinds.hpp"
+#include "support/environment.hpp"
 #include "support/error.hpp"
 
 namespace perfcheck {
@@ -18,6 +22,50 @@ namespace {
 constexpr const char* filter_flag = "--benchmark_filter";
 constexpr const char* out_flag = "--benchmark_out";
 constexpr const char* format_flag = "--benchmark_format";
+constexpr const char* time_flag = "--benchmark_min_time";
+constexpr const char* warm_up_flag = "--benchmark_min_warmup_time";
+constexpr const char* time_variable = "BENCHMARK_MIN_TIME";
+constexpr const char* warm_up_variable = "BENCHMARK_MIN_WARMUP_TIME";
+
+// Whether its code sets one of these, which its name then shows.
+bool has_setting(const suite_case& entry, std::initializer_list<const char*> settings) {
+  return std::ranges::any_of(settings, [&](const char* setting) {
+    return entry.selector.front().find(fmt::format("/{}:", setting)) != std::string::npos;
+  });
+}
+
+bool says_how_long_to_measure(const flagged_program& flagged) {
+  const auto is_set = [&](const char* variable) {
+    return environment_variable(variable) || flagged.program.environment.contains(variable);
+  };
+  return flagged.has(time_flag) || flagged.has(warm_up_flag) || is_set(time_variable) ||
+         is_set(warm_up_variable);
+}
+
+// The tool's time is a mean over half a second or more. A short round may miss a rare stall in it,
+// a slow start or a sinking clock. So a case's first round is by the tool's own rule, and short
+// ones follow only while they agree with it: the level stays, and with it the method.
+class round_length {
+ public:
+  bool is_short() const { return own_rule_ns_ > 0 && agrees_; }
+
+  // Returns whether the round may be kept.
+  bool admits(double round_ns) {
+    constexpr double tolerance = 0.005;  // half the default threshold
+    if (!is_short()) {
+      own_rule_ns_ = round_ns;
+      return true;
+    }
+    short_ns_.push_back(round_ns);
+    agrees_ = std::abs(summarize(short_ns_).median_ns / own_rule_ns_ - 1) <= tolerance;
+    return agrees_;
+  }
+
+ private:
+  double own_rule_ns_ = 0;
+  std::vector<double> short_ns_;
+  bool agrees_ = true;
+};
 
 std::string filter_for(const std::vector<suite_case>& cases) {
   std::vector<std::string> names;
@@ -66,30 +114,44 @@ class google_benchmark_adapter : public batched_adapter {
   // A case with a time of its own runs for however many calls fit into that.
   footprint_pass take_footprints(const program_round& untimed,
                                  const std::vector<suite_case>& cases) const override {
-    for (const char* setting : {"/min_time:", "/min_warmup_time:"}) {
-      if (cases.front().selector.front().find(setting) != std::string::npos) return {};
-    }
+    if (has_setting(cases.front(), {"min_time", "min_warmup_time"})) return {};
     return batched_adapter::take_footprints(untimed, cases);
   }
 
  private:
-  // Its rounds are not shortened: its time is a mean, which counts a stall that they would miss.
+  bool may_be_short(const suite_case& entry) const {
+    return !says_how_long_to_measure(flagged_) &&
+           !has_setting(entry, {"min_time", "min_warmup_time", "iterations"});
+  }
+
+  bool is_short(const suite_case& entry) const { return lengths_[entry.name].is_short(); }
+
   process_request command_for(const std::vector<suite_case>& cases, const device& target,
                               tool_task task, const std::string& results_file) const override {
     const flagged_program flagged =
-        task == tool_task::call_once
-            ? flagged_.without({"--benchmark_min_time", "--benchmark_min_warmup_time"})
-            : flagged_;
+        task == tool_task::call_once ? flagged_.without({time_flag, warm_up_flag}) : flagged_;
     process_request request = flagged.command(
         target,
         {filter_for(cases), out_flag + ("=" + results_file), "--benchmark_out_format=json"});
     // Every release takes a bare number of seconds here.
     if (task != tool_task::measure) {
-      request.environment["BENCHMARK_MIN_TIME"] = "0.000000001";
-      request.environment["BENCHMARK_MIN_WARMUP_TIME"] = "0";
+      request.environment[time_variable] = "0.000000001";
+      request.environment[warm_up_variable] = "0";
+    } else if (is_short(cases.front())) {
+      request.environment[time_variable] = "0.03";
+      request.environment[warm_up_variable] = "0.005";
     }
     request.environment["BENCHMARK_FORMAT"] = "json";
     return request;
+  }
+
+  std::string kind_of_process(const suite_case& entry) const override {
+    return is_short(entry) ? "short" : "own rule";
+  }
+
+  bool learns_to_retake(const suite_case& entry, const case_result& result,
+                        const foreign_round& /*part*/) const override {
+    return may_be_short(entry) && !lengths_[entry.name].admits(level_ns(result));
   }
 
   bool writes_as_it_goes() const override { return true; }
@@ -158,6 +220,7 @@ class google_benchmark_adapter : public batched_adapter {
   }
 
   std::vector<listed_line> lines_;
+  mutable std::map<std::string, round_length> lengths_;
 };
 
 }  // namespace

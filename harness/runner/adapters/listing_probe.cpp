@@ -43,12 +43,16 @@ flagged_program flagged_program::without(const std::vector<std::string>& names) 
   return rest;
 }
 
+bool flagged_program::has(const std::string& name) const {
+  const flagged_program rest = without({name});
+  return rest.program.arguments != program.arguments || rest.trailing != trailing;
+}
+
 std::optional<flagged_program> without_google_benchmark_filter(const flagged_program& flagged) {
   constexpr const char* variable = "BENCHMARK_FILTER";
-  flagged_program whole = flagged.without({"--benchmark_filter"});
-  if (whole.program.arguments == flagged.program.arguments && whole.trailing == flagged.trailing &&
-      !environment_variable(variable))
-    return std::nullopt;
+  constexpr const char* flag = "--benchmark_filter";
+  if (!flagged.has(flag) && !environment_variable(variable)) return std::nullopt;
+  flagged_program whole = flagged.without({flag});
   whole.program.environment[variable] = ".";
   return whole;
 }

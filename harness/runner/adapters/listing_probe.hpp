@@ -18,6 +18,8 @@ class flagged_program {
   flagged_program(benchmark_program whole, std::size_t trailing_arguments);
 
   process_request command(const device& target, const std::vector<std::string>& flags) const;
+  // Whether the user gave it, alone or as `NAME=VALUE`.
+  bool has(const std::string& name) const;
   // Without the user's `NAME=VALUE` for these names.
   flagged_program without(const std::vector<std::string>& names) const;
 

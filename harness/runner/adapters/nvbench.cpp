@@ -62,6 +62,17 @@ std::vector<std::string> flags_for_short_rounds(listing_probe& probe) {
   return flags;
 }
 
+// Measured: after two calls of 9 ms at 77% of the rated clock, the next state read up to 14% more.
+// Calls of 1 ms left no mark.
+bool slows_later_states(const case_result& result, const foreign_round& part) {
+  constexpr double long_call_ns = 3e6;
+  constexpr double share_of_rated_clock = 0.92;
+  const auto& counters = result.rounds.front().counters;
+  const auto clock = counters.find(clock_metric.text());
+  return level_ns(result) > long_call_ns && clock != counters.end() &&
+         clock->second < share_of_rated_clock * part.rated_clock_mhz;
+}
+
 class nvbench_adapter : public batched_adapter {
  public:
   nvbench_adapter(flagged_program flagged, std::vector<std::string> short_flags)
@@ -88,15 +99,15 @@ class nvbench_adapter : public batched_adapter {
     return other_name_of(entry, true) == own_name_of(entry) ? "" : entry.name;
   }
 
-  // Measured: after two calls of 9 ms at 77% of the rated clock, the next state read up to 14%
-  // more. Calls of 1 ms left no mark.
-  bool proves_heavy(const case_result& result, const foreign_round& part) const override {
-    constexpr double long_call_ns = 3e6;
-    constexpr double share_of_rated_clock = 0.92;
-    const auto& counters = result.rounds.front().counters;
-    const auto clock = counters.find(clock_metric.text());
-    return level_ns(result) > long_call_ns && clock != counters.end() &&
-           clock->second < share_of_rated_clock * part.rated_clock_mhz;
+  // The next start is all the rest that the card can be given.
+  bool ends_its_process(const suite_case& entry) const override {
+    return heavy_.contains(entry.name);
+  }
+
+  bool learns_to_retake(const suite_case& entry, const case_result& result,
+                        const foreign_round& part) const override {
+    return !short_flags_.empty() && slows_later_states(result, part) &&
+           heavy_.insert(entry.name).second;
   }
 
   bool writes_as_it_goes() const override { return false; }
@@ -142,6 +153,7 @@ class nvbench_adapter : public batched_adapter {
   }
 
   std::vector<std::string> short_flags_;
+  mutable std::set<std::string> heavy_;
 };
 
 }  // namespace
