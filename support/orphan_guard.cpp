@@ -9,15 +9,14 @@
 #include <array>
 #include <chrono>
 #include <csignal>
+#include <cstdlib>
 #include <filesystem>
 #include <new>
 #include <thread>
-#include <vector>
 
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
-#include "support/process_list.hpp"
 
 namespace perfcheck {
 namespace {
@@ -106,6 +105,20 @@ bool has_variable(pid_t process, const std::string& entry) {
   }
 }
 
+bool has_child(idtype_t kind, pid_t id) {
+  siginfo_t ignored{};
+  return waitid(kind, id, &ignored, WEXITED | WNOHANG | WNOWAIT) == 0;
+}
+
+std::set<pid_t> own_children() {
+  std::set<pid_t> children;
+  if (!has_child(P_ALL, 0)) return children;
+  for (const pid_t id : process_ids()) {
+    if (has_child(P_PID, id)) children.insert(id);
+  }
+  return children;
+}
+
 }  // namespace
 
 guarded_group::guarded_group() : slot_(the_guard().take_slot()) {}
@@ -138,6 +151,31 @@ void kill_marked_processes(const std::string& mark, const char* variable) {
     return found;
   };
   wait_while(kill_any, std::chrono::seconds{10});
+}
+
+daemon_reaper::daemon_reaper() : spared_(own_children()) { prctl(PR_SET_CHILD_SUBREAPER, 1); }
+
+daemon_reaper::~daemon_reaper() {
+  for (bool found = true; found;) {
+    found = false;
+    for (const pid_t child : own_children()) {
+      if (spared_.contains(child) || kill(child, SIGKILL) != 0) continue;
+      waitpid(child, nullptr, 0);
+      found = true;
+    }
+  }
+  prctl(PR_SET_CHILD_SUBREAPER, 0);
+}
+
+std::vector<pid_t> process_ids() {
+  std::vector<pid_t> ids;
+  std::error_code failure;
+  for (std::filesystem::directory_iterator each{"/proc", failure}, end; each != end;
+       each.increment(failure)) {
+    const auto id = static_cast<pid_t>(std::strtol(each->path().filename().c_str(), nullptr, 10));
+    if (id > 0) ids.push_back(id);
+  }
+  return ids;
 }
 
 }  // namespace perfcheck

@@ -5,9 +5,11 @@
 #include <atomic>
 #include <set>
 #include <string>
+#include <vector>
 
-// `kill -9` gives perfcheck no chance to end what it started, which would then load the machine
-// during the next run. A guard process, which outlives it for a moment, does so in its place.
+// Ends the processes that perfcheck started and that would outlive it, and so load the machine
+// during the next run. `kill -9` gives it no chance to, so a guard process, which stays for a
+// moment longer, does so in its place.
 namespace perfcheck {
 
 // While one lives, a process group is ended if this process dies.
@@ -35,5 +37,21 @@ void kill_marked_processes(const std::string& mark, const char* variable = guard
 
 // For a process that is forked to stay, which must hold no pipe, lock or device open.
 void close_all_but(const std::set<int>& kept);
+
+// While one lives, a descendant that loses its parent becomes this process's child. At its end it
+// kills every child that has come since its start, and then theirs.
+class daemon_reaper {
+ public:
+  daemon_reaper();
+  ~daemon_reaper();
+  daemon_reaper(const daemon_reaper&) = delete;
+  daemon_reaper& operator=(const daemon_reaper&) = delete;
+
+ private:
+  std::set<pid_t> spared_;  // a shell hands its own children on with `exec`
+};
+
+// The processes that this one can see. Any of them may have ended by the time it is asked.
+std::vector<pid_t> process_ids();
 
 }  // namespace perfcheck

@@ -11,7 +11,6 @@
 #include <cstring>
 #include <thread>
 
-#include "support/daemon_reaper.hpp"
 #include "support/descriptor.hpp"
 #include "support/environment.hpp"
 #include "support/error.hpp"

@@ -7,7 +7,7 @@
 #include <fstream>
 #include <limits>
 
-#include "support/process_list.hpp"
+#include "support/orphan_guard.hpp"
 
 namespace perfcheck {
 namespace {

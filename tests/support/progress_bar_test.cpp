@@ -1,4 +1,4 @@
-#include "support/progress_bar.hpp"
+#include "support/console.hpp"
 
 #include <gtest/gtest.h>
 

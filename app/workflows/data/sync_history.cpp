@@ -15,8 +15,8 @@
 #include "baselines/record/valid_utf8.hpp"
 #include "baselines/store/database.hpp"
 #include "baselines/sync/branch_format.hpp"
+#include "support/console.hpp"
 #include "support/error.hpp"
-#include "support/progress_bar.hpp"
 
 namespace perfcheck {
 namespace {

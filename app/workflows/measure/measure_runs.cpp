@@ -17,7 +17,6 @@
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/interrupt.hpp"
-#include "support/progress_bar.hpp"
 #include "support/stopwatch.hpp"
 #include "support/text.hpp"
 

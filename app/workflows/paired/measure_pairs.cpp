@@ -17,7 +17,6 @@
 #include "support/console.hpp"
 #include "support/hash.hpp"
 #include "support/interrupt.hpp"
-#include "support/progress_bar.hpp"
 #include "support/stopwatch.hpp"
 
 namespace perfcheck {
