@@ -4,7 +4,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/starter/starter.hpp"
-#include "baselines/record/shell_word.hpp"
+#include "baselines/record/quoting.hpp"
 #include "support/console.hpp"
 
 namespace perfcheck {

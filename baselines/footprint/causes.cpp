@@ -7,7 +7,6 @@
 
 #include "baselines/footprint/kernel_causes.hpp"
 #include "baselines/model/comparison.hpp"
-#include "baselines/model/traced_commands.hpp"
 #include "baselines/record/footprint_record.hpp"
 #include "baselines/record/inputs.hpp"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "baselines/formats/plain_text.hpp"
-#include "baselines/record/valid_utf8.hpp"
+#include "baselines/record/quoting.hpp"
 #include "support/text.hpp"
 
 namespace perfcheck {

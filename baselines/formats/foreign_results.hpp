@@ -7,8 +7,10 @@
 #include <string_view>
 #include <vector>
 
+#include "baselines/model/case_result.hpp"
 #include "baselines/model/run.hpp"
 
+// Other tools' result files: the round that each reader gives, and what the readers share.
 namespace perfcheck {
 
 // What one process of another tool measured on one GPU model: a round. Each good case has one
@@ -36,5 +38,24 @@ std::vector<foreign_round> read_foreign_results(const std::filesystem::path& fil
 // The same for a file that was read already. `file` names it in errors, and locates sample files.
 std::vector<foreign_round> parse_foreign_results(std::string_view text,
                                                  const std::filesystem::path& file);
+
+// Each gives the case its one round, or fails it if a time is zero, negative or not finite.
+void set_samples(case_result& result, const std::vector<double>& samples_ns);
+// `deviation_ns` is that of the samples, or 0 if the file does not say.
+void set_summary(case_result& result, int count, double centre_ns, double deviation_ns);
+
+void set_failure(case_result& result, std::string message);
+
+// The whole number of things that one call handles at this rate; 0 if the rate makes no sense.
+double amount_per_call(double per_second, double call_ns);
+
+// Keeps namesakes apart: the second becomes `NAME#2`, and so on.
+class distinct_names {
+ public:
+  std::string take(const std::string& name);
+
+ private:
+  std::map<std::string, int> uses_;
+};
 
 }  // namespace perfcheck

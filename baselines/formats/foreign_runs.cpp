@@ -6,10 +6,9 @@
 #include <tuple>
 #include <utility>
 
+#include "baselines/record/case_name.hpp"
 #include "baselines/record/json_writer.hpp"
-#include "baselines/record/merge_rounds.hpp"
 #include "baselines/record/summaries.hpp"
-#include "baselines/record/test_names.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 

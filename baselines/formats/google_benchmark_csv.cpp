@@ -9,7 +9,7 @@
 #include "baselines/formats/google_benchmark_rows.hpp"
 #include "baselines/formats/plain_text.hpp"
 #include "baselines/record/dates.hpp"
-#include "baselines/record/valid_utf8.hpp"
+#include "baselines/record/quoting.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 

@@ -9,6 +9,7 @@
 #include "baselines/formats/foreign_results.hpp"
 #include "baselines/formats/plain_text.hpp"
 
+// From the rows of Google Benchmark's JSON or CSV to cases.
 namespace perfcheck {
 
 // A row of Google Benchmark's JSON or CSV.

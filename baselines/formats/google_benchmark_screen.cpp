@@ -3,7 +3,7 @@
 #include "baselines/formats/csv_rows.hpp"
 #include "baselines/formats/google_benchmark.hpp"
 #include "baselines/formats/parsed_json.hpp"
-#include "baselines/formats/program_output.hpp"
+#include "baselines/formats/plain_text.hpp"
 #include "support/text.hpp"
 
 namespace perfcheck {

@@ -10,7 +10,6 @@
 #include <limits>
 #include <numeric>
 
-#include "baselines/formats/foreign_case.hpp"
 #include "baselines/formats/foreign_results.hpp"
 #include "baselines/formats/parsed_json.hpp"
 #include "baselines/formats/plain_text.hpp"

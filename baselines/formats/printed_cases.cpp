@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "baselines/formats/csv_rows.hpp"
-#include "baselines/formats/foreign_case.hpp"
+#include "baselines/formats/foreign_results.hpp"
 #include "baselines/formats/plain_text.hpp"
 #include "baselines/formats/printed_unit.hpp"
 #include "baselines/record/printed_values.hpp"

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "baselines/formats/printed_rows.hpp"
-#include "baselines/formats/row_differences.hpp"
 #include "baselines/model/command_outcome.hpp"
 #include "support/error.hpp"
 

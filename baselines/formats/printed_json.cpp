@@ -4,8 +4,8 @@
 #include <set>
 
 #include "baselines/formats/parsed_json.hpp"
+#include "baselines/formats/plain_text.hpp"
 #include "baselines/formats/printed_cases.hpp"
-#include "baselines/formats/program_output.hpp"
 #include "support/text.hpp"
 
 namespace perfcheck {

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "baselines/formats/foreign_results.hpp"
+#include "baselines/formats/plain_text.hpp"
 #include "baselines/formats/printed_cases.hpp"
-#include "baselines/formats/program_output.hpp"
 #include "support/text.hpp"
 
 namespace perfcheck {

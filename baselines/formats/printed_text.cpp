@@ -6,7 +6,6 @@
 
 #include "baselines/formats/plain_text.hpp"
 #include "baselines/formats/printed_cases.hpp"
-#include "baselines/formats/program_output.hpp"
 #include "support/text.hpp"
 
 namespace perfcheck {

@@ -5,10 +5,10 @@
 #include <fmt/format.h>
 #include <re2/re2.h>
 
-#include "baselines/formats/foreign_case.hpp"
+#include "baselines/formats/foreign_results.hpp"
 #include "baselines/formats/parsed_json.hpp"
+#include "baselines/record/case_name.hpp"
 #include "baselines/record/dates.hpp"
-#include "baselines/record/test_names.hpp"
 #include "support/hash.hpp"
 
 namespace perfcheck {

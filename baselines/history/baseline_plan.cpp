@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "baselines/git/commit_path.hpp"
+#include "baselines/git/repository.hpp"
 
 namespace perfcheck {
 namespace {

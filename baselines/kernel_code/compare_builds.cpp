@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
+#include <string>
 #include <unordered_set>
+#include <vector>
 
-#include "baselines/kernel_code/kernel_kinship.hpp"
 #include "baselines/kernel_code/occupancy.hpp"
 #include "baselines/kernel_identity/kernel_identity.hpp"
 #include "harness/binary/device_code.hpp"
@@ -16,6 +17,71 @@ namespace perfcheck {
 namespace {
 
 constexpr std::int64_t usual_block_size = 256;
+
+// How much speaks for one kernel being another after an edit, from least to most.
+enum class kinship {
+  none,
+  same_architecture,
+  same_signature,  // for another architecture
+  same_function,
+  same_arguments,  // but for those that the template gained or lost
+};
+
+// Kernels of one build that have no counterpart in the other.
+class kernel_kin {
+ public:
+  explicit kernel_kin(const std::vector<const compiled_kernel*>& kernels);
+
+  // Those that are closest to this kernel of the other build, if they are `at_least` so close.
+  std::vector<const compiled_kernel*> closest_to(const compiled_kernel& kernel,
+                                                 kinship at_least) const;
+
+ private:
+  struct relative {
+    const compiled_kernel* kernel;
+    int architecture;
+    std::vector<std::string> arguments;
+  };
+
+  static relative relative_of(const compiled_kernel& kernel);
+  static kinship kinship_of(const relative& one, const relative& other);
+
+  std::vector<relative> relatives_;
+};
+
+kernel_kin::kernel_kin(const std::vector<const compiled_kernel*>& kernels) {
+  relatives_.reserve(kernels.size());
+  for (const compiled_kernel* each : kernels) relatives_.push_back(relative_of(*each));
+}
+
+kernel_kin::relative kernel_kin::relative_of(const compiled_kernel& kernel) {
+  return {&kernel, target_named(kernel.arch).architecture, template_arguments(kernel.names)};
+}
+
+kinship kernel_kin::kinship_of(const relative& one, const relative& other) {
+  const kernel_names& names = one.kernel->names;
+  const kernel_names& other_names = other.kernel->names;
+  if (one.kernel->is_kernel != other.kernel->is_kernel) return kinship::none;
+  if (one.architecture != other.architecture)
+    return names.signature == other_names.signature ? kinship::same_signature : kinship::none;
+  if (names.function != other_names.function) return kinship::same_architecture;
+  return share_arguments(one.arguments, other.arguments) ? kinship::same_arguments
+                                                         : kinship::same_function;
+}
+
+std::vector<const compiled_kernel*> kernel_kin::closest_to(const compiled_kernel& kernel,
+                                                           kinship at_least) const {
+  const relative asked = relative_of(kernel);
+  std::vector<const compiled_kernel*> closest;
+  for (const relative& each : relatives_) {
+    const kinship found = kinship_of(asked, each);
+    if (found < at_least) continue;
+    if (found > at_least) closest.clear();
+    at_least = found;
+    closest.push_back(each.kernel);
+  }
+  return closest;
+}
 
 void add_occupancy(built_code& code, std::optional<std::int64_t> block_size) {
   for (compiled_kernel& each : code.kernels) {

@@ -6,7 +6,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "baselines/record/valid_utf8.hpp"
+#include "baselines/record/quoting.hpp"
 
 namespace perfcheck {
 namespace {

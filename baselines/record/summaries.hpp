@@ -6,6 +6,7 @@
 #include "baselines/model/case_metric.hpp"
 #include "baselines/model/case_result.hpp"
 
+// From samples to rounds, and from rounds to a case's result and its level.
 namespace perfcheck {
 
 sample_summary summarize(std::vector<double> samples_ns);
@@ -31,5 +32,14 @@ double relative_deviation(const std::vector<double>& values);  // as a share of 
 
 // The median of all samples. A round without samples stands in with its own median.
 double pooled_median_ns(const std::vector<round_result>& rounds);
+
+// Adds one process's result for a case to a run's cases, which stay sorted by name. A failure in
+// any round fails the case. A round whose hold gave way, unlike the first's, is dropped: its times
+// include the launch delay. `median_ns` is left for the caller to set once all rounds are in.
+// pytest-benchmark may give a million samples, so such a round keeps its summary and a selection.
+void merge_round(std::vector<case_result>& cases, case_result result, int round_index);
+
+// Among a run's cases, which are sorted by name; null if it has none of that name.
+const case_result* find_case(const std::vector<case_result>& cases, const std::string& name);
 
 }  // namespace perfcheck

@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "baselines/model/mark_state.hpp"
 #include "baselines/model/marks.hpp"
 #include "baselines/model/run.hpp"
 #include "baselines/model/series.hpp"
@@ -46,7 +45,7 @@ class database {
   std::vector<series_level> levels(const stored_run& run) const;
   // By its number in a level. Null for 0.
   std::shared_ptr<const case_footprint> footprint(std::uint32_t number) const;
-  // These two leave out the secrets that an old run may hold; see kept_secrets.hpp.
+  // These two leave out the secrets that an old run may hold.
   run_details details(const stored_run& run) const;
   run_record load(const stored_run& run, run_detail detail) const;
   run_record load_as_stored(const stored_run& run, run_detail detail) const;

@@ -1,6 +1,6 @@
 #include "baselines/store/stored_footprints.hpp"
 
-#include "baselines/formats/record_fields.hpp"
+#include "baselines/formats/record_reader.hpp"
 #include "baselines/record/footprint_record.hpp"
 
 namespace perfcheck {

@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "baselines/formats/parsed_json.hpp"
-#include "baselines/formats/program_output.hpp"
-#include "baselines/formats/record_fields.hpp"
+#include "baselines/formats/plain_text.hpp"
 #include "baselines/formats/record_file.hpp"
+#include "baselines/formats/record_reader.hpp"
 #include "baselines/record/dates.hpp"
 #include "baselines/record/json_writer.hpp"
 #include "baselines/record/record_writer.hpp"

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <utility>
 
-#include "baselines/model/mark_state.hpp"
+#include "baselines/model/marks.hpp"
 #include "baselines/model/run.hpp"
 
 // The files of the branch that `sync` writes; see docs/sync.md. Paths are from the project's

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "baselines/formats/program_output.hpp"
-#include "baselines/record/valid_utf8.hpp"
+#include "baselines/formats/plain_text.hpp"
+#include "baselines/record/quoting.hpp"
 #include "support/secrets.hpp"
 #include "support/text.hpp"
 

@@ -6,7 +6,6 @@
 #include <set>
 #include <utility>
 
-#include "baselines/record/merge_rounds.hpp"
 #include "baselines/record/printed_values.hpp"
 #include "baselines/record/summaries.hpp"
 #include "harness/runner/card_watch.hpp"

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "baselines/record/dates.hpp"
-#include "baselines/record/shell_word.hpp"
+#include "baselines/record/quoting.hpp"
 #include "harness/runner/linked_binaries.hpp"
 #include "support/environment.hpp"
 #include "support/hash.hpp"

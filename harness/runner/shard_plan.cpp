@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "baselines/formats/plain_text.hpp"
-#include "baselines/formats/program_output.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "baselines/record/case_name.hpp"
 #include "baselines/record/name_filter.hpp"
-#include "baselines/record/test_names.hpp"
 #include "harness/runner/linked_binaries.hpp"
 #include "support/error.hpp"
 

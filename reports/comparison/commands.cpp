@@ -7,7 +7,7 @@
 #include <span>
 
 #include "baselines/record/dates.hpp"
-#include "baselines/record/shell_word.hpp"
+#include "baselines/record/quoting.hpp"
 
 namespace perfcheck {
 namespace {

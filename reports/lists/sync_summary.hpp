@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "baselines/model/mark_state.hpp"
+#include "baselines/model/marks.hpp"
 
 namespace perfcheck {
 

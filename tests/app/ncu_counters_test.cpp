@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "baselines/verdict/statistics/counter_changes.hpp"
+#include "baselines/verdict/statistics/profile_changes.hpp"
 #include "support/error.hpp"
 
 namespace perfcheck {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "baselines/record/merge_rounds.hpp"
+#include "baselines/record/summaries.hpp"
 #include "baselines/verdict/gate/paired_rows.hpp"
 
 namespace perfcheck {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "baselines/record/shell_word.hpp"
+#include "baselines/record/quoting.hpp"
 #include "baselines/verdict/gate/decision.hpp"
 #include "baselines/verdict/gate/outcome.hpp"
 #include "baselines/verdict/gate/shards.hpp"

@@ -8,7 +8,7 @@
 #include "baselines/footprint/causes.hpp"
 #include "baselines/history/acceptance_arrivals.hpp"
 #include "baselines/history/stored_sequence.hpp"
-#include "baselines/verdict/gate/next_steps.hpp"
+#include "baselines/verdict/gate/decision.hpp"
 #include "baselines/verdict/gate/outcome.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 #include "baselines/verdict/gate/shards.hpp"

@@ -15,7 +15,7 @@
 #include "app/workflows/compare/confirm.hpp"
 #include "app/workflows/paired/bisect.hpp"
 #include "baselines/record/dates.hpp"
-#include "baselines/record/shell_word.hpp"
+#include "baselines/record/quoting.hpp"
 #include "reports/comparison/wording.hpp"
 #include "support/console.hpp"
 #include "support/error.hpp"

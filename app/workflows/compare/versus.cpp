@@ -8,7 +8,7 @@
 
 #include "baselines/history/branch_runs.hpp"
 #include "baselines/record/case_name.hpp"
-#include "baselines/record/merge_rounds.hpp"
+#include "baselines/record/summaries.hpp"
 #include "baselines/verdict/statistics/paired_estimate.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "app/workflows/data/run_selection.hpp"
-#include "baselines/record/valid_utf8.hpp"
+#include "baselines/record/quoting.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 

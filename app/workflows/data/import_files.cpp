@@ -10,7 +10,7 @@
 #include "baselines/formats/input_file.hpp"
 #include "baselines/formats/record_file.hpp"
 #include "baselines/record/dates.hpp"
-#include "baselines/record/valid_utf8.hpp"
+#include "baselines/record/quoting.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"

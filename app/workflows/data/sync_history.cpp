@@ -12,7 +12,7 @@
 #include <thread>
 
 #include "baselines/git/data_branch.hpp"
-#include "baselines/record/valid_utf8.hpp"
+#include "baselines/record/quoting.hpp"
 #include "baselines/store/database.hpp"
 #include "baselines/sync/branch_format.hpp"
 #include "support/console.hpp"

@@ -7,7 +7,7 @@
 #include "app/workflows/jobs/job_checkout.hpp"
 #include "app/workflows/jobs/night.hpp"
 #include "baselines/model/enum_names.hpp"
-#include "baselines/record/shell_word.hpp"
+#include "baselines/record/quoting.hpp"
 #include "support/console.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "baselines/record/quoting.hpp"
 #include "baselines/record/record_writer.hpp"
-#include "baselines/record/shell_word.hpp"
 #include "baselines/store/database.hpp"
 #include "support/environment.hpp"
 #include "support/error.hpp"

@@ -9,7 +9,7 @@
 #include "baselines/history/branch_runs.hpp"
 #include "baselines/record/inputs.hpp"
 #include "baselines/store/database.hpp"
-#include "baselines/verdict/gate/next_steps.hpp"
+#include "baselines/verdict/gate/decision.hpp"
 #include "baselines/verdict/gate/outcome.hpp"
 #include "baselines/verdict/gate/paired_rows.hpp"
 #include "reports/comparison/environment.hpp"

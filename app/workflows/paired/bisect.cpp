@@ -7,7 +7,7 @@
 #include "app/workflows/compare/load_history.hpp"
 #include "app/workflows/paired/bisect_prober.hpp"
 #include "app/workflows/paired/builds/requested_sides.hpp"
-#include "baselines/git/commit_path.hpp"
+#include "baselines/git/repository.hpp"
 #include "baselines/store/database.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 #include "support/console.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "baselines/verdict/gate/next_steps.hpp"
+#include "baselines/verdict/gate/decision.hpp"
 #include "baselines/verdict/gate/paired_rows.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 #include "reports/comparison/reasons.hpp"

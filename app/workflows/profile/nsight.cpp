@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "baselines/record/shell_word.hpp"
+#include "baselines/record/quoting.hpp"
 #include "harness/runner/toolkit_programs.hpp"
 #include "support/environment.hpp"
 #include "support/error.hpp"

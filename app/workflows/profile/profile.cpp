@@ -7,7 +7,6 @@
 #include "app/workflows/profile/case_profiler.hpp"
 #include "baselines/footprint/causes.hpp"
 #include "baselines/store/database.hpp"
-#include "baselines/verdict/statistics/counter_changes.hpp"
 #include "baselines/verdict/statistics/profile_changes.hpp"
 #include "harness/runner/card_lock.hpp"
 #include "support/console.hpp"

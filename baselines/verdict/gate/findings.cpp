@@ -5,7 +5,7 @@
 #include <numeric>
 #include <set>
 
-#include "baselines/model/traced_commands.hpp"
+#include "baselines/model/comparison.hpp"
 
 namespace perfcheck {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <queue>
 
-#include "baselines/record/test_names.hpp"
+#include "baselines/record/case_name.hpp"
 
 namespace perfcheck {
 namespace {

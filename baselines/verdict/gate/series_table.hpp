@@ -9,7 +9,7 @@
 #include "baselines/verdict/gate/paired_rows.hpp"
 #include "baselines/verdict/gate/renames.hpp"
 #include "baselines/verdict/gate/run_sequence.hpp"
-#include "baselines/verdict/gate/series_routes.hpp"
+#include "baselines/verdict/gate/stored_series.hpp"
 #include "baselines/verdict/levels/series_question.hpp"
 
 namespace perfcheck {

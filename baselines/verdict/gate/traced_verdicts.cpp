@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "baselines/record/merge_rounds.hpp"
 #include "baselines/record/summaries.hpp"
 #include "baselines/verdict/constants.hpp"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "baselines/formats/foreign_case.hpp"
+#include "baselines/formats/foreign_results.hpp"
 #include "harness/runner/benchmark_process.hpp"
 #include "harness/runner/traced_process.hpp"
 #include "support/error.hpp"

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "baselines/record/case_name.hpp"
-#include "baselines/record/valid_utf8.hpp"
+#include "baselines/record/quoting.hpp"
 #include "harness/runner/adapters/batched_adapter.hpp"
 #include "harness/runner/adapters/google_benchmark_listing.hpp"
 #include "harness/runner/adapters/program_kinds.hpp"

@@ -8,8 +8,8 @@
 #include <set>
 
 #include "baselines/formats/google_benchmark.hpp"
-#include "baselines/formats/program_output.hpp"
-#include "baselines/record/shell_word.hpp"
+#include "baselines/formats/plain_text.hpp"
+#include "baselines/record/quoting.hpp"
 #include "harness/runner/adapters/batched_adapter.hpp"
 #include "support/text.hpp"
 

@@ -5,7 +5,6 @@
 #include <set>
 
 #include "baselines/formats/nvbench.hpp"
-#include "baselines/formats/nvbench_arguments.hpp"
 #include "baselines/formats/nvbench_listing.hpp"
 #include "baselines/formats/parsed_json.hpp"
 #include "baselines/model/series.hpp"

@@ -1,5 +1,5 @@
 #include "baselines/model/case_metric.hpp"
-#include "baselines/record/test_names.hpp"
+#include "baselines/record/case_name.hpp"
 #include "harness/runner/adapters/program_kinds.hpp"
 #include "harness/runner/adapters/python_program.hpp"
 #include "harness/runner/benchmark_process.hpp"

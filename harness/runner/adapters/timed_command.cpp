@@ -1,4 +1,4 @@
-#include "baselines/formats/foreign_case.hpp"
+#include "baselines/formats/foreign_results.hpp"
 #include "harness/runner/adapters/command_adapter.hpp"
 #include "harness/runner/adapters/program_kinds.hpp"
 

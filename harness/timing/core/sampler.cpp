@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "baselines/model/sample_summary.hpp"
+#include "baselines/model/case_result.hpp"
 #include "baselines/record/summaries.hpp"
 
 namespace perfcheck {

@@ -9,9 +9,8 @@
 #include <iostream>
 
 #include "baselines/record/dates.hpp"
+#include "baselines/record/quoting.hpp"
 #include "baselines/record/record_writer.hpp"
-#include "baselines/record/shell_word.hpp"
-#include "baselines/record/valid_utf8.hpp"
 #include "harness/timing/core/running_case.hpp"
 #include "harness/turn.hpp"
 

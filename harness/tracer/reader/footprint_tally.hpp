@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-#include "baselines/kernel_code/loaded_code.hpp"
+#include "baselines/kernel_code/built_code.hpp"
 #include "baselines/model/footprint.hpp"
 #include "harness/tracer/reader/trace_file.hpp"
 

@@ -7,7 +7,7 @@
 #include <numeric>
 #include <random>
 
-#include "baselines/formats/foreign_case.hpp"
+#include "baselines/formats/foreign_results.hpp"
 #include "baselines/model/series.hpp"
 #include "baselines/record/summaries.hpp"
 #include "harness/tracer/reader/busy_time.hpp"

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "baselines/formats/input_file.hpp"
-#include "baselines/record/valid_utf8.hpp"
+#include "baselines/record/quoting.hpp"
 #include "support/error.hpp"
 
 namespace perfcheck {

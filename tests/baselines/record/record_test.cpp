@@ -5,8 +5,7 @@
 
 #include "baselines/record/case_name.hpp"
 #include "baselines/record/case_plan.hpp"
-#include "baselines/record/merge_rounds.hpp"
-#include "baselines/record/shell_word.hpp"
+#include "baselines/record/quoting.hpp"
 #include "baselines/record/summaries.hpp"
 
 namespace perfcheck {

@@ -7,7 +7,7 @@
 #include "app/workflows/inputs/cmake_defaults.hpp"
 #include "app/workflows/inputs/file_kinds.hpp"
 #include "app/workflows/paired/builds/build_cache.hpp"
-#include "baselines/record/shell_word.hpp"
+#include "baselines/record/quoting.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 

@@ -7,7 +7,7 @@
 
 #include "app/workflows/inputs/file_kinds.hpp"
 #include "app/workflows/inputs/stale_code.hpp"
-#include "baselines/record/shell_word.hpp"
+#include "baselines/record/quoting.hpp"
 #include "harness/binary/elf_file.hpp"
 
 namespace perfcheck {

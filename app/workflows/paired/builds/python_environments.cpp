@@ -9,7 +9,7 @@
 #include "app/workflows/inputs/file_kinds.hpp"
 #include "app/workflows/paired/builds/relocation.hpp"
 #include "baselines/record/json_writer.hpp"
-#include "baselines/record/shell_word.hpp"
+#include "baselines/record/quoting.hpp"
 #include "harness/binary/elf_file.hpp"
 #include "harness/runner/benchmark_program.hpp"
 #include "support/environment.hpp"

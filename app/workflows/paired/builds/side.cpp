@@ -8,7 +8,7 @@
 #include "app/workflows/measure/requested_programs.hpp"
 #include "app/workflows/paired/builds/programs_of_build.hpp"
 #include "baselines/record/case_name.hpp"
-#include "baselines/record/shell_word.hpp"
+#include "baselines/record/quoting.hpp"
 #include "harness/runner/card_lock.hpp"
 #include "support/environment.hpp"
 #include "support/secrets.hpp"
