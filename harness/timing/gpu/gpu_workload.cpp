@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "harness/timing/gpu/context_settings.hpp"
+#include "harness/timing/gpu/case_isolation.hpp"
 #include "harness/timing/gpu/escape_probe.hpp"
 #include "harness/timing/gpu/refusals.hpp"
 

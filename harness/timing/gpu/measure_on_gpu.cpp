@@ -3,21 +3,42 @@
 
 #include "baselines/model/series.hpp"
 #include "baselines/record/summaries.hpp"
+#include "harness/timing/core/running_case.hpp"
 #include "harness/timing/core/session.hpp"
-#include "harness/timing/gpu/allocator_gaps.hpp"
-#include "harness/timing/gpu/context_settings.hpp"
+#include "harness/timing/gpu/case_isolation.hpp"
 #include "harness/timing/gpu/cuda_handles.hpp"
-#include "harness/timing/gpu/footprint_calls.hpp"
 #include "harness/timing/gpu/gpu_workload.hpp"
 #include "harness/timing/gpu/refusals.hpp"
 
 namespace perfcheck {
 namespace {
 
+// Libraries allocate in a first call, and some tune or capture a graph in a second.
+constexpr int calls_before_footprint = 2;
+
 // Long enough to hide the gap between two samples and the swings of the power controller.
 constexpr double sustained_sample_ns = 50e6;
 // Measured: the power controller has found its level by then.
 constexpr double sustained_lead_in_seconds = 1.5;
+
+// Calls the workload for the tracer, with none of the harness's buffers, kernels or waits in the
+// range that counts. The result's time is the host's under the tracer, which nobody keeps.
+case_result call_for_footprint(const detail::case_definition& definition, running_case& running) {
+  static const unique_stream own = make_stream();  // a workload may keep the stream
+  cudaStream_t stream = definition.own_stream.value_or(own.get());
+  const double start = steady_seconds();
+  for (int call = 0; call <= calls_before_footprint; ++call) {
+    running.enter_phase("warm-up");
+    if (definition.reset) definition.reset(stream);
+    check_cuda(cudaDeviceSynchronize(), "the reset failed");
+    if (call == calls_before_footprint) running.enter_phase(footprint_range);
+    definition.workload(stream);
+    running.leave_phase();
+    check_cuda(cudaDeviceSynchronize(), "the workload failed");
+  }
+  const auto elapsed_ns = static_cast<float>((steady_seconds() - start) * 1e9);
+  return {.method = methods::clock, .rounds = {make_round(0, {elapsed_ns})}};
+}
 
 std::shared_ptr<void> enter_gpu_case(bool for_footprint) {
   follow_driver_log();

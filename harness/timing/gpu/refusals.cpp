@@ -1,13 +1,79 @@
 #include "harness/timing/gpu/refusals.hpp"
 
-#include <mutex>
-#include <utility>
+#include <cuda_runtime_api.h>
+#include <dlfcn.h>
+#include <link.h>
 
+#include <map>
+#include <mutex>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "harness/binary/elf_file.hpp"
 #include "harness/timing/gpu/cuda_handles.hpp"
-#include "harness/timing/gpu/runtime_copies.hpp"
 
 namespace perfcheck {
 namespace {
+
+// The CUDA runtimes that shared libraries bring into this process: libcudart.so, and a hidden one
+// in each library that links it statically. Each keeps its own last error.
+class runtime_copies {
+ public:
+  struct last_error {
+    cudaError_t status = cudaSuccess;
+    std::string library;
+  };
+
+  // Looks through the libraries that were loaded since the last call. It misses stripped copies.
+  void find_new();
+  // Clears every copy's last error, and gives one of them.
+  last_error take_last_error() const;
+
+ private:
+  struct copy {
+    cudaError_t (*get_last_error)();
+    std::string library;
+  };
+  std::set<std::string> seen_;
+  std::vector<copy> copies_;
+};
+
+using load_addresses = std::map<std::string, ElfW(Addr)>;
+
+load_addresses loaded_libraries() {
+  load_addresses loaded;
+  dl_iterate_phdr(
+      [](dl_phdr_info* object, std::size_t, void* found) {
+        static_cast<load_addresses*>(found)->emplace(object->dlpi_name, object->dlpi_addr);
+        return 0;
+      },
+      &loaded);
+  return loaded;
+}
+
+void runtime_copies::find_new() {
+  for (const auto& [path, base] : loaded_libraries()) {
+    if (!seen_.insert(path).second) continue;
+    const auto address = elf_file{path}.function_address("cudaGetLastError");
+    // The handle stays open, so that a plug-in cannot be unloaded under its function.
+    if (!address || dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD) == nullptr) continue;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a hidden function has nothing but its address
+    copies_.push_back(
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as integers
+        {reinterpret_cast<cudaError_t (*)()>(base + *address), path.substr(path.rfind('/') + 1)});
+  }
+}
+
+runtime_copies::last_error runtime_copies::take_last_error() const {
+  last_error found;
+  for (const copy& each : copies_) {
+    if (const cudaError_t status = each.get_last_error(); status != cudaSuccess)
+      found = {status, each.library};
+  }
+  return found;
+}
 
 struct refusal_watch {
   runtime_copies copies;

@@ -1,26 +1,34 @@
-// The driver loads the library that CUDA_INJECTION64_PATH names. From then on CUPTI reports the
-// calls that give the GPU work, which ties that work to a thread and so to its NVTX ranges.
-
 #include <cupti.h>
-
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstdlib>
+#include <fstream>
 #include <utility>
 
 #include "harness/tracer/injected/cupti_library.hpp"
 #include "harness/tracer/injected/gpu_records.hpp"
 #include "harness/tracer/injected/graph_nodes.hpp"
 #include "harness/tracer/injected/launch_pacing.hpp"
-#include "harness/tracer/injected/loaded_cubins.hpp"
 #include "harness/tracer/injected/trace_writer.hpp"
 #include "harness/tracer/injected/unreported_memory.hpp"
 
+// The driver loads the library that CUDA_INJECTION64_PATH names. From then on CUPTI reports the
+// calls that give the GPU work, which ties that work to a thread and so to its NVTX ranges.
 namespace perfcheck::tracer {
 namespace {
+
+// Writes the module's machine code to a file, for the reader to find its kernels in.
+void keep_cubin(const CUpti_ResourceData& loaded) {
+  const auto& module = *static_cast<const CUpti_ModuleResourceData*>(loaded.resourceDescriptor);
+  std::ofstream file{
+      cubins_folder() + "/" + std::to_string(getpid()) + "-" + std::to_string(module.moduleId),
+      std::ios::binary};
+  if (!file.write(module.pCubin, static_cast<std::streamsize>(module.cubinSize)).flush())
+    trace_writer::instance().write(line::error, "its kernels' code found no room in TMPDIR");
+}
 
 enum class call_role : std::uint8_t {
   none,
@@ -233,6 +241,7 @@ void start_tracing() {
 }
 
 }  // namespace
+
 }  // namespace perfcheck::tracer
 
 extern "C" int InitializeInjection() {

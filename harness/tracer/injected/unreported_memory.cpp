@@ -3,9 +3,8 @@
 #include <mutex>
 #include <stdexcept>
 
-#include "harness/tracer/injected/graph_blocks.hpp"
 #include "harness/tracer/injected/graph_nodes.hpp"
-#include "harness/tracer/injected/mapped_blocks.hpp"
+#include "harness/tracer/injected/memory_blocks.hpp"
 #include "harness/tracer/injected/trace_writer.hpp"
 
 namespace perfcheck::tracer {

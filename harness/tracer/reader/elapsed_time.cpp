@@ -1,7 +1,5 @@
 #include "harness/tracer/reader/elapsed_time.hpp"
 
-#include <algorithm>
-
 namespace perfcheck {
 
 void pass_clock::add_call(const host_event& call, std::span<const range_pass* const> passes) {

@@ -6,13 +6,15 @@
 #include <cmath>
 #include <numeric>
 #include <random>
+#include <set>
 
 #include "baselines/formats/foreign_results.hpp"
 #include "baselines/model/series.hpp"
+#include "baselines/record/footprint_record.hpp"
 #include "baselines/record/summaries.hpp"
-#include "harness/tracer/reader/busy_time.hpp"
-#include "harness/tracer/reader/copy_directions.hpp"
+#include "harness/tracer/reader/elapsed_time.hpp"
 #include "harness/tracer/reader/measured_work.hpp"
+#include "harness/tracer/reader/trace_file.hpp"
 #include "support/hash.hpp"
 
 namespace perfcheck {
@@ -23,6 +25,19 @@ constexpr std::size_t most_shapes_followed = 10'000;
 constexpr std::size_t most_kernel_cases = 200;
 constexpr double copy_share_of_a_transfer = 0.1;
 constexpr double warm_up_share_worth_telling = 0.25;
+
+// Each step adds a part to the names that are still shared, if it tells any of them apart.
+template <class Part>
+void tell_apart(std::vector<std::string>& names, const std::vector<kernel_shape>& shapes,
+                const Part& longer_name) {
+  std::map<std::string, std::set<std::string>> spellings;
+  std::vector<std::string> longer;
+  for (std::size_t i = 0; i < shapes.size(); ++i)
+    spellings[names[i]].insert(longer.emplace_back(longer_name(names[i], shapes[i])));
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    if (spellings[names[i]].size() > 1) names[i] = longer[i];
+  }
+}
 
 // A case's samples. Past a limit it keeps a random choice of them, the same in every run.
 class sample_tally {
@@ -278,6 +293,34 @@ class case_tally : public work_observer {
 };
 
 }  // namespace
+
+std::vector<std::string> kernel_case_names(const std::vector<kernel_shape>& shapes) {
+  std::vector<std::string> names;
+  names.reserve(shapes.size());
+  for (const kernel_shape& each : shapes) names.push_back(each.kernel.function);
+  using text = const std::string&;
+  using shape = const kernel_shape&;
+  // Arguments that had to be cut could not be typed.
+  tell_apart(names, shapes, [](text name, shape each) {
+    return each.kernel.instance.find("…") == std::string::npos ? each.kernel.instance : name;
+  });
+  tell_apart(names, shapes, [](text name, shape each) {
+    return name + "#" + hash_text(each.kernel.signature).substr(0, 6);
+  });
+  tell_apart(names, shapes,
+             [](text name, shape each) { return name + "/grid=" + extent_text(each.launch.grid); });
+  tell_apart(names, shapes, [](text name, shape each) {
+    return name + "/block=" + extent_text(each.launch.block);
+  });
+  tell_apart(names, shapes, [](text name, shape each) {
+    return fmt::format("{}/shared={}", name, each.launch.shared_bytes);
+  });
+  // Kernels that are compiled at run time share a name between their variants.
+  tell_apart(names, shapes, [](text name, shape each) {
+    return fmt::format("{}/registers={}+{}", name, each.launch.registers, each.launch.local_bytes);
+  });
+  return names;
+}
 
 traced_cases cases_of_trace(const std::filesystem::path& folder, const command_reading& reading) {
   case_tally tally;

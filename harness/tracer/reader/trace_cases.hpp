@@ -6,11 +6,22 @@
 #include <string>
 #include <vector>
 
+#include "baselines/kernel_code/kernel_names.hpp"
 #include "baselines/model/case_result.hpp"
 #include "baselines/model/command_reading.hpp"
-#include "harness/tracer/reader/kernel_cases.hpp"
+#include "baselines/model/profile.hpp"
 
+// The cases of a traced program, and their names: itself, its ranges and its kernels.
 namespace perfcheck {
+
+// One kernel as it was launched in one shape.
+struct kernel_shape {
+  kernel_names kernel;
+  kernel_launch launch;
+};
+
+// A distinct name for each of `shapes`, as short as the others allow.
+std::vector<std::string> kernel_case_names(const std::vector<kernel_shape>& shapes);
 
 struct traced_cases {
   std::vector<case_result> cases;  // one round of the program, then of each range and kernel

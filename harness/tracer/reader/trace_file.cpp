@@ -10,7 +10,6 @@
 
 #include "baselines/formats/input_file.hpp"
 #include "baselines/record/quoting.hpp"
-#include "support/error.hpp"
 
 namespace perfcheck {
 namespace {

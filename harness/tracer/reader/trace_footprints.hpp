@@ -9,6 +9,7 @@
 #include "baselines/model/command_reading.hpp"
 #include "baselines/model/footprint.hpp"
 
+// Footprints from traces, for each kind of program.
 namespace perfcheck {
 
 // Where a traced process writes.

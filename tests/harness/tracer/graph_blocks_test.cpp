@@ -1,4 +1,4 @@
-#include "harness/tracer/injected/graph_blocks.hpp"
+#include "harness/tracer/injected/memory_blocks.hpp"
 
 #include <gtest/gtest.h>
 

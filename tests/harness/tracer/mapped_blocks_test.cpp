@@ -1,4 +1,4 @@
-#include "harness/tracer/injected/mapped_blocks.hpp"
+#include "harness/tracer/injected/memory_blocks.hpp"
 
 #include <gmock/gmock.h>
 

@@ -9,7 +9,7 @@
 #include <set>
 
 #include "baselines/record/summaries.hpp"
-#include "harness/tracer/reader/busy_time.hpp"
+#include "harness/tracer/reader/elapsed_time.hpp"
 #include "harness/tracer/reader/trace_samples.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+// Keeps what one case leaves in the context from changing the next one's time.
 namespace perfcheck {
 
 // The settings that outlast a case and change how fast the next one runs. This puts them back as it
@@ -34,5 +35,10 @@ class context_settings {
 // Reading does not evict persisting lines, so this makes them ordinary ones.
 void release_persisting_lines();
 void clear_access_window(cudaStream_t stream);
+
+// `cudaMalloc` packs small buffers into blocks, so what an earlier case or a library left allocated
+// would shift the next case's buffers, and with them the L2 slices that they fall on. This fills
+// the open blocks for good, so that every case starts at the beginning of one.
+void fill_allocator_gaps();
 
 }  // namespace perfcheck
