@@ -9,12 +9,7 @@
 #include <filesystem>
 #include <set>
 
-#include "reports/comparison/annotations.hpp"
-#include "reports/comparison/json.hpp"
-#include "reports/comparison/junit.hpp"
-#include "reports/comparison/markdown.hpp"
-#include "reports/comparison/table.hpp"
-#include "reports/comparison/tsv.hpp"
+#include "reports/comparison/formats.hpp"
 #include "support/console.hpp"
 #include "support/environment.hpp"
 #include "support/error.hpp"

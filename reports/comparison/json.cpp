@@ -1,9 +1,9 @@
-#include "reports/comparison/json.hpp"
+#include "reports/comparison/formats.hpp"
 
 #include "baselines/record/dates.hpp"
 #include "reports/comparison/wording.hpp"
 #include "reports/footprint/cause_wording.hpp"
-#include "reports/text/json_document.hpp"
+#include "reports/text/escapes.hpp"
 
 namespace perfcheck {
 namespace {

@@ -1,4 +1,4 @@
-#include "reports/comparison/junit.hpp"
+#include "reports/comparison/formats.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 
 #include "reports/comparison/wording.hpp"
 #include "reports/text/characters.hpp"
-#include "reports/text/xml.hpp"
+#include "reports/text/escapes.hpp"
 #include "support/text.hpp"
 
 namespace perfcheck {

@@ -1,11 +1,11 @@
-#include "reports/comparison/markdown.hpp"
+#include "reports/comparison/formats.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "reports/comparison/wording.hpp"
-#include "reports/text/markdown.hpp"
+#include "reports/text/escapes.hpp"
 #include "support/text.hpp"
 
 namespace perfcheck {

@@ -1,4 +1,4 @@
-#include "reports/comparison/tsv.hpp"
+#include "reports/comparison/formats.hpp"
 
 #include <fmt/format.h>
 

@@ -9,7 +9,6 @@
 
 #include "reports/footprint/cause_wording.hpp"
 #include "reports/text/characters.hpp"
-#include "reports/text/sparkline.hpp"
 #include "reports/text/units.hpp"
 
 namespace perfcheck {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "reports/text/json_document.hpp"
+#include "reports/text/escapes.hpp"
 #include "reports/text/text_table.hpp"
 #include "reports/text/units.hpp"
 

@@ -6,6 +6,7 @@
 #include "reports/text/terminal_style.hpp"
 #include "reports/text/text_sink.hpp"
 
+// What `history` prints.
 namespace perfcheck {
 
 // A row a run if the history is of one case; otherwise a row a case.

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "reports/text/json_document.hpp"
+#include "reports/text/escapes.hpp"
 
 namespace perfcheck {
 namespace {

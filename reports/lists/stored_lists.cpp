@@ -4,7 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "baselines/record/dates.hpp"
-#include "reports/text/json_document.hpp"
+#include "reports/text/escapes.hpp"
 #include "reports/text/text_table.hpp"
 #include "reports/text/units.hpp"
 
@@ -142,6 +142,66 @@ std::string render_exclusions(const std::vector<exclusion>& exclusions,
     text += command_line(fmt::format("{} {}: {}", name_of(scope), target, reason), style, "");
   }
   return text;
+}
+
+std::string render_pins_table(const std::vector<listed_pin>& pins, const terminal_style& style) {
+  if (pins.empty()) return "Nothing is pinned.\n";
+  text_table table{{{"name"}, {"commit"}, {"runs", align::right}, {"measured"}, {"GPU"}}};
+  for (const listed_pin& each : pins) {
+    table.add_row({each.name, short_commit(each.commit), std::to_string(each.runs),
+                   each.runs > 0 ? format_day(each.date) : "",
+                   fmt::to_string(fmt::join(each.gpus, ", "))});
+    if (each.runs == 0) table.add_note("none of its runs can be a baseline", tone::warning);
+  }
+  return table.render(style);
+}
+
+std::string render_pins_json(const std::vector<listed_pin>& pins) {
+  json_writer json;
+  json.object([&] {
+    json.field("schema", 1);
+    json.key("baselines").objects(pins, [&](const listed_pin& each) {
+      json.field("name", each.name);
+      json.field("commit", each.commit);
+      json.field("runs", each.runs);
+      json.field("gpus", each.gpus);
+      optional_text_field(json, "date", each.runs > 0 ? format_timestamp(each.date) : "");
+    });
+  });
+  return json_document(json);
+}
+
+std::string summary_csv_header() {
+  return "case,metric,status,median_ns,level_ns,round_deviation_ns,value,rounds,samples,kind,"
+         "commit,branch,date,gpu,driver,card,purpose,dirty,finished,disturbance,excluded,run\n";
+}
+
+std::string summary_csv_rows(const listed_run& run, const std::vector<named_level>& levels) {
+  const run_header& header = run.header;
+  const std::string run_cells = fmt::format(
+      "{},{},{},{},{},{},{},{},{},{},{},{}", csv_text(header.commit), csv_text(header.branch),
+      format_timestamp(header.date), csv_text(header.gpu), csv_text(header.driver),
+      csv_text(header.card), name_of(header.purpose), header.dirty, header.finished,
+      csv_text(header.disturbance), csv_text(run.exclusion), csv_text(header.id));
+  std::string rows;
+  for (const named_level& each : levels) {
+    const series_key& key = each.first;
+    const series_level& level = each.second;
+    const bool is_time = key.metric.is_time();
+    const bool is_rate = key.method.is_rate();
+    const auto figure = [&](bool applies, double value) -> std::string {
+      if (!applies || level.status != case_status::ok) return "";
+      // Samples are floats, so further digits would turn 0.6 into 0.6000000238418579.
+      return is_time ? fmt::to_string(static_cast<float>(value)) : fmt::to_string(value);
+    };
+    rows += fmt::format("{},{},{},{},{},{},{},{},{},{},{}\n", csv_text(key.name),
+                        csv_text(key.metric.text()), name_of(level.status),
+                        figure(is_time, level.median), figure(is_time, level.level),
+                        figure(is_time && level.rounds > 1, level.round_deviation),
+                        figure(!is_time || is_rate, key.method.as_shown(level.level)), level.rounds,
+                        level.samples, name_of(level.kind), run_cells);
+  }
+  return rows;
 }
 
 }  // namespace perfcheck

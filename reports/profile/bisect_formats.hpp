@@ -5,6 +5,7 @@
 #include "baselines/model/bisection.hpp"
 #include "reports/text/terminal_style.hpp"
 
+// What `bisect` prints.
 namespace perfcheck {
 
 std::string finding_in_words(const bisect_probe& probe);

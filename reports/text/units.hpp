@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <span>
 #include <string>
 #include <string_view>
@@ -7,6 +8,7 @@
 #include "baselines/model/timestamp.hpp"
 #include "baselines/model/timing_method.hpp"
 
+// How quantities, dates, keys and trends are shown.
 namespace perfcheck {
 
 // Quantities have four significant digits, enough to show a change of 1%. What is not finite is
@@ -31,5 +33,8 @@ std::string short_card(std::string_view card);
 std::string counted(std::size_t count, std::string_view noun);  // "1 case", "2 cases"
 // "a, b and 3 more"
 std::string first_names(std::span<const std::string> names, std::size_t most);
+
+// The last `length` values as bars, one character each. A value that is not finite is a dot.
+std::string sparkline(std::span<const double> values, std::size_t length);
 
 }  // namespace perfcheck

@@ -5,6 +5,7 @@
 #include "baselines/model/versus.hpp"
 #include "reports/text/terminal_style.hpp"
 
+// What `versus` prints.
 namespace perfcheck {
 
 std::string render_versus_table(const versus_result& result, const terminal_style& style);

@@ -5,11 +5,7 @@
 #include <algorithm>
 
 #include "baselines/record/summaries.hpp"
-#include "reports/comparison/annotations.hpp"
-#include "reports/comparison/json.hpp"
-#include "reports/comparison/junit.hpp"
-#include "reports/comparison/markdown.hpp"
-#include "reports/comparison/table.hpp"
+#include "reports/comparison/formats.hpp"
 #include "reports/history/history_formats.hpp"
 #include "reports/html/report_page.hpp"
 #include "reports/lists/run_table.hpp"

@@ -1,9 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "reports/comparison/annotations.hpp"
-#include "reports/comparison/junit.hpp"
-#include "reports/comparison/markdown.hpp"
-#include "reports/comparison/table.hpp"
+#include "reports/comparison/formats.hpp"
 #include "reports/text/characters.hpp"
 #include "support/text.hpp"
 #include "tests/reports/examples.hpp"

@@ -6,7 +6,7 @@
 #include "app/workflows/data/list_stored.hpp"
 #include "baselines/record/footprint_record.hpp"
 #include "baselines/record/record_writer.hpp"
-#include "reports/lists/summary_csv.hpp"
+#include "reports/lists/stored_lists.hpp"
 #include "reports/text/text_sink.hpp"
 #include "support/console.hpp"
 #include "support/error.hpp"

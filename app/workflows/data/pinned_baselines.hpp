@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "app/project/project.hpp"
-#include "reports/lists/pin_list.hpp"
+#include "reports/lists/stored_lists.hpp"
 
 namespace perfcheck {
 

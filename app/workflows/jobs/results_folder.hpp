@@ -3,8 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "reports/jobs/job_formats.hpp"
-#include "reports/jobs/job_remarks.hpp"
+#include "reports/jobs/job_report.hpp"
 
 namespace perfcheck {
 

@@ -3,9 +3,7 @@
 #include <cmath>
 
 #include "reports/text/characters.hpp"
-#include "reports/text/csv.hpp"
-#include "reports/text/markdown.hpp"
-#include "reports/text/sparkline.hpp"
+#include "reports/text/escapes.hpp"
 #include "reports/text/text_table.hpp"
 #include "reports/text/units.hpp"
 

@@ -1,7 +1,8 @@
-#include "reports/text/markdown.hpp"
+#include "reports/text/escapes.hpp"
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cctype>
 
 #include "reports/text/characters.hpp"
@@ -63,6 +64,58 @@ std::string markdown_code_block(const std::vector<std::string>& lines, std::stri
   std::string fence = "```";
   while (body.find(fence) != std::string::npos) fence += fence;
   return fmt::format("{0}{1}\n{2}{0}\n", fence, language, body);
+}
+
+std::string xml_text(std::string_view text) {
+  std::string escaped;
+  for (const char byte : visible_text(text, std::string::npos)) {
+    switch (byte) {
+      case '&': escaped += "&amp;"; break;
+      case '<': escaped += "&lt;"; break;
+      case '>': escaped += "&gt;"; break;
+      case '"': escaped += "&quot;"; break;
+      case '#': escaped += "&#35;"; break;  // `##[` is a command in a CI log
+      default: escaped += byte;
+    }
+  }
+  return escaped;
+}
+
+std::string csv_text(std::string_view text) {
+  std::string cell = without_log_commands(visible_text(text, std::string::npos));
+  const std::size_t formula = cell.find_first_of("=+-@");
+  if (formula != std::string::npos && formula == cell.find_first_not_of(' ')) cell.insert(0, "'");
+  // Some spreadsheets split at semicolons.
+  if (cell.find_first_of(",;\"") == std::string::npos) return cell;
+  std::string quoted = "\"";
+  for (const char byte : cell) quoted.append(byte == '"' ? 2 : 1, byte);
+  return quoted + '"';
+}
+
+std::string json_document(const json_writer& json) {
+  const std::string text = json.text();
+  const auto is_plain = [](unsigned char byte) {
+    return byte < 0x7f && byte != '<' && byte != '#';
+  };
+  std::string document;
+  document.reserve(text.size());
+  for (auto at = text.begin(); at != text.end();) {
+    const auto special = std::find_if_not(at, text.end(), is_plain);
+    document.append(at, special);
+    at = std::find_if(special, text.end(), is_plain);
+    for (const auto& [code, bytes] : characters_of({special, at})) {
+      if (code < 0x80 || steers_display(code)) {
+        document += fmt::format("\\u{:04x}", unsigned{code});
+      } else {
+        document += bytes;
+      }
+    }
+  }
+  return document + "\n";
+}
+
+void optional_text_field(json_writer& json, std::string_view name, const std::string& text) {
+  text.empty() ? json.key(name).null() : json.field(name, text);
 }
 
 }  // namespace perfcheck

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <array>
 #include <string>
+#include <vector>
 
+// A CI job's report on itself: its outcome, problems and notes.
 namespace perfcheck {
 
 enum class job_remark_kind {
@@ -47,5 +50,24 @@ struct job_remark {
 
 // One line of Markdown, which also reads as plain text.
 std::string job_remark_text(const job_remark& remark);
+
+enum class job_outcome { pass, fail, error, unknown, unfinished };
+constexpr auto names_of(job_outcome) {
+  return std::array{"pass", "fail", "error", "unknown", "unfinished"};
+}
+constexpr int exit_code_of(job_outcome outcome) {
+  return std::array{0, 1, 2, 3, 2}[static_cast<std::size_t>(outcome)];
+}
+
+struct job_report {
+  job_outcome outcome = job_outcome::unfinished;
+  std::vector<std::string> problems;  // from `job_remark_text`, like the notes
+  std::vector<std::string> notes;
+  std::string comparison_markdown;  // empty if the job did not get that far
+};
+
+std::string render_job_summary(const job_report& report);
+// One test, which has an error if the job had a problem. The cases are in a file of their own.
+std::string render_job_junit(const job_report& report);
 
 }  // namespace perfcheck
