@@ -2,7 +2,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/report_flags.hpp"
-#include "app/workflows/data/pinned_baselines.hpp"
+#include "app/workflows/data/marks.hpp"
 #include "reports/text/units.hpp"
 #include "support/console.hpp"
 #include "support/text.hpp"

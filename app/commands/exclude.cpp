@@ -2,7 +2,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/report_flags.hpp"
-#include "app/workflows/data/exclude_runs.hpp"
+#include "app/workflows/data/marks.hpp"
 #include "baselines/store/database.hpp"
 #include "reports/lists/stored_lists.hpp"
 #include "reports/text/units.hpp"

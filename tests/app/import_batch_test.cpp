@@ -1,4 +1,4 @@
-#include "app/workflows/data/import_batch.hpp"
+#include "app/workflows/data/import_files.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "app/workflows/profile/ncu_counters.hpp"
+#include "app/workflows/profile/nsight.hpp"
 
 #include <gmock/gmock.h>
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/workflows/inputs/build_ledger.hpp"
 #include "app/workflows/inputs/build_systems.hpp"
 #include "app/workflows/inputs/cmake_defaults.hpp"
 #include "app/workflows/inputs/file_kinds.hpp"
+#include "app/workflows/inputs/tree_build.hpp"
 #include "app/workflows/measure/measure_request.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 #include "support/text.hpp"

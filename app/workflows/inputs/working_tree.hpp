@@ -12,7 +12,7 @@
 
 namespace perfcheck {
 
-// The tables of the ledger that the working tree's builds keep; see build_ledger.hpp.
+// The tables of the ledger that the working tree's builds keep; see tree_build.hpp.
 namespace tree_ledger {
 constexpr const char* made = "made";            // each output, with the conditions that made it
 constexpr const char* sources = "sources";      // each source that was read, with its digest then

@@ -60,4 +60,16 @@ job_outcome outcome_of_step(const std::string& command, int exit_code);
 // Sleeps, and throws `interrupted_error` on a signal.
 void pause_job(std::chrono::milliseconds duration);
 
+// What the jobs ask of git. If it refuses the repository, each abandons the job.
+
+std::string checked_out_commit();  // empty outside a repository
+std::string checked_out_branch();  // also empty when detached
+bool has_uncommitted_changes();
+
+// `baseline` as git knows it: itself, or else the commit that the database pins under that name.
+std::string as_git_ref(const std::string& baseline, const std::string& database_path);
+
+// Abandons a checkout that is its own merge base, as it would pass whatever the pull request does.
+void require_something_to_merge(const std::string& baseline);
+
 }  // namespace perfcheck

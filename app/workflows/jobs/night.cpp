@@ -6,7 +6,7 @@
 
 #include "app/workflows/compare/origins.hpp"
 #include "app/workflows/jobs/comparison_digest.hpp"
-#include "app/workflows/jobs/job_checkout.hpp"
+#include "app/workflows/jobs/job_steps.hpp"
 #include "baselines/record/dates.hpp"
 #include "support/files.hpp"
 

@@ -1,6 +1,6 @@
 #include "app/workflows/jobs/node_jobs.hpp"
 
-#include "app/workflows/jobs/job_checkout.hpp"
+#include "app/workflows/jobs/job_steps.hpp"
 #include "app/workflows/jobs/night.hpp"
 #include "support/files.hpp"
 

@@ -7,6 +7,7 @@
 #include "app/workflows/jobs/job_request.hpp"
 #include "app/workflows/jobs/slurm_client.hpp"
 
+// A night on a Slurm cluster: submitting its jobs, and what each of them does.
 namespace perfcheck {
 
 // Only the last three write to the database, and never two at a time.
@@ -36,5 +37,8 @@ std::string measure_log_name(int group, const std::string& shard);
 // Submits a night, waits until its jobs have concluded the results, and returns their exit code.
 // Whatever ends the wait early cancels the jobs.
 int run_slurm_night(const job_request& request);
+
+// Does one job of a night, on the node that Slurm gave it, and returns that job's exit code.
+int run_slurm_stage(slurm_night night, slurm_stage stage, int group);
 
 }  // namespace perfcheck

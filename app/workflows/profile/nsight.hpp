@@ -2,10 +2,13 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "baselines/model/profile.hpp"
 #include "support/process.hpp"
 
+// Runs the Nsight tools, and reads what they print.
 namespace perfcheck {
 
 struct capture_scope {
@@ -40,5 +43,9 @@ class nsight_tool {
   std::filesystem::path program_;
   std::vector<std::string> passed_variables_;
 };
+
+// Picks the counters that explain most slowdowns from Nsight Compute's raw page, printed as CSV
+// with base units and mangled names. Throws if the text is no such page.
+std::vector<counted_kernel> read_ncu_counters(std::string_view csv);
 
 }  // namespace perfcheck

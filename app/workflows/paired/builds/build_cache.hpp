@@ -6,10 +6,12 @@
 #include <string>
 #include <vector>
 
+#include "app/workflows/measure/measure_request.hpp"
 #include "app/workflows/paired/builds/relocation.hpp"
 #include "support/descriptor.hpp"
 #include "support/error.hpp"
 
+// Builds of other commits, and the programs in them.
 namespace perfcheck {
 
 // A commit cannot be checked out or built, or its build yields no benchmark.
@@ -59,5 +61,15 @@ class build_cache {
   std::string conditions_;
   std::map<std::string, std::shared_ptr<const cached_build>> built_;  // by commit
 };
+
+struct built_programs {
+  std::vector<benchmark_program> programs;
+  std::vector<std::filesystem::path> absent;  // executables that the build did not make
+};
+
+// The programs that `config` and the request name, as another commit's build has them. Throws
+// `unbuildable_error` if it lacks them all, or a command.
+built_programs programs_of_build(const working_tree& tree, const cached_build& build,
+                                 const project_config& config, const measure_request& request);
 
 }  // namespace perfcheck

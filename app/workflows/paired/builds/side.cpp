@@ -6,7 +6,7 @@
 
 #include "app/workflows/inputs/tree_build.hpp"
 #include "app/workflows/measure/requested_programs.hpp"
-#include "app/workflows/paired/builds/programs_of_build.hpp"
+#include "app/workflows/paired/builds/build_cache.hpp"
 #include "baselines/record/case_name.hpp"
 #include "baselines/record/quoting.hpp"
 #include "harness/runner/card_lock.hpp"
