@@ -143,6 +143,13 @@ path_set own_subject_of(const benchmark_program& program, const working_tree& tr
                                                                        : path_set{subject};
 }
 
+// The file of the working tree that one of the place's checkout is a copy of; any other as it is.
+std::filesystem::path original_of(const std::filesystem::path& file, const working_tree& tree,
+                                  const built_place* place) {
+  const bool is_copy = place != nullptr && is_within(file, place->checkout);
+  return is_copy ? tree.root() / file.lexically_relative(place->checkout) : file;
+}
+
 std::string source_changed_after(timestamp_us start, const std::vector<used_files>& programs,
                                  const working_tree& tree) {
   using namespace std::chrono;
@@ -213,9 +220,7 @@ std::vector<std::optional<program_inputs>> inputs_by_program(
     // A file that it read and then wrote may have differed.
     path_set files = each.uses.inputs();
     std::ranges::copy_if(each.uses.read, std::inserter(files, files.end()), [&](const auto& file) {
-      const bool is_copy = place != nullptr && is_within(file, place->checkout);
-      return tree.tracked().contains(
-          is_copy ? tree.root() / file.lexically_relative(place->checkout) : file);
+      return tree.tracked().contains(original_of(file, tree, place));
     });
     found.emplace_back();
     if (each.uses.is_known && !each.uses.called_server)
@@ -245,10 +250,8 @@ path_set untracked_sources_of(const std::vector<used_files>& programs, const wor
                               const built_place* place) {
   path_set files;
   for (const used_files& each : programs) {
-    for (const std::filesystem::path& file : each.uses.inputs()) {
-      const bool is_copy = place != nullptr && is_within(file, place->checkout);
-      files.insert(is_copy ? tree.root() / file.lexically_relative(place->checkout) : file);
-    }
+    for (const std::filesystem::path& file : each.uses.inputs())
+      files.insert(original_of(file, tree, place));
   }
   for (const auto& [path, nothing] : tree.builds().at(tree_ledger::untracked)) files.insert(path);
   std::erase_if(files, [&](const auto& file) { return !tree.is_untracked_source(file); });

@@ -31,8 +31,6 @@ std::optional<double> take_with_retries(const sample_taker& take, bool held,
   return std::nullopt;
 }
 
-}  // namespace
-
 bool has_enough_samples(const std::vector<float>& samples_ns, double elapsed_seconds,
                         const sampling_rule& rule) {
   const int count = static_cast<int>(samples_ns.size());
@@ -50,6 +48,8 @@ bool has_enough_samples(const std::vector<float>& samples_ns, double elapsed_sec
   return summary.standard_error_ns <=
          (has_time ? rule.fine_precision : rule.precision) * summary.iqm_ns;
 }
+
+}  // namespace
 
 bool can_be_held(const sample_taker& take) {
   return take_with_retries(take, true, std::nullopt).has_value();

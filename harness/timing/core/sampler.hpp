@@ -20,9 +20,6 @@ constexpr sampling_rule transfer_rule{
 // Under sustained load the power controller swings, so a round must span several of its periods.
 constexpr sampling_rule sustained_rule{.precision = 0, .budget_seconds = 1, .fine_precision = 0};
 
-bool has_enough_samples(const std::vector<float>& samples_ns, double elapsed_seconds,
-                        const sampling_rule& rule);
-
 // Takes one sample, or none if it was held and the hold timed out. Warm-up samples have no index.
 using sample_taker = std::function<std::optional<double>(bool held, std::optional<int> index)>;
 

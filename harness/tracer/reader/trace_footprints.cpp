@@ -65,6 +65,11 @@ class command_tally : public work_observer {
   std::int64_t live_bytes_ = 0;
 };
 
+void add_event(footprint_tally& tally, const host_event& event) {
+  tally.add_waits_and_allocations(event);
+  for (const gpu_work& work : event.work) tally.add_work(work);
+}
+
 struct traced_case {
   std::string name;
   footprint_tally tally;
@@ -114,8 +119,7 @@ class plan_follower {
     for (const memory_change& change : call.memory) memory_.follow(change);
     if (!is_in_call_) return;
     if (call.refusal != 0) current_.refusal = call.refusal;
-    current_.tally.add_waits_and_allocations(call);
-    for (const gpu_work& work : call.work) current_.tally.add_work(work);
+    add_event(current_.tally, call);
   }
 
   std::vector<traced_case>& cases_;
@@ -151,11 +155,6 @@ std::vector<planned_footprint> footprints_in(const trace_folders& folders, bool 
   for (const traced_case& each : cases)
     footprints.emplace_back(footprint_of(each, code)).name = each.name;
   return footprints;
-}
-
-void add_event(footprint_tally& tally, const host_event& event) {
-  tally.add_waits_and_allocations(event);
-  for (const gpu_work& work : event.work) tally.add_work(work);
 }
 
 std::vector<case_footprint> without_counters(std::vector<footprint_tally> calls,

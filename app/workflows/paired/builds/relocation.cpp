@@ -104,9 +104,7 @@ std::map<std::string, std::string> relocation::environment() const {
     }
     if (!python.is_on_path) continue;
     changed.try_emplace("VIRTUAL_ENV", place_of(python));  // uv would go by CONDA_PREFIX
-    std::string& path =
-        changed.try_emplace("PATH", environment_variable("PATH").value_or("")).first->second;
-    path = fmt::format("{}/bin:{}", place_of(python).string(), path);
+    prepend_to_search_path(changed, "PATH", place_of(python) / "bin");
   }
   // PyTorch keeps what it compiles there by its name alone.
   changed["TORCH_EXTENSIONS_DIR"] = place_.folder / "torch_extensions";

@@ -34,9 +34,7 @@ void move_to_environment(benchmark_program& program, const std::filesystem::path
   } else if (exists(folder / program.path.filename())) {
     program.path = folder / program.path.filename();
   }
-  const auto path =
-      program.environment.try_emplace("PATH", environment_variable("PATH").value_or(""));
-  path.first->second.insert(0, folder.native() + ":");
+  prepend_to_search_path(program.environment, "PATH", folder);
 }
 
 bool has_failed_command(const suite& cases) {
