@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "baselines/model/case_result.hpp"
+#include "baselines/model/import_warning.hpp"
 #include "baselines/model/run.hpp"
 
 // Other tools' result files: the round that each reader gives, and what the readers share.
@@ -27,7 +28,7 @@ struct foreign_round {
   double peak_bytes_per_second = 0;
   double rated_clock_mhz = 0;
   std::vector<case_result> cases;  // by name
-  std::vector<std::string> warnings;
+  std::vector<import_warning> warnings;
 };
 
 // pytest-benchmark writes every sample, and a fast test has a million of them.

@@ -115,19 +115,24 @@ test_names name_tests(ordered_rounds& rounds) {
 // Which executable each case came from. Namesakes of two executables are no rounds of one case.
 class case_origins {
  public:
-  void add(const foreign_round& round, std::vector<std::string>& warnings) {
+  void add(const foreign_round& round, std::vector<import_warning>& warnings) {
     if (round.executable.empty()) return;
     const auto own = std::filesystem::path{round.executable}.lexically_normal();
     for (const case_result& result : round.cases) {
       const std::filesystem::path& first = origins_.try_emplace(result.name, own).first->second;
       if (first == own) continue;
-      const std::string clash = fmt::format("{} and {} both have a case named {}", first.string(),
-                                            own.string(), result.name);
-      constexpr const char* advice = "import each one's files with a --prefix of its own";
-      if (first.filename() != own.filename()) throw user_error(clash + "; " + advice);
+      if (first.filename() != own.filename()) {
+        throw user_error(
+            fmt::format("{} and {} both have a case named {}; import each one's files with a "
+                        "--prefix of its own",
+                        first.string(), own.string(), result.name));
+      }
       // A copy in each job's workspace is the same program.
-      if (!std::exchange(has_warned_, true))
-        warnings.push_back(clash + ", taken as one; if they are two programs, " + advice);
+      if (std::exchange(has_warned_, true)) continue;
+      warnings.push_back({.what = import_warning::doubt::shared_case,
+                          .subject = result.name,
+                          .executable = first,
+                          .other_executable = own});
     }
   }
 
@@ -180,9 +185,8 @@ foreign_runs runs_of_files(std::vector<foreign_file> files, const import_keys& k
   for (foreign_file& file : files) {
     if (keys.gpu) refuse_to_pool_models(file);
     for (foreign_round& round : std::exchange(file.rounds, {})) {
-      for (const std::string& warning : round.warnings) {
-        made.warnings.push_back(file.name + ": " + warning);
-      }
+      for (const import_warning& warning : round.warnings)
+        made.warnings.emplace_back(warning).file = file.name;
       for (case_result& result : round.cases) result.name.insert(0, keys.prefix);
       const run_origin where = origin_of(round, keys);
       origins[where].add(round, made.warnings);
@@ -190,7 +194,7 @@ foreign_runs runs_of_files(std::vector<foreign_file> files, const import_keys& k
       round_order order{round.date, fingerprint(round)};
       // A copy is no new evidence, and would make the rounds look free of noise.
       if (rounds.try_emplace(std::move(order), std::move(round)).second) continue;
-      made.warnings.push_back(file.name + ": it repeats results of this call, which count once");
+      made.warnings.push_back({.what = import_warning::doubt::repeated_results, .file = file.name});
     }
   }
   for (auto& [where, rounds] : groups) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "baselines/formats/foreign_results.hpp"
+#include "baselines/model/import_warning.hpp"
 
 namespace perfcheck {
 
@@ -27,7 +28,7 @@ struct foreign_file {
 
 struct foreign_runs {
   std::vector<run_record> runs;
-  std::vector<std::string> warnings;
+  std::vector<import_warning> warnings;
 };
 
 // Makes one run for each GPU model (and driver, card and commit, where files name several), with

@@ -70,7 +70,8 @@ void read_json_context(const json_value& root, foreign_round& round) {
     if (key == "date") {
       round.date = parse_timestamp(member.text());
       if (round.date) continue;
-      round.warnings.push_back("its date, " + member.text() + ", is not ISO 8601; give --date");
+      round.warnings.push_back(
+          {.what = import_warning::doubt::unreadable_date, .subject = member.text()});
     }
     if (key == "executable") round.executable = member.text();
     if (!set_key_from_context(round, key, member.text())) {

@@ -261,11 +261,9 @@ void add_cases_of_rows(foreign_round& round, const std::vector<benchmark_row>& r
     round.cases.push_back(std::move(result));
   }
   if (pooled.empty()) return;
-  round.warnings.push_back(fmt::format(
-      "{}{} may be several benchmarks of one name, which this format cannot tell from repetitions; "
-      "{}",
-      pooled.front(), pooled.size() > 1 ? fmt::format(" and {} more", pooled.size() - 1) : "",
-      namesake_advice));
+  round.warnings.push_back({.what = import_warning::doubt::pooled_namesakes,
+                            .subject = pooled.front(),
+                            .cases = pooled.size()});
 }
 
 }  // namespace perfcheck

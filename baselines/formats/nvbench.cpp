@@ -216,7 +216,7 @@ std::string without_device(const std::string& state_name) {
 struct device_results {
   foreign_round round;
   distinct_names names;
-  int states_without_samples = 0;
+  std::size_t states_without_samples = 0;
 };
 
 std::map<int, device_results> read_devices(const json_value& root) {
@@ -283,9 +283,9 @@ std::vector<foreign_round> read_nvbench(const json_value& root, const std::files
   std::vector<foreign_round> rounds;
   for (auto& [id, device] : devices) {
     if (device.states_without_samples > 0) {
-      device.round.warnings.push_back(fmt::format(
-          "the sample files of {} of its cases are not in {}-bin, so their summaries are used",
-          device.states_without_samples, file.filename().string()));
+      device.round.warnings.push_back({.what = import_warning::doubt::no_sample_files,
+                                       .subject = file.filename(),
+                                       .cases = device.states_without_samples});
     }
     rounds.push_back(std::move(device.round));
   }

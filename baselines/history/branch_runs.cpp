@@ -18,11 +18,15 @@ std::string busiest_branch(const run_list& runs) {
 
 }  // namespace
 
-std::string set_aside_because(const stored_run& run) {
-  if (!run.exclusion.empty()) return "excluded: " + run.exclusion;
-  if (run.header.purpose != run_purpose::ordinary) return std::string{name_of(run.header.purpose)};
-  if (!run.header.disturbance.empty()) return "disturbed: " + run.header.disturbance;
-  return run.header.dirty ? "uncommitted changes" : "";
+std::optional<set_aside_reason> set_aside_because(const stored_run& run) {
+  using cause = set_aside_reason::cause;
+  const run_header& header = run.header;
+  if (!run.exclusion.empty()) return set_aside_reason{cause::excluded, run.exclusion};
+  if (header.purpose != run_purpose::ordinary)
+    return set_aside_reason{cause::other_purpose, std::string{name_of(header.purpose)}};
+  if (!header.disturbance.empty()) return set_aside_reason{cause::disturbed, header.disturbance};
+  if (header.dirty) return set_aside_reason{cause::dirty};
+  return std::nullopt;
 }
 
 run_list ordinary_runs(const std::vector<stored_run>& runs) {
@@ -34,7 +38,7 @@ run_list ordinary_runs(const std::vector<stored_run>& runs) {
 }
 
 run_list baseline_worthy(run_list runs) {
-  std::erase_if(runs, [](const stored_run* run) { return !set_aside_because(*run).empty(); });
+  std::erase_if(runs, [](const stored_run* run) { return set_aside_because(*run).has_value(); });
   return runs;
 }
 

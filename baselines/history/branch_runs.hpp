@@ -1,19 +1,21 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <unordered_set>
 #include <vector>
 
 #include "baselines/history/named_commit.hpp"
 #include "baselines/model/commit_chain.hpp"
+#include "baselines/model/history.hpp"
 
 namespace perfcheck {
 
 using run_list = std::vector<const stored_run*>;
 
-// Why a run can be no baseline; empty if it can.
-std::string set_aside_because(const stored_run& run);
+// None if the run can be a baseline.
+std::optional<set_aside_reason> set_aside_because(const stored_run& run);
 
 run_list ordinary_runs(const std::vector<stored_run>& runs);  // and not excluded
 run_list baseline_worthy(run_list runs);

@@ -66,9 +66,17 @@ struct case_history {
   std::map<std::string, std::vector<counter_step>> counters;
 };
 
+// Why a run can be no baseline.
+struct set_aside_reason {
+  enum class cause { excluded, other_purpose, disturbed, dirty };
+
+  cause what = cause::excluded;
+  std::string detail;  // as stored: the exclusion's reason, the purpose's name or the disturbance
+};
+
 struct history_run {
   run_header header;
-  std::string set_aside;  // why it is no baseline (dirty, disturbed, excluded); empty if it can be
+  std::optional<set_aside_reason> set_aside;
   bool off_branch = false;  // outside the branch that was asked for, or else its model's busiest
 };
 
@@ -82,7 +90,7 @@ struct result_history {
 inline std::size_t last_result_of(const case_history& series, const result_history& history) {
   const auto merit = [&](const history_point& point) {
     const history_run& run = history.runs[point.run];
-    return std::tuple{run.set_aside.empty(), !run.off_branch, point.run};
+    return std::tuple{!run.set_aside, !run.off_branch, point.run};
   };
   return static_cast<std::size_t>(std::ranges::max_element(series.points, {}, merit) -
                                   series.points.begin());

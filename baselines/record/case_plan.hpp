@@ -17,7 +17,6 @@ constexpr const char* on_host = "PERFCHECK_ON_HOST";
 constexpr const char* tuning = "PERFCHECK_TUNING";  // a file of what autotuners measured
 constexpr const char* reuses_tuning = "PERFCHECK_REUSES_TUNING";
 }  // namespace python_settings
-constexpr const char* failed_check = "wrong result: the case's check failed";
 // Ends a test or a case that has no result to give.
 constexpr const char* over_phase = "over";
 

@@ -18,7 +18,6 @@ constexpr double negligible_rounding = 0.001;
 constexpr double stored_distance = 0.05;
 constexpr double least_distance_apart = 0.1;
 constexpr double chance_of_a_stray_position = 1e-3;
-constexpr std::size_t most_positions = 10'000;
 
 // Their number may differ between rounds, as when a program loops until some time is up.
 std::size_t values_in_every_round(const case_result& result) {
@@ -96,9 +95,9 @@ std::size_t warm_up_length(const std::vector<double>& lasting, const value_conte
   return is_warm_up ? rest - lasting.begin() : 0;
 }
 
-void describe_positions(case_result& result, const value_context& context) {
+position_faults describe_positions(case_result& result, const value_context& context) {
   const std::size_t count = values_in_every_round(result);
-  if (count < 2) return;
+  if (count < 2) return {};
   const double by_chance = distance_by_chance(result, context.samples_ns);
   std::vector<double> lasting(count);
   std::vector<std::size_t> stored;
@@ -114,17 +113,9 @@ void describe_positions(case_result& result, const value_context& context) {
   if (stored.size() > most_positions)
     std::erase_if(stored, [&](std::size_t i) { return lasting[i] == 0; });
   const std::size_t warm_up = warm_up_length(lasting, context);
-  if (count - std::ranges::count(lasting, 0.0) > warm_up) {
-    result.message =
-        "its values differ in the same way in every round, so they are no samples of "
-        "one problem: " +
-        context.clue;
-  }
-  if (stored.size() > most_positions) {
-    result.status = case_status::failed;
-    result.message += "; over " + std::to_string(most_positions) + " are too many to judge";
-    return;
-  }
+  const position_faults faults{.are_unlike = count - std::ranges::count(lasting, 0.0) > warm_up,
+                               .are_too_many = stored.size() > most_positions};
+  if (faults.are_too_many) return faults;
   for (const std::size_t i : stored) add_position(result, i + 1);
   // A log grows at its end, but a row may join a sweep anywhere.
   const bool is_sweep = !context.is_log && context.samples_ns.size() == count &&
@@ -134,6 +125,7 @@ void describe_positions(case_result& result, const value_context& context) {
   set_fact(result, count_counter, is_sweep ? static_cast<double>(count) : 0);
   set_fact(result, chance_counter, by_chance);
   set_fact(result, warm_up_counter, static_cast<double>(warm_up));
+  return faults;
 }
 
 // Noise that spans several steps of the last digit averages its rounding away.
@@ -244,8 +236,8 @@ bool describes_printed_values(std::string_view counter) {
   return counter.starts_with(position_prefix) || counter.starts_with(rounding_prefix);
 }
 
-void describe_printed_values(case_result& result, const value_context& context) {
-  describe_positions(result, context);
+position_faults describe_printed_values(case_result& result, const value_context& context) {
+  const position_faults faults = describe_positions(result, context);
   std::set<case_metric> rounded;
   for (const round_result& round : result.rounds) {
     for (const auto& [name, value] : round.counters) {
@@ -253,6 +245,7 @@ void describe_printed_values(case_result& result, const value_context& context) 
     }
   }
   for (const case_metric metric : rounded) settle_rounding(result, metric);
+  return faults;
 }
 
 void share_positions(case_result& one, case_result& other) {

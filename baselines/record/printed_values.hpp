@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <set>
 #include <string>
@@ -40,8 +41,15 @@ bool read_commas_both_ways(const case_result& one, const case_result& other);
 // Whether perfcheck added the counter, for one of those purposes.
 bool describes_printed_values(std::string_view counter);
 
+constexpr std::size_t most_positions = 10'000;
+
+struct position_faults {
+  bool are_unlike = false;    // in the same way in every round, warm-up aside
+  bool are_too_many = false;  // over `most_positions` stand apart, so none is stored
+};
+
 // Settles both from all rounds of a good case. `context` is from the run that showed its cases.
-void describe_printed_values(case_result& result, const value_context& context);
+position_faults describe_printed_values(case_result& result, const value_context& context);
 
 // Gives each side the positions that the other has.
 void share_positions(case_result& one, case_result& other);

@@ -8,6 +8,7 @@
 
 #include "baselines/record/printed_values.hpp"
 #include "baselines/record/summaries.hpp"
+#include "harness/case_messages.hpp"
 #include "harness/runner/card_watch.hpp"
 #include "harness/runner/linked_binaries.hpp"
 #include "harness/runner/run_outline.hpp"
@@ -292,7 +293,7 @@ run_record measurement::result(bool finished) const {
     if (result.status == case_status::ok && result.method.is_printed()) {
       const auto listed =
           std::ranges::lower_bound(state_->offered.cases, result.name, {}, &suite_case::name);
-      describe_printed_values(result, listed->printed);
+      describe_printed_case(result, listed->printed);
     }
     // The times of a case that failed in any round must never serve as a baseline.
     if (result.status != case_status::ok) {

@@ -84,7 +84,7 @@ std::string runs_of_one_case(const result_history& history, const case_history& 
                        ? table_cell{}
                        : table_cell{format_change(step->change), tone_of_step(*step)},
                    if_given(run.driver), short_card(if_given(run.card))});
-    if (!set_aside.empty()) table.add_note("set aside: " + set_aside);
+    if (set_aside) table.add_note("set aside: " + set_aside_text(set_aside));
     const auto change = std::ranges::find(series.footprint_changes, i, &footprint_change::point);
     if (change != series.footprint_changes.end())
       table.add_note("footprint: " + causes_text(change->causes), tone::plain);
@@ -158,7 +158,7 @@ void write_point(json_writer& json, const case_history& series, const history_po
   }
   json.field("branch", run.header.branch);
   json.field("run", run.header.id);
-  optional_text_field(json, "set_aside", run.set_aside);
+  optional_text_field(json, "set_aside", set_aside_text(run.set_aside));
   json.key("counters").object([&] {
     const auto position = static_cast<std::uint32_t>(&point - series.points.data());
     for (const auto& [name, steps] : series.counters) json.field(name, value_at(steps, position));
@@ -216,6 +216,18 @@ std::string footprint_cells(const case_history& series, std::uint32_t point) {
 
 }  // namespace
 
+std::string set_aside_text(const std::optional<set_aside_reason>& reason) {
+  if (!reason) return "";
+  const std::string detail = reason->detail.empty() ? "" : ": " + reason->detail;
+  switch (reason->what) {
+    case set_aside_reason::cause::excluded: return "excluded" + detail;
+    case set_aside_reason::cause::other_purpose: return reason->detail;
+    case set_aside_reason::cause::disturbed: return "disturbed" + detail;
+    case set_aside_reason::cause::dirty: return "uncommitted changes";
+  }
+  return "";
+}
+
 std::string render_history_table(const result_history& history, const terminal_style& style) {
   if (history.cases.empty()) return "No results.\n";
   const auto has_another_name = [&](const case_history& series) {
@@ -257,7 +269,8 @@ void write_history_csv(const result_history& history, const text_sink& write) {
     run_cells.emplace_back(
         fmt::format("{},{},{},{},{}", csv_text(header.commit), csv_text(header.gpu),
                     csv_text(header.driver), csv_text(header.card), format_timestamp(header.date)),
-        fmt::format("{},{},{}", csv_text(header.branch), csv_text(header.id), csv_text(set_aside)));
+        fmt::format("{},{},{}", csv_text(header.branch), csv_text(header.id),
+                    csv_text(set_aside_text(set_aside))));
   }
 
   write(fmt::format(

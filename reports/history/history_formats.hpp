@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "baselines/model/history.hpp"
@@ -8,6 +9,8 @@
 
 // What `history` prints.
 namespace perfcheck {
+
+std::string set_aside_text(const std::optional<set_aside_reason>& reason);  // empty for none
 
 // A row a run if the history is of one case; otherwise a row a case.
 std::string render_history_table(const result_history& history, const terminal_style& style);

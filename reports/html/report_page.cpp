@@ -15,6 +15,7 @@
 #include "reports/comparison/formats.hpp"
 #include "reports/comparison/wording.hpp"
 #include "reports/footprint/cause_wording.hpp"
+#include "reports/history/history_formats.hpp"
 #include "reports/text/escapes.hpp"
 
 namespace perfcheck {
@@ -37,7 +38,7 @@ void write_page_run(json_writer& json, const history_run& run) {
   json.field("gpu", run.header.gpu);
   json.field("driver", run.header.driver);
   json.field("card", run.header.card);
-  optional_text_field(json, "set_aside", run.set_aside);
+  optional_text_field(json, "set_aside", set_aside_text(run.set_aside));
   if (run.off_branch) json.field("off_branch", true);
   // Whether a case that it lacks is worth a mark. The first shard stands for its whole job.
   json.field("shows_absence",

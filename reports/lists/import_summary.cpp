@@ -18,7 +18,36 @@ std::string describe_imported(const imported_run& run) {
                      run.header.gpu);
 }
 
+std::string describe_doubt(const import_warning& warning) {
+  using doubt = import_warning::doubt;
+  switch (warning.what) {
+    case doubt::unreadable_date:
+      return "its date, " + warning.subject + ", is not ISO 8601; give --date";
+    case doubt::pooled_namesakes:
+      return fmt::format(
+          "{}{} may be several benchmarks of one name, which this format cannot tell from "
+          "repetitions; give each a name of its own, or import the JSON of Google Benchmark 1.6 or "
+          "later",
+          warning.subject, warning.cases > 1 ? fmt::format(" and {} more", warning.cases - 1) : "");
+    case doubt::no_sample_files:
+      return fmt::format(
+          "the sample files of {} of its cases are not in {}-bin, so their summaries are used",
+          warning.cases, warning.subject);
+    case doubt::repeated_results: return "it repeats results of this call, which count once";
+    case doubt::shared_case:
+      return fmt::format(
+          "{} and {} both have a case named {}, taken as one; if they are two programs, import "
+          "each one's files with a --prefix of its own",
+          warning.executable, warning.other_executable, warning.subject);
+  }
+  return "";
+}
+
 }  // namespace
+
+std::string import_warning_text(const import_warning& warning) {
+  return (warning.file.empty() ? "" : warning.file + ": ") + describe_doubt(warning);
+}
 
 std::string render_import_summary(const import_summary& summary, const terminal_style& style) {
   constexpr std::size_t most_listed = 20;

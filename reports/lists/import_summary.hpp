@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "baselines/model/import_warning.hpp"
 #include "baselines/model/run.hpp"
 #include "reports/text/terminal_style.hpp"
 
@@ -21,6 +22,7 @@ struct import_summary {
   std::vector<std::string> warnings;
 };
 
+std::string import_warning_text(const import_warning& warning);
 std::string render_import_summary(const import_summary& summary, const terminal_style& style);
 
 }  // namespace perfcheck

@@ -124,9 +124,10 @@ inline result_history stepped_history() {
   case_history series{.name = "dot/textbook/33792", .gpu = h100, .noise = 0.008};
   for (const double level : {5760, 5770, 0, 6100, 6110}) {
     const auto run = static_cast<std::uint32_t>(history.runs.size());
-    history.runs.push_back({night(static_cast<int>(run) + 1), run == 4 ? "disturbed" : ""});
+    history.runs.push_back({night(static_cast<int>(run) + 1)});
     series.points.push_back({run, level > 0 ? case_status::ok : case_status::failed, level, level});
   }
+  history.runs[4].set_aside = set_aside_reason{set_aside_reason::cause::disturbed};
   series.changes = {{3, 0.0625}};
   history.cases = {series};
   return history;

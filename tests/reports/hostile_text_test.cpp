@@ -18,7 +18,8 @@ namespace {
 
 result_history history_with(const std::string& text) {
   result_history history = stepped_history();
-  history.runs[3] = {{.id = text, .commit = text, .branch = text, .gpu = text, .card = text}, text};
+  history.runs[3] = {{.id = text, .commit = text, .branch = text, .gpu = text, .card = text},
+                     set_aside_reason{set_aside_reason::cause::excluded, text}};
   history.cases[0].name = history.cases[0].gpu = text;
   return history;
 }

@@ -179,7 +179,7 @@ std::vector<std::vector<footprint_change>> find_upgrades(const database& results
   std::vector<std::vector<footprint_change>> upgrades(history.cases.size());
   for (std::uint32_t position = 0; position < history.runs.size(); ++position) {
     const history_run& run = history.runs[position];
-    if (run.off_branch || !run.set_aside.empty() || !runs.contains(run.header.id)) continue;
+    if (run.off_branch || run.set_aside || !runs.contains(run.header.id)) continue;
     const auto details = std::make_shared<run_details>(results.details(runs.at(run.header.id)));
     if (details->inputs.empty()) continue;
     // The cases of one program share their inputs, and so the answer.

@@ -99,7 +99,7 @@ class platform_history {
       own_runs_.push_back(static_cast<std::uint32_t>(positions_.size()));
       if (run->header.gpu != sequence.headers.front().gpu) continue;
       positions_.push_back(position);
-      makes_steps_.push_back(shown.on_branch.contains(run) && set_aside_because(*run).empty());
+      makes_steps_.push_back(shown.on_branch.contains(run) && !set_aside_because(*run));
     }
     table.read([&](std::uint32_t run, const series_table::routed_level& each) {
       const series_level& level = each.second;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "app/workflows/data/run_selection.hpp"
 #include "baselines/formats/foreign_runs.hpp"
@@ -81,6 +82,8 @@ std::vector<std::string> import_foreign(std::vector<foreign_file> files, const p
   const bool goes_by_date = is_of_work_tree && !keys.date && !names_head;
   const timestamp_us earliest = goes_by_date ? date_of_commit(*here.git, *commit) : 0;
   foreign_runs made = runs_of_files(std::move(files), keys, current_time());
+  std::vector<std::string> warnings;
+  std::ranges::transform(made.warnings, std::back_inserter(warnings), import_warning_text);
   for (run_record& run : made.runs) {
     run_header& header = run.header;
     if (!is_of_work_tree || header.commit != *commit) {
@@ -95,22 +98,21 @@ std::vector<std::string> import_foreign(std::vector<foreign_file> files, const p
       header.id = hash_text(header.id + " early");  // `--commit` may yet vouch for the files
       header.disturbance = fmt::format("the files are from {}, before commit {:.10} was made",
                                        format_timestamp(header.date), *commit);
-      made.warnings.push_back(header.disturbance +
-                              ", so they do not count as its results; if they are, or are of "
-                              "another commit, import them with --commit");
+      warnings.push_back(header.disturbance +
+                         ", so they do not count as its results; if they are, or are of "
+                         "another commit, import them with --commit");
     }
     batch.add(std::move(run), std::move(other_id));
   }
   if (is_tree_dirty) {
-    made.warnings.emplace_back(
+    warnings.emplace_back(
         "the tree has uncommitted changes, so these results will be no baseline; if they are of "
         "HEAD as committed, import them with --commit HEAD");
   }
   if (here.git && keys.is_commit_given && !commit) {
-    made.warnings.push_back("this repository has no commit " + keys.commit +
-                            "; it is kept as typed");
+    warnings.push_back("this repository has no commit " + keys.commit + "; it is kept as typed");
   }
-  return made.warnings;
+  return warnings;
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "baselines/history/branch_runs.hpp"
 #include "baselines/history/named_commit.hpp"
 #include "baselines/record/quoting.hpp"
+#include "reports/history/history_formats.hpp"
 #include "reports/text/units.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -39,12 +40,12 @@ pin_change checked_pin(const project& here, const std::string& name,
   if (*commit == unspecified_key)
     throw user_error("cannot pin runs that name no commit; import them with --commit");
   if (baseline_worthy(runs).empty()) {
-    throw user_error(fmt::format(
-        "cannot pin commit {}: {}; check it out and measure it with `perfcheck run`",
-        short_commit(*commit),
-        runs.empty()
-            ? "it was never measured"
-            : "none of its runs can be a baseline (" + set_aside_because(*runs.back()) + ")"));
+    throw user_error(
+        fmt::format("cannot pin commit {}: {}; check it out and measure it with `perfcheck run`",
+                    short_commit(*commit),
+                    runs.empty() ? "it was never measured"
+                                 : "none of its runs can be a baseline (" +
+                                       set_aside_text(set_aside_because(*runs.back())) + ")"));
   }
   return {*commit, results.pins()[name]};
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "harness/case_messages.hpp"
 #include "harness/runner/adapters/command_adapter.hpp"
 #include "harness/runner/adapters/record_feed.hpp"
 #include "harness/runner/benchmark_process.hpp"

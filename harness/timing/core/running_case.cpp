@@ -7,6 +7,7 @@
 
 #include "baselines/record/case_name.hpp"
 #include "baselines/record/summaries.hpp"
+#include "harness/case_messages.hpp"
 #include "harness/timing/core/session.hpp"
 
 namespace perfcheck {

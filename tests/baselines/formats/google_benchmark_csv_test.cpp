@@ -70,7 +70,8 @@ TEST(google_benchmark_csv, reads_a_sheet_that_was_sorted) {
 TEST(google_benchmark_csv, namesakes_are_not_pooled_in_silence) {
   const std::string first = csv_titles + "a,900,10,10,ms,,,,,\n";
   EXPECT_THAT(only_round(first + "a,890,11,11,ms,,,,,\n").warnings,
-              testing::ElementsAre(mentions("several benchmarks")));
+              testing::ElementsAre(
+                  testing::Field(&import_warning::what, import_warning::doubt::pooled_namesakes)));
   const std::string statistics = "a_mean,2,10,10,ms,,,,,\na_stddev,2,1,1,ms,,,,,\n";
   EXPECT_TRUE(only_round(first + "a,900,11,11,ms,,,,,\n" + statistics).warnings.empty());
   for (const std::string& text :
