@@ -13,7 +13,7 @@ namespace perfcheck {
 // When earlier runs of the candidate's own commit serve as its baseline.
 enum class own_runs_serve { never, if_alone, always };
 
-// Where the baseline comes from, for every GPU model. docs/verdicts.md has the table.
+// Where the baseline comes from, for every GPU model. See docs/reference/formulas.md.
 struct baseline_plan {
   baseline_mode mode = baseline_mode::last_level;
   own_runs_serve own_runs = own_runs_serve::never;

@@ -11,7 +11,7 @@
 // Why a verdict or an outcome is what it is, and what to do next. reports/ has the words.
 namespace perfcheck {
 
-// docs/reports.md says what each means.
+// docs/reference/formulas.md says what each means.
 enum class reason_code {
   within_margin,
   kind_changed,

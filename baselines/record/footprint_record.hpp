@@ -9,7 +9,7 @@
 
 namespace perfcheck {
 
-// The same object in records, the database and reports; see docs/formats.md.
+// The same object in records, the database and reports; see docs/reference/file-formats.md.
 void write_footprint(json_writer& json, const case_footprint& footprint);
 
 std::string extent_text(const launch_extent& extent);  // 4096, or 32x8

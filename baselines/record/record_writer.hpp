@@ -9,8 +9,8 @@
 
 namespace perfcheck {
 
-// The JSON Lines format of benchmarks' output, exports and shards; see docs/formats.md. Each
-// function returns whole lines.
+// The JSON Lines format of benchmarks' output, exports and shards; see
+// docs/reference/file-formats.md. Each function returns whole lines.
 constexpr int record_format_version = 1;
 
 std::string run_line(const run_header& header, const run_details& details);

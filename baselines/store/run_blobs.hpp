@@ -16,7 +16,8 @@ using series_numbering = std::function<std::uint32_t(const series_key&)>;
 
 series_key series_of(const case_result& result, case_metric metric = time_metric);
 
-// The three blobs of a run, each filled case by case; docs/database.md has their layout.
+// The three blobs of a run, each filled case by case; docs/reference/file-formats.md has their
+// layout.
 struct run_blobs {
   blob_writer levels;
   blob_writer rounds;

@@ -5,7 +5,7 @@
 namespace perfcheck {
 namespace {
 
-// docs/database.md describes the columns and the blobs.
+// docs/reference/file-formats.md describes the columns and the blobs.
 constexpr const char* create_version_1 = R"sql(
 CREATE TABLE runs (
   run INTEGER PRIMARY KEY,

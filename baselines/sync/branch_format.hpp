@@ -8,8 +8,8 @@
 #include "baselines/model/marks.hpp"
 #include "baselines/model/run.hpp"
 
-// The files of the branch that `sync` writes; see docs/sync.md. Paths are from the project's
-// folder. A reader throws a `user_error` that starts with the path.
+// The files of the branch that `sync` writes; see docs/reference/file-formats.md. Paths are from
+// the project's folder. A reader throws a `user_error` that starts with the path.
 namespace perfcheck {
 
 // GitHub refuses files of over 100 MiB.

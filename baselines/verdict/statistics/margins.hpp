@@ -12,7 +12,7 @@ enum class standing {
   slower,        // and the code is the cause
 };
 
-// Evidence held against its margins. docs/margins.md has the formulas.
+// Evidence held against its margins. See docs/reference/formulas.md.
 struct assessment {
   standing stands = standing::on_level;
   double difference = 0;     // the one to report

@@ -21,7 +21,7 @@ struct stand_in {
   }
 };
 
-// Which of a process's calls are warm-up, autotuning included. docs/programs.md has the rules.
+// Which of a process's calls are warm-up, autotuning included. See docs/guides/any-program.md.
 class warm_up {
  public:
   // Reads the whole trace.
