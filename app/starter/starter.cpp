@@ -76,8 +76,6 @@ std::set<std::string> architectures_set_outside_lists(const fs::path& root) {
   return found;
 }
 
-namespace fs = std::filesystem;
-
 // The option that the starter's perfcheck.toml turns on.
 constexpr const char* cases_option = "BUILD_PERF_CASES";
 

@@ -13,9 +13,8 @@ namespace perfcheck {
 namespace {
 
 // Runs that were stored before workloads were have their programs' arguments and variables among
-// their settings, and quote what a failing program printed, secrets included.
-
-// Each returns whether it took anything out.
+// their settings, and quote what a failing program printed, secrets included. These two return
+// whether they took anything out.
 bool remove_kept_secrets(std::string& message, const run_details& details) {
   static const RE2 quotation{
       R"((?s)(?:; its last lines|(exited with status \d+|by signal \d+ \([^)]*\)|timed out)): .*)"};
@@ -30,36 +29,6 @@ bool remove_kept_secrets(run_details& details) {
                  }) > 0;
   for (std::string& note : details.notes) had_any |= remove_kept_secrets(note, details);
   return had_any;
-}
-
-int database::purge_secrets() {
-  int purged = 0;
-  connection_->write([&] {
-    const SQLite::Database& sql = *connection_->sql;
-    for (const stored_run& run : runs()) {
-      run_record record = load_as_stored(run, run_detail::summaries);
-      bool had_any = remove_kept_secrets(record.details);
-      if (had_any) {
-        query{sql, "UPDATE details SET json = ? WHERE run = ?",
-              run_line(record.header, record.details), run.row}
-            .exec();
-      }
-      int position = 0;
-      for (case_result& result : record.cases) {
-        if (remove_kept_secrets(result.message, record.details)) {
-          query{sql, "UPDATE results SET message = ? WHERE run = ? AND position = ?",
-                result.message, run.row, position}
-              .exec();
-          had_any = true;
-        }
-        ++position;
-      }
-      purged += had_any ? 1 : 0;
-    }
-  });
-  // The old text would stay in the free parts of the file's pages.
-  connection_->guarded("write to", [&] { connection_->sql->exec("VACUUM"); });
-  return purged;
 }
 
 stored_run run_from_row(query& row) {
@@ -213,6 +182,36 @@ std::int64_t database::raw_sample_count(const stored_run& run) const {
     const std::size_t bytes = row.executeStep() ? row.big_integer(0) - blob_reader::seal_bytes : 0;
     return static_cast<std::int64_t>(bytes / sizeof(float));
   });
+}
+
+int database::purge_secrets() {
+  int purged = 0;
+  connection_->write([&] {
+    const SQLite::Database& sql = *connection_->sql;
+    for (const stored_run& run : runs()) {
+      run_record loaded = load_as_stored(run, run_detail::summaries);
+      bool had_any = remove_kept_secrets(loaded.details);
+      if (had_any) {
+        query{sql, "UPDATE details SET json = ? WHERE run = ?",
+              run_line(loaded.header, loaded.details), run.row}
+            .exec();
+      }
+      int position = 0;
+      for (case_result& result : loaded.cases) {
+        if (remove_kept_secrets(result.message, loaded.details)) {
+          query{sql, "UPDATE results SET message = ? WHERE run = ? AND position = ?",
+                result.message, run.row, position}
+              .exec();
+          had_any = true;
+        }
+        ++position;
+      }
+      purged += had_any ? 1 : 0;
+    }
+  });
+  // The old text would stay in the free parts of the file's pages.
+  connection_->guarded("write to", [&] { connection_->sql->exec("VACUUM"); });
+  return purged;
 }
 
 }  // namespace perfcheck

@@ -5,7 +5,7 @@
 
 // The numbers that verdicts are tuned by, but for those of one formula. Sizes are natural
 // logarithms, so 0.01 is about 1%. "Measured" means on H100 and H200 cards; "scored" means chosen
-// on the simulations in tests/simulation.
+// on the real and simulated data of tests/bench/score_verdicts.py.
 namespace perfcheck::constants {
 
 // What perfcheck promises.

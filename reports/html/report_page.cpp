@@ -185,7 +185,7 @@ void write_page_footprint(json_writer& json, const case_verdict& row) {
   });
 }
 
-// What page/model.js reads. It is private to the page, and may change with it.
+// What page/results/model.js reads. It is private to the page, and may change with it.
 std::string page_data_json(const report_page& page) {
   json_writer json;
   json.object([&] {

@@ -22,10 +22,10 @@
 namespace perfcheck {
 namespace {
 
+namespace fs = std::filesystem;
+
 // A commit's checkout lacks what git ignores: data, an unpacked SDK, a build's local settings. It
 // gets the user's, but no cache and nothing that a build has made.
-
-namespace fs = std::filesystem;
 
 constexpr std::uintmax_t largest_copy = std::uintmax_t{4} << 20;
 constexpr std::size_t most_files_in_a_copy = 2000;
@@ -123,8 +123,6 @@ void supply_ignored_files(built_place& place, const path_set& ignored, const wor
       place.record[place_ledger::linked][copy];
   }
 }
-
-namespace fs = std::filesystem;
 
 // Of the user's ignored files and folders: what the build took for inputs, and for its outputs.
 constexpr const char* entries_table = "ignored";
