@@ -5,11 +5,7 @@
 #include <algorithm>
 
 #include "baselines/record/summaries.hpp"
-#include "reports/comparison/annotations.hpp"
-#include "reports/comparison/json.hpp"
-#include "reports/comparison/junit.hpp"
-#include "reports/comparison/markdown.hpp"
-#include "reports/comparison/table.hpp"
+#include "reports/comparison/formats.hpp"
 #include "reports/history/history_formats.hpp"
 #include "reports/html/report_page.hpp"
 #include "reports/lists/run_table.hpp"
@@ -22,7 +18,8 @@ namespace {
 
 result_history history_with(const std::string& text) {
   result_history history = stepped_history();
-  history.runs[3] = {{.id = text, .commit = text, .branch = text, .gpu = text, .card = text}, text};
+  history.runs[3] = {{.id = text, .commit = text, .branch = text, .gpu = text, .card = text},
+                     set_aside_reason{set_aside_reason::cause::excluded, text}};
   history.cases[0].name = history.cases[0].gpu = text;
   return history;
 }

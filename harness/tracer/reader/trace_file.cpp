@@ -9,8 +9,7 @@
 #include <utility>
 
 #include "baselines/formats/input_file.hpp"
-#include "baselines/record/valid_utf8.hpp"
-#include "support/error.hpp"
+#include "baselines/record/quoting.hpp"
 
 namespace perfcheck {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "app/workflows/inputs/tree_build.hpp"
 #include "app/workflows/measure/requested_programs.hpp"
-#include "app/workflows/paired/builds/programs_of_build.hpp"
+#include "app/workflows/paired/builds/build_cache.hpp"
 #include "baselines/record/case_name.hpp"
-#include "baselines/record/shell_word.hpp"
+#include "baselines/record/quoting.hpp"
 #include "harness/runner/card_lock.hpp"
 #include "support/environment.hpp"
 #include "support/secrets.hpp"
@@ -34,9 +34,7 @@ void move_to_environment(benchmark_program& program, const std::filesystem::path
   } else if (exists(folder / program.path.filename())) {
     program.path = folder / program.path.filename();
   }
-  const auto path =
-      program.environment.try_emplace("PATH", environment_variable("PATH").value_or(""));
-  path.first->second.insert(0, folder.native() + ":");
+  prepend_to_search_path(program.environment, "PATH", folder);
 }
 
 bool has_failed_command(const suite& cases) {
