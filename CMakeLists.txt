@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(perfcheck VERSION 0.1.0 DESCRIPTION "Performance regression harness for CUDA" LANGUAGES CXX)
+project(perfcheck VERSION 0.2.0 DESCRIPTION "Performance regression harness for CUDA" LANGUAGES CXX)
 
 option(PERFCHECK_BUILD_PROGRAM "Build the perfcheck program" ${PROJECT_IS_TOP_LEVEL})
 option(PERFCHECK_BUILD_SUITE "Build the bundled benchmark suite" ${PROJECT_IS_TOP_LEVEL})
