@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <sstream>
 #include <vector>
 
+#include "app/project/config_keys.hpp"
 #include "reports/text/terminal_style.hpp"
 #include "support/text.hpp"
 
@@ -82,14 +84,15 @@ std::string as_markdown(const std::string& text) {
   return escaped;
 }
 
+std::string as_cell(const std::string& text) { return replaced(as_markdown(text), "|", "\\|"); }
+
 std::string markdown_body(const command& described) {
   std::string text;
   for (const std::string& each : described.paragraphs()) text += "\n" + as_markdown(each) + "\n";
   for (const auto& [title, meanings] : glossaries_of(described)) {
     text += fmt::format("\n| {} | Meaning |\n|---|---|\n", title);
     for (const auto& [term, meaning] : meanings) {
-      text += fmt::format("| `{}` | {} |\n", replaced(term, "|", "\\|"),
-                          replaced(as_markdown(meaning), "|", "\\|"));
+      text += fmt::format("| `{}` | {} |\n", replaced(term, "|", "\\|"), as_cell(meaning));
     }
   }
   return text + fmt::format("\n```sh\n{}\n```\n", fmt::join(described.examples(), "\n"));
@@ -127,6 +130,46 @@ std::string roff_body(const command& described) {
   return text + ".EE\n";
 }
 
+std::string meaning_of(const config_key& key) {
+  std::vector<std::string_view> kinds;
+  for (const reading_kind kind : key.readings) kinds.emplace_back(name_of(kind));
+  if (kinds.empty()) return key.meaning;
+  return fmt::format("{} It needs `read` to be `{}`.", key.meaning, fmt::join(kinds, "` or `"));
+}
+
+// Markdown's paragraphs, lists and fenced blocks.
+std::string roff_of_prose(const std::string& markdown) {
+  std::string text;
+  bool is_fenced = false;
+  std::istringstream lines{markdown};
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("```")) {
+      is_fenced = !is_fenced;
+      text += is_fenced ? ".RS\n.EX\n" : ".EE\n.RE\n";
+    } else if (is_fenced) {
+      text += as_roff(line);
+    } else if (line.starts_with("- ")) {
+      text += ".IP \\(bu 2\n" + as_roff(line.substr(2));
+    } else {
+      text += line.empty() ? ".PP\n" : as_roff(std::string{trim(line)});
+    }
+  }
+  return text;
+}
+
+std::string roff_of_configuration() {
+  std::string text = ".SH CONFIGURATION\n" + roff_of_prose(config_introduction);
+  for (const config_section& section : config_sections()) {
+    text += ".SS " + section.title + "\n" + roff_of_prose(section.before_keys);
+    for (const config_key& key : section.keys) {
+      text += ".TP\n" + as_roff("`" + key.name + "`") + as_roff(meaning_of(key)) + ".br\n" +
+              as_roff(fmt::format("Type: {}. Default: {}.", key.type, key.if_absent));
+    }
+    text += roff_of_prose(section.after_keys);
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string help_footer(const command& described) {
@@ -153,8 +196,27 @@ std::string render_manual_markdown(const command& program) {
   return page;
 }
 
+std::string render_configuration_markdown() {
+  std::string page =
+      "<!-- Written by `perfcheck manual configuration --format markdown`. "
+      "Edit app/project/config_keys.cpp instead. -->\n\n# perfcheck.toml\n" +
+      as_markdown(config_introduction);
+  for (const config_section& section : config_sections()) {
+    page += fmt::format("\n## {}\n{}\n| Key | Type | Default | Meaning |\n|---|---|---|---|\n",
+                        section.title, as_markdown(section.before_keys));
+    for (const config_key& key : section.keys) {
+      page += fmt::format("| `{}` | {} | {} | {} |\n", key.name, key.type, as_cell(key.if_absent),
+                          as_cell(meaning_of(key)));
+    }
+    page += as_markdown(section.after_keys);
+  }
+  return page;
+}
+
 std::string render_man_page(const command& program) {
-  std::string page = ".TH PERFCHECK 1 \"\" \"perfcheck " PERFCHECK_VERSION "\"\n.nh\n.ad l\n";
+  // An example's end turns hyphenation on again, unless HY is 0.
+  std::string page =
+      ".TH PERFCHECK 1 \"\" \"perfcheck " PERFCHECK_VERSION "\"\n.nr HY 0\n.nh\n.ad l\n";
   page += ".SH NAME\n" + as_roff("perfcheck - " + program.summary());
   page += ".SH SYNOPSIS\n" + as_roff("`perfcheck` COMMAND [ARGUMENT...]");
   page += ".SH DESCRIPTION\n" + roff_body(program) + ".SH COMMANDS\n";
@@ -162,7 +224,7 @@ std::string render_man_page(const command& program) {
     page += ".SS " + section.title + "\n" + as_roff("`" + usage_of(section) + "`") + ".PP\n" +
             as_roff(section.described->summary() + ".") + roff_body(*section.described);
   }
-  return page + ".SH SEE ALSO\n" +
+  return page + roff_of_configuration() + ".SH SEE ALSO\n" +
          as_roff("The whole manual is in `share/doc/perfcheck` of the installation.");
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "app/project/config_keys.hpp"
 #include "baselines/formats/printed_rows.hpp"
 #include "baselines/formats/printed_unit.hpp"
 #include "baselines/record/printed_values.hpp"
@@ -13,29 +14,14 @@
 namespace perfcheck {
 namespace {
 
-constexpr std::size_t most_commands = 1000;
-
 // A key that its `read` has no use for is a mistake, most often a forgotten `read`.
 void refuse_unused_keys(const config_table& entry, reading_kind kind) {
-  using enum reading_kind;
-  const std::vector<std::pair<const char*, std::vector<reading_kind>>> users{
-      {"pattern", {text}},
-      {"heading", {text}},
-      {"unit", {text, csv, json}},
-      {"decimal_mark", {text, csv}},
-      {"case", {csv, json}},
-      {"value", {csv, json, text}},
-      {"where", {csv, json, text}},
-      {"require", {csv, json, text}},
-      {"counters", {csv, json, text}},
-      {"rows", {json}},
-      {"ranges", {trace}},
-      {"kernels", {trace}},
-      {"overlap", {trace}}};
-  for (const auto& [key, kinds] : users) {
-    if (!entry.has(key) || std::ranges::count(kinds, kind) > 0) continue;
-    throw entry.wrong(key, fmt::format(R"(left out with read = "{}"; it goes with read = "{}")",
-                                       name_of(kind), name_of(kinds.front())));
+  for (const config_key& key : keys_of_table("command")) {
+    if (!entry.has(key.name) || key.readings.empty() || std::ranges::count(key.readings, kind) > 0)
+      continue;
+    throw entry.wrong(key.name,
+                      fmt::format(R"(left out with read = "{}"; it goes with read = "{}")",
+                                  name_of(kind), name_of(key.readings.front())));
   }
 }
 
@@ -70,7 +56,9 @@ void check_fields(const config_table& entry, command_reading& reading) {
 }
 
 command_reading read_reading(const config_table& entry) {
-  const auto kind = enum_named<reading_kind>(entry.text("read").value_or("time"));
+  const command_reading usual;
+  const auto kind =
+      entry.has("read") ? enum_named<reading_kind>(entry.text("read").value_or("")) : usual.kind;
   if (!kind) {
     throw entry.wrong("read", fmt::format("one of {}", fmt::join(names_of(reading_kind{}), ", ")));
   }
@@ -91,7 +79,7 @@ command_reading read_reading(const config_table& entry) {
       .counters = field_names(entry, "counters"),
       .rows = entry.text("rows").value_or(""),
       .trace = {entry.texts("ranges"), entry.texts("kernels"),
-                entry.flag("overlap").value_or(false)}};
+                entry.flag("overlap").value_or(usual.trace.overlap)}};
   if (!reading.unit.empty() && !printed_unit::named(reading.unit))
     throw entry.wrong("unit", "ps, ns, us, ms, s, or a rate that ends in /s, such as GB/s");
   if (entry.has("decimal_mark") && reading.decimal_mark != "." && reading.decimal_mark != ",")
@@ -162,11 +150,7 @@ std::vector<configured_benchmark> expand_matrix(const config_table& entry) {
 
 std::vector<configured_benchmark> read_commands(const config_table& top) {
   std::vector<configured_benchmark> commands;
-  for (const config_table& entry : top.tables(
-           "command",
-           {"name",     "run",  "matrix",  "cwd",     "env",     "timeout",      "read",
-            "pattern",  "unit", "heading", "case",    "value",   "where",        "require",
-            "counters", "rows", "ranges",  "kernels", "overlap", "not_workload", "decimal_mark"})) {
+  for (const config_table& entry : top.tables("command")) {
     for (configured_benchmark& command : expand_matrix(entry)) {
       const std::string& name = command.reading->name;
       if (std::ranges::any_of(commands, [&](auto& other) { return other.reading->name == name; }))

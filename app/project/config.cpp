@@ -36,8 +36,7 @@ std::vector<configured_benchmark> read_benchmarks(const config_table& top,
   std::vector<configured_benchmark> benchmarks;
   for (const toml::node* item : top.items("benchmarks")) {
     if (item->is_table()) {
-      const config_table entry{
-          *item->as_table(), source, {"path", "prefix", "arguments", "not_workload"}};
+      const config_table entry{*item->as_table(), source, "benchmarks"};
       benchmarks.push_back({.path = entry.required_text("path"),
                             .prefix = entry.text("prefix").value_or(""),
                             .arguments = entry.texts("arguments"),
@@ -55,7 +54,7 @@ std::vector<configured_benchmark> read_benchmarks(const config_table& top,
 acceptance read_acceptance(const config_table& entry) {
   return {.pattern = entry.required_text("case"),
           .gpu = entry.text("gpu").value_or(""),
-          .metric = case_metric{entry.text("metric").value_or(time_metric.text())},
+          .metric = case_metric{entry.text("metric").value_or(acceptance{}.metric.text())},
           .size = entry.required_percentage("size"),
           .reason = entry.required_text("reason"),
           .date = entry.date("date")};
@@ -68,7 +67,7 @@ gated_counter read_counter(const config_table& entry) {
   const case_metric name{entry.required_text("name")};
   if (name.is_time()) throw entry.wrong("name", "a counter, not time");
   return {.name = name,
-          .pattern = entry.text("case").value_or("*"),
+          .pattern = entry.text("case").value_or(gated_counter{name}.pattern),
           .higher_is_better = better == "higher",
           .threshold = entry.percentage("threshold")};
 }
@@ -76,27 +75,26 @@ gated_counter read_counter(const config_table& entry) {
 gate_policy read_policy(const config_table& top) {
   gate_policy policy;
   policy.threshold = top.percentage("threshold").value_or(policy.threshold);
-  policy.strict = top.flag("strict").value_or(false);
+  policy.strict = top.flag("strict").value_or(policy.strict);
   if (const auto seconds = top.seconds("max_age")) {
     policy.max_age = static_cast<timestamp_us>(*seconds * microseconds_per_second);
   }
   policy.expected_gpus = top.texts("expected_gpus");
-  for (const config_table& entry : top.tables("thresholds", {"case", "gpu", "threshold"})) {
+  for (const config_table& entry : top.tables("thresholds")) {
     policy.thresholds.push_back({entry.required_text("case"), entry.text("gpu").value_or(""),
                                  entry.required_percentage("threshold")});
   }
-  for (const config_table& entry :
-       top.tables("accept", {"case", "gpu", "metric", "size", "reason", "date"})) {
+  for (const config_table& entry : top.tables("accept")) {
     policy.acceptances.push_back(read_acceptance(entry));
   }
-  for (const config_table& entry : top.tables("rename", {"from", "to"})) {
+  for (const config_table& entry : top.tables("rename")) {
     policy.renames.push_back({entry.required_text("from"), entry.required_text("to")});
   }
-  for (const config_table& entry : top.tables("remove", {"case", "gpu", "reason"})) {
+  for (const config_table& entry : top.tables("remove")) {
     policy.removals.push_back({entry.required_text("case"), entry.text("gpu").value_or(""),
                                entry.text("reason").value_or("")});
   }
-  for (const config_table& entry : top.tables("counter", {"name", "case", "better", "threshold"})) {
+  for (const config_table& entry : top.tables("counter")) {
     policy.counters.push_back(read_counter(entry));
   }
   return policy;
@@ -106,19 +104,14 @@ gate_policy read_policy(const config_table& top) {
 
 project_config parse_config(std::string_view text, const std::string& source) {
   const toml::table document = parse_toml(text, source);
-  const config_table top{
-      document,
-      source,
-      {"build", "benchmarks", "common_libraries", "db", "rounds", "budget", "timeout", "threshold",
-       "max_age", "strict", "expected_gpus", "thresholds", "accept", "rename", "remove", "counter",
-       "command", "footprints"}};
+  const config_table top{document, source, ""};
   project_config config{.build = top.text("build").value_or(""),
                         .benchmarks = read_benchmarks(top, source),
                         .common_libraries = top.texts("common_libraries"),
                         .rounds = top.count("rounds"),
                         .budget_seconds = top.seconds("budget"),
                         .timeout_seconds = top.seconds("timeout"),
-                        .footprints = top.flag("footprints").value_or(true),
+                        .footprints = top.flag("footprints").value_or(project_config{}.footprints),
                         .policy = read_policy(top)};
   if (top.text("db")) config.db = top.required_text("db");
   return config;

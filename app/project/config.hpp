@@ -13,7 +13,9 @@
 namespace perfcheck {
 
 constexpr const char* config_file_name = "perfcheck.toml";
+constexpr const char* default_database = ".perfcheck/results.db";
 constexpr std::size_t config_limit_bytes = std::size_t{16} << 20;
+constexpr std::size_t most_commands = 1000;
 
 struct configured_benchmark {
   std::filesystem::path path;  // relative to the project's root, unless absolute

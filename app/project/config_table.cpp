@@ -6,12 +6,15 @@
 #include <chrono>
 #include <map>
 
+#include "app/project/config_keys.hpp"
 #include "app/project/quantities.hpp"
 
 namespace perfcheck {
 
-config_table::config_table(const toml::table& table, std::string source, key_list known)
+config_table::config_table(const toml::table& table, std::string source, std::string_view name)
     : table_(&table), source_(std::move(source)) {
+  std::vector<std::string_view> known;
+  for (const config_key& each : keys_of_table(name)) known.emplace_back(each.name);
   for (const auto& [key, value] : table) {
     if (std::find(known.begin(), known.end(), key.str()) != known.end()) continue;
     throw user_error(fmt::format("{}, line {}: unknown key `{}`; the keys here are {}", source_,
@@ -108,12 +111,12 @@ std::vector<const toml::node*> config_table::items(std::string_view key) const {
   return nodes;
 }
 
-std::vector<config_table> config_table::tables(std::string_view key, key_list known) const {
+std::vector<config_table> config_table::tables(std::string_view key) const {
   std::vector<config_table> found;
   for (const toml::node* item : items(key)) {
     if (!item->is_table())
       throw wrong(key, fmt::format("entries that each start with [[{}]]", key));
-    found.emplace_back(*item->as_table(), source_, known);
+    found.emplace_back(*item->as_table(), source_, key);
   }
   return found;
 }

@@ -2,7 +2,6 @@
 
 #include <toml++/toml.h>
 
-#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,10 +15,8 @@ namespace perfcheck {
 // Typed access to one table of perfcheck.toml. Every error names the file, the line and the key.
 class config_table {
  public:
-  using key_list = std::initializer_list<std::string_view>;
-
-  // Throws if the table has a key that is not `known`.
-  config_table(const toml::table& table, std::string source, key_list known);
+  // Throws if the table has a key that config_keys.cpp does not declare for tables of that `name`.
+  config_table(const toml::table& table, std::string source, std::string_view name);
 
   bool has(std::string_view key) const { return table_->contains(key); }
   bool is_list(std::string_view key) const { return table_->get_as<toml::array>(key) != nullptr; }
@@ -36,7 +33,7 @@ class config_table {
 
   // The items of a list. A single value counts as a list of one.
   std::vector<const toml::node*> items(std::string_view key) const;
-  std::vector<config_table> tables(std::string_view key, key_list known) const;
+  std::vector<config_table> tables(std::string_view key) const;
 
   // A table of texts, whole numbers, flags or lists of them, in the file's order.
   std::vector<std::pair<std::string, std::vector<std::string>>> words_by_key(

@@ -29,7 +29,7 @@ project open_project(const std::optional<std::string>& database_flag) {
   here.config = parse_config(read_config_text(here.root), config_file_name);
   const auto chosen = database_flag ? database_flag : environment_variable("PERFCHECK_DB");
   here.database_path = chosen ? std::filesystem::absolute(*chosen)
-                              : here.root / here.config.db.value_or(".perfcheck/results.db");
+                              : here.root / here.config.db.value_or(default_database);
   return here;
 }
 
