@@ -75,6 +75,13 @@ def test_find_package(prefix, repo):
     assert f"perfcheck_DIR:PATH={prefix}" in (repo.path / "build/CMakeCache.txt").read_text()
 
 
+@pytest.mark.parametrize(("asked", "found"), [("0.1", True), ("0.2", True), ("99", False)])
+def test_a_project_that_asks_for_an_earlier_release_gets_this_one(prefix, folder, asked, found):
+    folder.write("CMakeLists.txt", f"{HEAD}find_package(perfcheck {asked} REQUIRED)\n")
+    said = folder.call("cmake", "-B", "build", f"-Dperfcheck_ROOT={prefix}", expect=int(not found))
+    assert found or f'requested version "{asked}"' in " ".join(said.stderr.split())
+
+
 def test_the_man_page_and_the_completions_are_installed(prefix, folder):
     for path, command in {
         "man/man1/perfcheck.1": ["manual"],
