@@ -22,10 +22,10 @@ void add_ab_command(command& program) {
   add_report_flags(ab, report);
   ab.explain(
       "The baseline is the old code, and the candidate the new. They are [judged by their "
-      "pairs](finding-the-cause.md#how-pairs-are-judged), and only [what "
-      "changed](finding-the-cause.md#only-what-changed) is measured in full. The baseline can also "
-      "be [another Python environment](python.md#two-environments). The output and exit codes are "
-      "those of `compare`.");
+      "pairs](reference/formulas.md#pairs), and only [what "
+      "changed](guides/finding-the-cause.md#ab) is measured in full. The baseline can also be "
+      "[another Python environment](guides/python.md#two-environments). The output and exit codes "
+      "are those of `compare`.");
   ab.example("perfcheck ab --baseline main");
   ab.example("perfcheck ab --baseline v1.2 --filter '^sum/' --threshold 0.5%");
   ab.example("perfcheck ab --baseline HEAD --filter gemm/ours/1024 --no-store");

@@ -84,8 +84,7 @@ void add_accept_command(command& program) {
             "A further step for the same reason, such as 8%:elapsed=train/step. Repeatable",
             "SIZE[:METRIC]=PATTERN"});
   self.explain(
-      "Writes an [acceptance](configuration.md#accepting-a-slowdown), which you commit with the "
-      "change.");
+      "Writes an [acceptance](reference/configuration.md), which you commit with the change.");
   self.example("perfcheck accept 'sum/*' --size 6% --reason 'The total no longer overflows'");
   self.on_run([&flags](const project& here) { return run_accept(here, flags); });
 }

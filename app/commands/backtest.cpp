@@ -37,7 +37,8 @@ void add_backtest_command(command& program) {
   self.add(
       {"--format", &flags.format, "How to print it (default: table)", "FORMAT", {"table", "json"}});
   self.explain(
-      "[Repeats the nightly comparison](verdicts.md#history-and-backtest) for each stored run.");
+      "[Repeats the nightly comparison](reference/formulas.md#history-and-backtest) for each "
+      "stored run.");
   self.example("perfcheck backtest");
   self.example("perfcheck backtest --branch main --threshold 3%");
   self.on_run([&flags](const project& here) { return run_backtest(here, flags); });

@@ -32,7 +32,7 @@ void add_bisect_command(command& program) {
               {"table", "json"}});
   bisect.explain(
       "Builds the commits between `--good` and `--bad`, and [measures them in "
-      "pairs](finding-the-cause.md). Exits 3 if it cannot name one commit.");
+      "pairs](guides/finding-the-cause.md). Exits 3 if it cannot name one commit.");
   bisect.example("perfcheck bisect sum/textbook/20000000 --good v1.2");
   bisect.example("perfcheck bisect sum/textbook/20000000 --good v1.2 --metric launches");
   bisect.on_run([&, settle_case](const project& here) {

@@ -100,12 +100,12 @@ void add_compare_command(command& program) {
   add_executable_arguments(compare, flags.pairs.measure);
   add_paired_flags(compare, flags.pairs);
   compare.explain(
-      "Gives each case a [verdict](verdicts.md), and prints a [report](reports.md). `--confirm` "
-      "[measures suspect cases again](finding-the-cause.md#compare---confirm), and with `--strict` "
-      "the inconclusive ones too. `--bisect-budget` [bisects the "
-      "findings](ci.md#naming-the-commit) that have no answer yet; every later `compare` and "
-      "`report` gives the answers. EXE and the flags for measuring apply only with one of these "
-      "two.");
+      "Gives each case a [verdict](concepts.md#verdicts), and prints a "
+      "[report](reference/json.md). `--confirm` [measures suspect cases "
+      "again](guides/finding-the-cause.md#compare---confirm), and with `--strict` the inconclusive "
+      "ones too. `--bisect-budget` [bisects the findings](guides/ci.md#the-nightly-job) that have "
+      "no answer yet; every later `compare` and `report` gives the answers. EXE and the flags for "
+      "measuring apply only with one of these two.");
   compare.example("perfcheck compare --baseline main");
   compare.example("perfcheck compare --baseline v2.1 --threshold 3% --output junit=perf.xml");
   compare.example("perfcheck compare --baseline main --confirm --budget 5m");

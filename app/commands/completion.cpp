@@ -128,8 +128,8 @@ void add_completion_command(command& program) {
   self.add({"SHELL", &shell, "The shell", "", {"bash", "zsh", "fish"}, true});
   self.explain(
       "The script completes commands, flags and their choices. It asks the program each time, and "
-      "so outlasts an upgrade. An [installation](installing.md#completion-and-the-man-page) has "
-      "all three.");
+      "so outlasts an upgrade. An [installation](reference/deployment.md#installations) has all "
+      "three.");
   self.example("source <(perfcheck completion bash)");
   self.on_run_without_project([&shell] {
     const std::map<std::string, const char*> scripts{

@@ -48,9 +48,9 @@ void add_diff_command(command& program) {
             "Threads a block, for the occupancy (default: a kernel's launch bounds, or 256)", "N"});
   add_report_flags(diff, report);
   diff.explain(
-      "`diff OLD NEW` [compares two files](kernel-diff.md), and `diff --baseline REF` builds the "
-      "old side. Neither needs a GPU. Only a [gate](kernel-diff.md#gates) of `--fail-on` makes a "
-      "change exit 1.");
+      "`diff OLD NEW` [compares two files](guides/finding-the-cause.md#diff), and `diff --baseline "
+      "REF` builds the old side. Neither needs a GPU. Only a "
+      "[gate](reference/measurement.md#kernel-diff) of `--fail-on` makes a change exit 1.");
   diff.example("perfcheck diff old/libkernels.so build/libkernels.so --show gemm");
   diff.example("perfcheck diff --baseline main --fail-on spills");
   diff.on_run([&](const project& here) {

@@ -55,8 +55,8 @@ void add_exclude_command(command& program) {
   self.add({"--reason", &flags.reason, "Why; shown wherever the runs are", "TEXT"});
   self.add({"--undo", &flags.undo, "Take the exclusion back"});
   self.explain(
-      "[Keeps results out of baselines](database.md#setting-results-aside). Give either `--run` or "
-      "`--card`, and a `--reason`.");
+      "[Keeps results out of baselines](guides/ci.md#looking-after-the-history). Give either "
+      "`--run` or `--card`, and a `--reason`.");
   self.example("perfcheck exclude --card GPU-8f6e2c1a --reason 'broken fan'");
   self.example("perfcheck exclude --run 3fa9c2d1 --undo");
   self.on_run([&flags](const project& here) { return run_exclude(here, flags); });

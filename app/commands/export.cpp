@@ -17,7 +17,9 @@ void add_export_command(command& program) {
   self.add({"--output", &request.output, "Where to write it (default: stdout)", "FILE"});
   self.add({"--counters", &request.with_counters, "In CSV, add a row for each counter"});
   add_selection_flags(self, request.selection);
-  self.explain("Runs are written in the [record format](formats.md), which `import` takes.");
+  self.explain(
+      "Runs are written in the [record format](reference/file-formats.md#records), which `import` "
+      "takes.");
   self.example("perfcheck export --output backup.jsonl");
   self.example("perfcheck export --format csv --since 2026-12-01 > december.csv");
   self.on_run([&request](const project& here) {

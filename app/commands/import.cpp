@@ -23,9 +23,9 @@ void add_import_command(command& program) {
             "When it was measured, in ISO 8601 (default: what the file says, else now)", "DATE"});
   self.add({"--prefix", &request.prefix, "Put before each case's name", "TEXT"});
   self.explain(
-      "Takes [other tools' results](importing.md), and perfcheck's exports, shards and databases. "
-      "For other tools' files, the flags say what was measured, where and when, and override what "
-      "the files say.");
+      "Takes [other tools' results](guides/any-program.md#importing-results), and perfcheck's "
+      "exports, shards and databases. For other tools' files, the flags say what was measured, "
+      "where and when, and override what the files say.");
   self.example("perfcheck import round-*.json --gpu 'NVIDIA H100 80GB HBM3' --driver 580.178.04");
   self.example("perfcheck import shards/*.jsonl");
   self.on_run([&request](const project& here) {

@@ -53,9 +53,9 @@ void add_init_command(command& program) {
             "LABEL"});
   self.add({"--image", &request.image, "The container image for --ordinary-runners", "IMAGE"});
   self.explain(
-      "Creates or extends [the files that the project lacks](installing.md#perfcheck-init). On "
-      "GitHub, `--pull-request-runner` also [admits "
-      "forks](ci-services.md#a-forks-code-on-your-runner).");
+      "Creates or extends [the files that the project "
+      "lacks](guides/cpp.md#add-cases-to-a-cmake-project). On GitHub, `--pull-request-runner` also "
+      "[admits forks](guides/ci.md#pull-requests-from-forks).");
   self.example("perfcheck init");
   self.example("perfcheck init --runner h100 --pull-request-runner h100-disposable");
   self.example("perfcheck init --ci gitlab --folder benchmarks/perf");

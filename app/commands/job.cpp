@@ -215,9 +215,9 @@ void add_job_command(command& program) {
   command& jobs = program.subcommand(
       "job", "Run a CI job. Exits 0 for pass, 1 for fail, 2 for an error and 3 for unknown");
   jobs.explain(
-      "Each [job](ci.md) also has a script that only calls this command: `perfcheck-nightly` is "
-      "`perfcheck job nightly`. Flags go after the job's name. If one is repeated, its last value "
-      "counts. An empty value is refused, except for `--group`.");
+      "Each [job](guides/ci.md) also has a script that only calls this command: "
+      "`perfcheck-nightly` is `perfcheck job nightly`. Flags go after the job's name. If one is "
+      "repeated, its last value counts. An empty value is refused, except for `--group`.");
   jobs.example("perfcheck job nightly --baseline main");
   jobs.example("perfcheck job pull-request --help");
   for (const job_definition* job : {&nightly_job, &pull_request_job, &kernel_diff_job, &slurm_job})

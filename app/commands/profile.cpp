@@ -36,7 +36,7 @@ void add_profile_command(command& program) {
                "FORMAT",
                {"table", "json"}});
   profile.explain(
-      "Leaves a [report of Nsight Systems or Nsight Compute](finding-the-cause.md). With a "
+      "Leaves a [report of Nsight Systems or Nsight Compute](guides/finding-the-cause.md). With a "
       "baseline, it profiles both sides.");
   profile.example("perfcheck profile add/textbook/2097152");
   profile.example("perfcheck profile add/textbook/2097152 --baseline main");

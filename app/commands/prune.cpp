@@ -67,8 +67,8 @@ void add_prune_command(command& program) {
             "In place of samples, drop the arguments, variables and quoted output that runs of "
             "perfcheck 0.1 kept"});
   self.explain(
-      "Makes the [database smaller](database.md#pruning), or with `--secrets` removes [what may be "
-      "secret](inputs.md#secrets).");
+      "Makes the [database smaller](guides/ci.md#looking-after-the-history), or with `--secrets` "
+      "removes [what may be secret](reference/measurement.md#secrets).");
   self.example("perfcheck prune --older-than 30d");
   self.on_run([&flags](const project& here) { return run_prune(here, flags); });
 }

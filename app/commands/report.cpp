@@ -65,10 +65,11 @@ void add_report_command(command& program) {
   self.pass_through(request.arguments);
   add_policy_flags(self, flags.policy);
   self.explain(
-      "Writes the [HTML report](html-report.md). The default baseline is the first of these that "
-      "exists: the branch that `origin/HEAD` names, `main`, `master`, the branch of the oldest "
-      "run. `--gpu` narrows both the verdicts and the history. Arguments after `--` are as for "
-      "`compare`. Links to commits leave out the remote's user name and token.");
+      "Writes the [HTML report](guides/finding-the-cause.md#the-html-report). The default baseline "
+      "is the first of these that exists: the branch that `origin/HEAD` names, `main`, `master`, "
+      "the branch of the oldest run. `--gpu` narrows both the verdicts and the history. Arguments "
+      "after `--` are as for `compare`. Links to commits leave out the remote's user name and "
+      "token.");
   self.example("perfcheck report --output report.html");
   self.example("perfcheck report --output release.html --baseline v2.1 --branch main --last 90");
   self.on_run([&flags](const project& here) { return write_report_page(here, flags); });

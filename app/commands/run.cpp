@@ -27,13 +27,15 @@ void add_run_command(command& program) {
       {"--resume", &request.resumes, "Go on from this commit's interrupted run, if there is one"});
   run.add({"--branch", &request.branch, "The branch to record, where HEAD is detached", "NAME"});
   run.explain(
-      "Builds, then [measures in rounds](measuring.md#how-many-rounds), and takes "
-      "[footprints](footprints.md). `--budget` overrides `rounds` in perfcheck.toml, but not "
-      "`--rounds`. Exits 1 if a case failed, and 2 if the filter matches nothing.");
+      "Builds, then [measures in rounds](concepts.md#samples-rounds-and-runs), and takes "
+      "[footprints](guides/finding-the-cause.md#footprints). `--budget` overrides `rounds` in "
+      "perfcheck.toml, but not `--rounds`. Exits 1 if a case failed, and 2 if the filter matches "
+      "nothing.");
   run.explain(
-      "Shards are split [by time](ci.md#slurm) if `shard-times.tsv` lies beside the database, and "
-      "else by name. `--times` writes lines for that file: seconds, program and name, between "
-      "tabs. The cases of one NVBench or Google Benchmark process share its time equally.");
+      "Shards are split [by time](guides/ci.md#slurm) if `shard-times.tsv` lies beside the "
+      "database, and else by name. `--times` writes lines for that file: seconds, program and "
+      "name, between tabs. The cases of one NVBench or Google Benchmark process share its time "
+      "equally.");
   run.example("perfcheck run --filter '^sum/' --rounds 20");
   run.example("perfcheck run build/bench -- --benchmark_repetitions=5");
   run.example("perfcheck run --read trace python3 -- train.py");

@@ -17,8 +17,9 @@ void add_sync_command(command& program) {
   self.add(
       {"--strict", &strict, "Exit 3 if a run, pin or exclusion on the branch could not be read"});
   self.explain(
-      "[Shares the history](sync.md) between clones and nodes. It keeps back the runs of [new "
-      "cards and unpushed commits](sync.md#whose-runs-count), unless `--all` is given.");
+      "[Shares the history](guides/ci.md#sharing-the-history) between clones and nodes. It keeps "
+      "back the runs of [new cards and unpushed commits](guides/ci.md#sharing-the-history), unless "
+      "`--all` is given.");
   self.explain(
       "Exits 0 once it has exchanged; a damaged or foreign file on the branch is only named. Exits "
       "2 if the remote could not be read or, with `--strict`, more than three of its files or most "

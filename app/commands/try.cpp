@@ -17,8 +17,8 @@ void add_try_command(command& program) {
             "FILE"});
   add_process_flags(self, request.measure);
   self.explain(
-      "Builds, and runs a [command](programs.md) of perfcheck.toml once. Exits 1 if a case would "
-      "fail.");
+      "Builds, and runs a [command](guides/any-program.md#describe-a-program) of perfcheck.toml "
+      "once. Exits 1 if a case would fail.");
   self.example("perfcheck try stream");
   self.example("perfcheck try stream --from stream.log");
   self.on_run([&request](const project& here) {

@@ -26,8 +26,8 @@ void add_versus_command(command& program) {
   add_selection_flags(versus, request.selection);
   add_format_flags(versus, report);
   versus.explain(
-      "Compares [variants of a kernel](tuning.md#variants-side-by-side) with each other, at each "
-      "size.");
+      "Compares [variants of a kernel](guides/finding-the-cause.md#tuning-a-kernel) with each "
+      "other, at each size.");
   versus.example("perfcheck versus 'gemm/cublas/*' 'gemm/ours/*'");
   versus.on_run([&](const project& here) {
     check_report_request(here, report);

@@ -1,4 +1,4 @@
-"""Times GPU and CPU code with perfcheck's library. See docs/python.md."""
+"""Times GPU and CPU code with perfcheck's library. See docs/guides/python.md."""
 
 from ._measure import Result, measure
 from ._native import MeasurementError
