@@ -7,11 +7,11 @@ from typing import NamedTuple
 from sandbox import SOURCE_DIR
 
 PAGES = [
-    *SOURCE_DIR.glob("README.md"),
-    *SOURCE_DIR.glob("CONTRIBUTING.md"),
+    *sorted(SOURCE_DIR.glob("*.md")),
     *sorted((SOURCE_DIR / "docs").rglob("*.md")),
 ]
 COMMAND_REFERENCE = SOURCE_DIR / "docs/reference/commands.md"
+TUTORIAL = SOURCE_DIR / "docs/tutorial.md"
 
 
 class Block(NamedTuple):

@@ -11,6 +11,7 @@ from stored_results import (
     sql,
 )
 
+from doc_blocks import example
 from sandbox import PERFCHECK, SOURCE_DIR
 
 
@@ -129,15 +130,15 @@ def test_the_views_answer_plain_sql(folder):
 
 
 def test_the_documented_records_are_a_whole_file(folder):
-    example = (SOURCE_DIR / "docs" / "formats.md").read_text().split("```json\n")[1].split("```")[0]
-    folder.perfcheck("import", folder.write("example.jsonl", example))
+    records = example("reference/file-formats.md", "Records", "json")
+    folder.perfcheck("import", folder.write("example.jsonl", records))
     [case] = folder.json("list", "cases")["cases"]
     assert (case["name"], case["median_ns"]) == ("sum/1024", 1000)
 
 
 def test_the_documentation_names_every_column(folder):
     import_times(folder, {"a": [1]})
-    page = (SOURCE_DIR / "docs" / "database.md").read_text().splitlines()
+    page = (SOURCE_DIR / "docs/reference/file-formats.md").read_text().splitlines()
     query = "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c"
     columns = sql(default_database(folder), query)
     assert ("case_history", "median_ns") in columns

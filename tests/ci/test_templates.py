@@ -83,7 +83,7 @@ def test_the_manuals_steps_bring_an_open_regression_to_the_branch(project, actio
     for time, code in (30, 3), (300, 1):
         project.commit(f"a spin {time}")
         project.job("nightly", *database, "--profiles", "0", "--bisect-budget", "0", expect=code)
-    steps = example("ci-services.md", "Moving a history to the branch", "sh")
+    steps = example("guides/ci.md", "Moving a history to the branch", "sh")
     lend_token = ("bash", ".github/actions/perfcheck/lend-token", "origin")
     script = steps.replace("results.db", "../results.db")
     project.repo.call(*lend_token, "sh", "-ec", script, env={"PERFCHECK_SYNC_TOKEN": WRITING})

@@ -1,4 +1,4 @@
-"""Each way of adopting perfcheck, outside the checkout, as docs/installing.md describes it."""
+"""Each way of adopting perfcheck, outside the checkout, as docs/guides/cpp.md describes it."""
 
 import json
 import re
@@ -45,8 +45,9 @@ def run_main_job(repo, program, case):
 
 
 def write_consumer(repo, cmake):
-    repo.write("CMakeLists.txt", HEAD + cmake + example("installing.md", "In a project", "cmake"))
-    repo.write("bench.cpp", example("installing.md", "In a project", "cpp"))
+    linking = example("guides/cpp.md", "Link the library yourself", "cmake")
+    repo.write("CMakeLists.txt", HEAD + cmake + linking)
+    repo.write("bench.cpp", example("guides/cpp.md", "Host cases", "cpp"))
     repo.write("perfcheck.toml", f'build = "{BUILD}"\nbenchmarks = ["build/bench"]\n')
     repo.write(".gitignore", "/build/\n")
 
@@ -70,7 +71,7 @@ def test_the_tarball_depends_on_nothing_but_the_c_and_cpp_runtimes(prefix, folde
 
 
 def test_find_package(prefix, repo):
-    write_consumer(repo, example("installing.md", "find_package", "cmake"))
+    write_consumer(repo, example("guides/cpp.md", "find_package", "cmake"))
     run_main_job(repo, prefix / "bin/perfcheck", "sort/10000")
     assert f"perfcheck_DIR:PATH={prefix}" in (repo.path / "build/CMakeCache.txt").read_text()
 
@@ -101,7 +102,7 @@ def test_fetch_content_from_a_git_url(sources, repo):
     origin.git("init", "--quiet")
     origin.git("add", "--all")
     variables = f"set(PERFCHECK_URL file://{sources})\nset(PERFCHECK_COMMIT {origin.commit()})\n"
-    write_consumer(repo, variables + example("installing.md", "FetchContent", "cmake"))
+    write_consumer(repo, variables + example("guides/cpp.md", "FetchContent", "cmake"))
     run_main_job(repo, PERFCHECK, "sort/10000")
     assert_only_the_library_is_built(repo)
 
@@ -109,6 +110,6 @@ def test_fetch_content_from_a_git_url(sources, repo):
 def test_add_subdirectory(sources, repo):
     (repo.path / "third_party").mkdir()
     sources.rename(repo.path / "third_party/perfcheck")
-    write_consumer(repo, example("installing.md", "add_subdirectory", "cmake"))
+    write_consumer(repo, example("guides/cpp.md", "add_subdirectory", "cmake"))
     run_main_job(repo, PERFCHECK, "sort/10000")
     assert_only_the_library_is_built(repo)

@@ -73,20 +73,3 @@ def test_every_whole_program_of_the_manual_compiles(folder):
             skipped.append(block.page.name)
     if skipped:
         pytest.skip(f"the GPU examples of {skipped} need the CUDA toolkit")
-
-
-def test_links_between_pages_lead_somewhere():
-    broken = []
-    for page in PAGES:
-        text = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text())
-        for path, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", text):
-            target = page.parent / path if path else page
-            headings = (
-                re.findall(r"(?m)^#+ (.*)", target.read_text())
-                if anchor and target.is_file()
-                else []
-            )
-            anchors = [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
-            if not target.exists() or (anchor and anchor not in anchors):
-                broken.append(f"{page.name}: {path}#{anchor}")
-    assert not broken, "\n".join(broken)

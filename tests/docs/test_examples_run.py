@@ -8,7 +8,7 @@ import shutil
 import pytest
 from example_calls import calls_in, calls_of_page
 
-from doc_blocks import COMMAND_REFERENCE, PAGES
+from doc_blocks import COMMAND_REFERENCE, PAGES, TUTORIAL
 from sandbox import Sandbox
 from steered_project import SteeredProject
 
@@ -76,7 +76,8 @@ def test_an_example_that_parses_but_cannot_work_would_be_noticed(project):
 
 
 def test_every_example_of_the_manual_works(project):
-    pages = [page for page in PAGES if page != COMMAND_REFERENCE]  # its examples are the helps'
+    # The reference's examples are the helps', and the tutorial makes a project of its own.
+    pages = [page for page in PAGES if page not in (COMMAND_REFERENCE, TUTORIAL)]
     assert not failures_of([call for page in pages for call in calls_of_page(page)], project)
 
 

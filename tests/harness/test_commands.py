@@ -24,7 +24,7 @@ def script(sandbox, name, text):
 
 def stream_project(sandbox, dot_rate=3e6):
     script(sandbox, "build/cuda-stream", "cat table")
-    recipe = example("programs.md", "Text", "toml")
+    recipe = example("guides/any-program.md", "Text", "toml")
     return sandbox.commit({"perfcheck.toml": recipe, "table": STREAM.format(dot_rate)})
 
 
@@ -53,7 +53,7 @@ def test_a_rate_is_gated_with_a_gpus_margin_and_falls_when_slower(with_card):
 def test_a_rate_keeps_its_series_when_its_prefix_changes(with_card):
     old = stream_project(with_card, 3e6)
     with_card.perfcheck("run")
-    recipe = example("programs.md", "Text", "toml").replace("MB/s", "GB/s")
+    recipe = example("guides/any-program.md", "Text", "toml").replace("MB/s", "GB/s")
     table = STREAM.format(1500.0).replace("2,900,000.125", "2900.000125")
     with_card.commit({"perfcheck.toml": recipe, "table": table})
     with_card.perfcheck("run")
@@ -136,7 +136,12 @@ def test_a_case_that_a_later_run_lacks_fails(repo, later_runs, words):
 
 def test_a_matrix_gives_each_command_its_words_folder_and_environment(repo):
     script(repo, "build/solver", 'echo "$OMP_NUM_THREADS $*" >> calls')
-    repo.commit({"perfcheck.toml": example("programs.md", "A command", "toml"), "data/calls": ""})
+    repo.commit(
+        {
+            "perfcheck.toml": example("guides/any-program.md", "Describe a program", "toml"),
+            "data/calls": "",
+        }
+    )
     run_on_host(repo)
     assert set(levels(repo)) == {"solve/1000/cg", "solve/100000/cg"}
     calls = (repo.path / "data/calls").read_text().splitlines()
@@ -146,7 +151,7 @@ def test_a_matrix_gives_each_command_its_words_folder_and_environment(repo):
 def test_wall_time_from_the_file_or_from_a_flag(repo):
     script(repo, "build/convert", "sleep 0.05")
     run_on_host(repo, "--read", "time", "build/convert", "--", "input.bin")
-    repo.commit({"perfcheck.toml": example("programs.md", "Wall time", "toml")})
+    repo.commit({"perfcheck.toml": example("guides/any-program.md", "Wall time", "toml")})
     run_on_host(repo)
     assert [run["cases"]["convert"]["median_ns"] >= 5e7 for run in stored_runs(repo)] == [True] * 2
 
@@ -157,7 +162,7 @@ def test_csv_from_a_file_to_whose_name_the_program_adds(repo):
         "CUTLASS,sgemm_128,passed,8,16,32,0,1,4,0.250\\ncuBLAS,sgemm_128,passed,8,16,32,0,1,4,0.1\\n"
     )
     script(repo, "build/cutlass_profiler", f'printf "{table}" > "${{2#--output=}}.gemm.csv"')
-    repo.write("perfcheck.toml", example("programs.md", "CSV", "toml"))
+    repo.write("perfcheck.toml", example("guides/any-program.md", "CSV", "toml"))
     run_on_host(repo)
     assert levels(repo) == {"gemm/sgemm_128/8/16/32/4/1/0": 250_000}
 
@@ -209,7 +214,7 @@ def test_try_shows_what_each_key_of_a_recipe_does(folder, name, output, lines, s
 def test_json_with_samples(repo):
     rows = [{"n_prompt": 512, "n_gen": 0, "n_depth": 64, "samples_ts": [100.0, 125.0, 200.0]}]
     script(repo, "build/bin/llama-bench", f"echo found 1 device; echo '{json.dumps(rows)}'")
-    repo.write("perfcheck.toml", example("programs.md", "JSON", "toml"))
+    repo.write("perfcheck.toml", example("guides/any-program.md", "JSON", "toml"))
     run_on_host(repo)
     assert levels(repo) == {"llama/512/0/64": 8e6}
 
@@ -218,7 +223,7 @@ def test_pytest_benchmark_is_run_and_imported(repo):
     pytest.importorskip("pytest_benchmark")
     test = "def test_sum(benchmark):\n    benchmark.pedantic(sum, [range(99)], rounds=5)\n"
     repo.write("benchmarks/test_it.py", test)
-    recipe = example("programs.md", "pytest-benchmark", "toml")
+    recipe = example("guides/any-program.md", "pytest-benchmark", "toml")
     repo.write("perfcheck.toml", recipe.replace("python3", sys.executable))
     run_on_host(repo, rounds=1)
     assert stored_runs(repo)[0]["cases"]["py/test_sum"]["rounds"][0]["count"] == 5
@@ -237,7 +242,9 @@ def test_a_suite_whose_benchmarks_are_disabled_is_told_so(repo):
         "benchmarks/test_it.py", "def test_sum(benchmark):\n    benchmark.pedantic(sum, [[1]])\n"
     )
     repo.write("pytest.ini", "[pytest]\naddopts = --benchmark-disable\n")
-    recipe = example("programs.md", "pytest-benchmark", "toml").replace("python3", sys.executable)
+    recipe = example("guides/any-program.md", "pytest-benchmark", "toml").replace(
+        "python3", sys.executable
+    )
     repo.write("perfcheck.toml", recipe)
     assert "--benchmark-enable" in repo.perfcheck("try", "--device=host", expect=1).stdout
     repo.write(

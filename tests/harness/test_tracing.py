@@ -36,7 +36,7 @@ def trace_of(kernels, launches=10, upload_ns=0):
 
 
 def commit_trace(project, trace):
-    recipe = example("programs.md", "Tracing", "toml").replace("python3", sys.executable)
+    recipe = example("guides/any-program.md", "Tracing", "toml").replace("python3", sys.executable)
     commit = project.commit({"perfcheck.toml": recipe, "train.py": REPLAY, "trace": trace})
     project.perfcheck("run", "--rounds", "3")
     return commit
@@ -179,7 +179,7 @@ def test_the_tracer_says_when_cupti_is_missing_or_refuses(with_card):
 
 def test_a_million_launches_are_read_in_bounded_memory(with_card):
     with_card.write("train.py", REPLAY)
-    with_card.write("perfcheck.toml", example("programs.md", "Tracing", "toml"))
+    with_card.write("perfcheck.toml", example("guides/any-program.md", "Tracing", "toml"))
     with open(with_card.path / "trace", "w") as file:
         file.writelines(trace_of({name: (2000, 32) for name in "abcd"}, 250_000))
     process = subprocess.Popen([PERFCHECK, "try"], cwd=with_card.path, env=with_card.env)
