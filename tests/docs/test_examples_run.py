@@ -82,5 +82,6 @@ def test_every_example_of_the_manual_works(project):
 
 
 def test_every_example_of_a_help_works(project, helps):
+    project.perfcheck("exclude", "--run", "3fa9c2d1", "--reason", "an example takes this back")
     examples = [text.partition("\nExamples:\n")[2] for text in helps.values()]
     assert not failures_of([call for text in examples for call in calls_in(text)], project)

@@ -18,7 +18,7 @@ def leads_somewhere(target, anchor):
 
 def test_links_between_pages_lead_somewhere():
     broken = []
-    for page in PAGES:
+    for page in [*PAGES, *SOURCE_DIR.glob("baselines/**/*.md")]:
         text = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text())
         for path, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", text):
             if not leads_somewhere(page.parent / path if path else page, anchor):

@@ -1,5 +1,5 @@
-// All state is in the address after `#`, so that every view has a link. docs/html-report.md lists
-// its keys. In a route, the repeated `pick` and `on` become `picks`, a list of names and GPU
+// All state is in the address after `#`, so that every view has a link. docs/reference/json.md
+// lists its keys. In a route, the repeated `pick` and `on` become `picks`, a list of names and GPU
 // models.
 
 const NO_VIEW = {
