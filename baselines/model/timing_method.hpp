@@ -83,8 +83,6 @@ class timing_method : public interned_text<method_meaning> {
   bool may_be_of_a_test() const {
     return family() == method_family::pytest_benchmark || is_from_python();
   }
-  // Whether another tool took it in less time than it would by itself.
-  bool is_short_round() const;
   bool can_be_profiled() const { return is_event_timing() || is_traced(); }
   bool has_footprint_counters() const { return can_be_profiled() && !is_of_a_kernel(); }
   // Whether two releases of perfcheck's library gave these methods to one kind of case.
@@ -117,14 +115,9 @@ inline const timing_method clock{"clock/1"};
 inline const timing_method process{"process/1"};
 inline const timing_method printed{"printed/1"};
 inline const timing_method google_benchmark{"gbench"};
-inline const timing_method short_google_benchmark{"gbench/2"};
 inline const timing_method nvbench{"nvbench"};
 inline const timing_method short_nvbench{"nvbench/2"};
 inline const timing_method pytest_benchmark{"pytest-benchmark"};
 }  // namespace methods
-
-inline bool timing_method::is_short_round() const {
-  return *this == methods::short_google_benchmark || *this == methods::short_nvbench;
-}
 
 }  // namespace perfcheck

@@ -117,6 +117,7 @@ struct measurement::state {
          .reached_mhz = watch.log().reached_mhz(),
          .watch = files,
          .details = run.details,
+         .heavy_cases = settings.heavy_cases,
          .result_so_far = [&](const std::string& name) { return result_of(name); },
          .on_start =
              [&](const std::string& name) {

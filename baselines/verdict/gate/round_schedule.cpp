@@ -60,9 +60,9 @@ std::vector<std::string> round_schedule::worth_another_round(
       names.push_back(each.name);
   }
   if (names.empty()) return names;
-  // No start of another tool's process is hidden, so a round of a few cases takes twice as long.
+  // No start of NVBench's process is hidden, so a round of a few cases takes twice as long.
   const bool has_short_rounds =
-      std::ranges::any_of(cases, [](auto& each) { return each.method.is_short_round(); });
+      std::ranges::count(cases, methods::short_nvbench, &case_result::method) > 0;
   const double usual_budget_seconds = has_short_rounds ? 4 : 2;
   const double budget =
       limits_.budget_seconds.value_or(std::max(usual_budget_seconds, first_seconds_ / 3));

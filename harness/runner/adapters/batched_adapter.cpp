@@ -39,8 +39,8 @@ batched_adapter::attempt batched_adapter::read_attempt(const program_round& roun
     if (result != nullptr) {
       read.results.emplace_back(*result).name = entry.name;
       read.results.back().method = empty_result(entry).method;
-      if (result->status == case_status::ok)
-        read.needs_retake |= learns_to_retake(entry, *result, found.front());
+      if (result->status == case_status::ok && proves_heavy(round, entry, *result, found.front()))
+        read.found_heavy |= round.heavy_cases->insert(entry.name).second;
     } else if (const auto cause = why_unreported(round, entry, found, ended)) {
       return {.failure = fmt::format("the benchmark listed {}, but did not report it{}{}",
                                      entry.name, cause->empty() ? "" : ": ", *cause)};
@@ -76,8 +76,8 @@ batched_adapter::attempt batched_adapter::try_together(const program_round& roun
   const auto results_file = scratch.path() / "results.json";
   const tool_task task = round.is_timed ? tool_task::measure : tool_task::touch;
   round.on_start(cases.front().name);
-  const process_result ended = execute(command_for(cases, round.target, task, results_file), round,
-                                       cases.size(), results_file);
+  const process_result ended =
+      execute(command_for(round, cases, task, results_file), round, cases.size(), results_file);
   if (ended.ending == process_ending::timed_out)
     return {.failure = timeout_message(round.timeout_seconds)};
   if (!ended.succeeded()) {
@@ -99,7 +99,7 @@ batched_adapter::attempt batched_adapter::try_together(const program_round& roun
 
 bool batched_adapter::fails_alone(const program_round& round, const suite_case& entry) const {
   attempt alone = try_together(round, {entry});
-  if (alone.needs_retake) alone = try_together(round, {entry});
+  if (alone.found_heavy) alone = try_together(round, {entry});
   if (!alone.failure.empty()) {
     alone.results = {empty_result(entry)};
     set_failure(alone.results.front(), alone.failure);
@@ -111,7 +111,7 @@ bool batched_adapter::fails_alone(const program_round& round, const suite_case& 
 void batched_adapter::run_group(const program_round& round,
                                 const std::vector<suite_case>& group) const {
   attempt together = try_together(round, group);
-  if (together.needs_retake && std::ranges::none_of(together.results, has_failed))
+  if (together.found_heavy && std::ranges::none_of(together.results, has_failed))
     return run_round(round, group);
   // A case that reports an error may have spoilt the CUDA context for the rest.
   if (!together.failure.empty() || std::ranges::any_of(together.results, has_failed)) {
@@ -129,15 +129,16 @@ void batched_adapter::run_group(const program_round& round,
 }
 
 std::vector<std::vector<suite_case>> batched_adapter::groups_of(
-    std::vector<suite_case> cases) const {
+    const program_round& round, std::vector<suite_case> cases) const {
   std::stable_partition(cases.begin(), cases.end(),
-                        [&](const suite_case& entry) { return !ends_its_process(entry); });
+                        [&](const suite_case& entry) { return !ends_its_process(round, entry); });
   std::vector<std::vector<suite_case>> groups;
   std::map<std::string, std::size_t> filling;  // by kind
   for (suite_case& entry : cases) {
-    std::size_t& group = filling.try_emplace(kind_of_process(entry), groups.size()).first->second;
+    std::size_t& group =
+        filling.try_emplace(kind_of_process(round, entry), groups.size()).first->second;
     if (group == groups.size() || groups[group].size() == most_cases_a_process ||
-        ends_its_process(groups[group].back())) {
+        ends_its_process(round, groups[group].back())) {
       group = groups.size();
       groups.emplace_back();
     }
@@ -147,7 +148,7 @@ std::vector<std::vector<suite_case>> batched_adapter::groups_of(
 }
 
 void batched_adapter::run_round(const program_round& round, std::vector<suite_case> cases) const {
-  for (const std::vector<suite_case>& group : groups_of(std::move(cases))) {
+  for (const std::vector<suite_case>& group : groups_of(round, std::move(cases))) {
     if (group.size() == 1) {
       fails_alone(round, group.front());
     } else {
@@ -160,7 +161,7 @@ void batched_adapter::trace_group(footprint_pass& pass, const program_round& unt
                                   const std::vector<suite_case>& group) const {
   const temporary_folder scratch;
   const auto results_file = scratch.path() / "results.json";
-  process_request request = command_for(group, untimed.target, tool_task::call_once, results_file);
+  process_request request = command_for(untimed, group, tool_task::call_once, results_file);
   const trace_folders folders = inject_tracer(request, trace_for_footprints, scratch.path());
   const process_result ended = execute(std::move(request), untimed, group.size(), results_file);
   if (!ended.succeeded()) throw user_error("under the tracer it " + describe_ending(ended));
@@ -184,7 +185,8 @@ void batched_adapter::trace_group(footprint_pass& pass, const program_round& unt
 footprint_pass batched_adapter::take_footprints(const program_round& untimed,
                                                 const std::vector<suite_case>& cases) const {
   footprint_pass pass;
-  for (const std::vector<suite_case>& group : groups_of(cases)) trace_group(pass, untimed, group);
+  for (const std::vector<suite_case>& group : groups_of(untimed, cases))
+    trace_group(pass, untimed, group);
   return pass;
 }
 

@@ -35,14 +35,17 @@ class batched_adapter : public program_adapter {
 
  protected:
   // Only cases of one kind of process share one.
-  virtual std::string kind_of_process(const suite_case& entry) const = 0;
-  virtual bool ends_its_process(const suite_case& /*entry*/) const { return false; }
-  // Learns from a good result how the case is to be measured. Returns whether it was taken in a way
-  // that does not suit it, in which case the round is taken again.
-  virtual bool learns_to_retake(const suite_case& entry, const case_result& result,
-                                const foreign_round& part) const = 0;
-  virtual process_request command_for(const std::vector<suite_case>& cases, const device& target,
-                                      tool_task task, const std::string& results_file) const = 0;
+  virtual std::string kind_of_process(const program_round& round,
+                                      const suite_case& entry) const = 0;
+  virtual bool ends_its_process(const program_round& /*round*/, const suite_case& /*entry*/) const {
+    return false;
+  }
+  // Sees each good result. A case that first proves heavy has its round taken again.
+  virtual bool proves_heavy(const program_round& round, const suite_case& entry,
+                            const case_result& result, const foreign_round& part) const = 0;
+  virtual process_request command_for(const program_round& round,
+                                      const std::vector<suite_case>& cases, tool_task task,
+                                      const std::string& results_file) const = 0;
   // Whether the file grows with each case, so that each can have its own timeout.
   virtual bool writes_as_it_goes() const = 0;
   virtual std::vector<foreign_round> read_results(const std::filesystem::path& results_file,
@@ -72,14 +75,15 @@ class batched_adapter : public program_adapter {
   struct attempt {
     std::vector<case_result> results;
     std::string failure;  // why there are none
-    bool needs_retake = false;
+    bool found_heavy = false;
   };
 
   attempt read_attempt(const program_round& round, const std::vector<suite_case>& cases,
                        std::vector<foreign_round> found, const process_result& ended) const;
   process_result execute(process_request request, const program_round& round, std::size_t cases,
                          const std::filesystem::path& results_file) const;
-  std::vector<std::vector<suite_case>> groups_of(std::vector<suite_case> cases) const;
+  std::vector<std::vector<suite_case>> groups_of(const program_round& round,
+                                                 std::vector<suite_case> cases) const;
   void trace_group(footprint_pass& pass, const program_round& untimed,
                    const std::vector<suite_case>& group) const;
   attempt try_together(const program_round& round, const std::vector<suite_case>& cases) const;

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "baselines/record/case_name.hpp"
+#include "baselines/record/quoting.hpp"
 #include "baselines/record/summaries.hpp"
 #include "harness/runner/adapters/batched_adapter.hpp"
 #include "harness/runner/adapters/google_benchmark_listing.hpp"
@@ -44,26 +45,14 @@ bool says_how_long_to_measure(const flagged_program& flagged) {
 // The tool's time is a mean over half a second or more. A short round may miss a rare stall in it,
 // a slow start or a sinking clock. So a case's first round is by the tool's own rule, and short
 // ones follow only while they agree with it: the level stays, and with it the method.
-class round_length {
- public:
-  bool is_short() const { return own_rule_ns_ > 0 && agrees_; }
+struct rounds_so_far {
+  double own_rule_ns = 0;
+  std::vector<double> short_ns;
 
-  // Returns whether the round may be kept.
-  bool admits(double round_ns) {
-    constexpr double tolerance = 0.005;  // half the default threshold
-    if (!is_short()) {
-      own_rule_ns_ = round_ns;
-      return true;
-    }
-    short_ns_.push_back(round_ns);
-    agrees_ = std::abs(summarize(short_ns_).median_ns / own_rule_ns_ - 1) <= tolerance;
-    return agrees_;
+  bool agree() const {
+    constexpr double tolerance = 0.01;  // the default threshold
+    return std::abs(summarize(short_ns).median_ns / own_rule_ns - 1) <= tolerance;
   }
-
- private:
-  double own_rule_ns_ = 0;
-  std::vector<double> short_ns_;
-  bool agrees_ = true;
 };
 
 std::string filter_for(const std::vector<suite_case>& cases) {
@@ -118,25 +107,24 @@ class google_benchmark_adapter : public batched_adapter {
   }
 
  private:
-  bool may_be_short(const suite_case& entry) const {
-    return !says_how_long_to_measure(flagged_) &&
+  bool is_short(const program_round& round, const suite_case& entry) const {
+    return rounds_.contains(entry.name) && !round.heavy_cases->contains(entry.name) &&
+           !says_how_long_to_measure(flagged_) &&
            !has_setting(entry, {"min_time", "min_warmup_time", "iterations"});
   }
 
-  bool is_short(const suite_case& entry) const { return lengths_[entry.name].is_short(); }
-
-  process_request command_for(const std::vector<suite_case>& cases, const device& target,
+  process_request command_for(const program_round& round, const std::vector<suite_case>& cases,
                               tool_task task, const std::string& results_file) const override {
     const flagged_program flagged =
         task == tool_task::call_once ? flagged_.without({time_flag, warm_up_flag}) : flagged_;
     process_request request = flagged.command(
-        target,
+        round.target,
         {filter_for(cases), out_flag + ("=" + results_file), "--benchmark_out_format=json"});
     // Every release takes a bare number of seconds here.
     if (task != tool_task::measure) {
       request.environment[time_variable] = "0.000000001";
       request.environment[warm_up_variable] = "0";
-    } else if (is_short(cases.front())) {
+    } else if (is_short(round, cases.front())) {
       request.environment[time_variable] = "0.03";
       request.environment[warm_up_variable] = "0.005";
     }
@@ -144,13 +132,17 @@ class google_benchmark_adapter : public batched_adapter {
     return request;
   }
 
-  std::string kind_of_process(const suite_case& entry) const override {
-    return is_short(entry) ? "short" : "own rule";
+  std::string kind_of_process(const program_round& round, const suite_case& entry) const override {
+    return is_short(round, entry) ? "short" : "own rule";
   }
 
-  bool learns_to_retake(const suite_case& entry, const case_result& result,
-                        const foreign_round& /*part*/) const override {
-    return may_be_short(entry) && !lengths_[entry.name].admits(level_ns(result));
+  bool proves_heavy(const program_round& round, const suite_case& entry, const case_result& result,
+                    const foreign_round& /*part*/) const override {
+    const bool was_short = is_short(round, entry);
+    rounds_so_far& own =
+        rounds_.try_emplace(entry.name, rounds_so_far{level_ns(result)}).first->second;
+    if (was_short) own.short_ns.push_back(level_ns(result));
+    return was_short && !own.agree();
   }
 
   bool writes_as_it_goes() const override { return true; }
@@ -219,7 +211,7 @@ class google_benchmark_adapter : public batched_adapter {
   }
 
   std::vector<listed_line> lines_;
-  mutable std::map<std::string, round_length> lengths_;
+  mutable std::map<std::string, rounds_so_far> rounds_;
 };
 
 }  // namespace

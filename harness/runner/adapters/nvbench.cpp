@@ -78,7 +78,7 @@ class nvbench_adapter : public batched_adapter {
       : batched_adapter(std::move(flagged)), short_flags_(std::move(short_flags)) {}
 
  private:
-  process_request command_for(const std::vector<suite_case>& cases, const device& target,
+  process_request command_for(const program_round& round, const std::vector<suite_case>& cases,
                               tool_task task, const std::string& results_file) const override {
     // Before any `-b`, a flag holds for all states. Every release has the two that follow.
     std::vector<std::string> flags = short_flags_;
@@ -90,23 +90,23 @@ class nvbench_adapter : public batched_adapter {
       if (given.insert(entry.selector).second)
         flags.insert(flags.end(), entry.selector.begin(), entry.selector.end());
     }
-    return flagged_.command(target, flags);
+    return flagged_.command(round.target, flags);
   }
 
   // Namesakes are told apart by their order, which only a process of its own cannot upset.
-  std::string kind_of_process(const suite_case& entry) const override {
+  std::string kind_of_process(const program_round& /*round*/,
+                              const suite_case& entry) const override {
     return other_name_of(entry, true) == own_name_of(entry) ? "" : entry.name;
   }
 
   // The next start is all the rest that the card can be given.
-  bool ends_its_process(const suite_case& entry) const override {
-    return heavy_.contains(entry.name);
+  bool ends_its_process(const program_round& round, const suite_case& entry) const override {
+    return round.heavy_cases->contains(entry.name);
   }
 
-  bool learns_to_retake(const suite_case& entry, const case_result& result,
-                        const foreign_round& part) const override {
-    return !short_flags_.empty() && slows_later_states(result, part) &&
-           heavy_.insert(entry.name).second;
+  bool proves_heavy(const program_round& /*round*/, const suite_case& /*entry*/,
+                    const case_result& result, const foreign_round& part) const override {
+    return !short_flags_.empty() && slows_later_states(result, part);
   }
 
   bool writes_as_it_goes() const override { return false; }
@@ -152,7 +152,6 @@ class nvbench_adapter : public batched_adapter {
   }
 
   std::vector<std::string> short_flags_;
-  mutable std::set<std::string> heavy_;
 };
 
 }  // namespace

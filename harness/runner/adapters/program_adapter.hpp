@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,9 @@ struct program_round {
   bool is_timed = true;  // if not, each case runs as briefly as it can
   file_watch* watch = nullptr;
   run_details& details;  // gets what the program says of its environment
+  // Cases that a plain short round has proved not to suit. Both sides of a pair share them, so that
+  // they are measured alike.
+  std::shared_ptr<std::set<std::string>> heavy_cases = std::make_shared<std::set<std::string>>();
   // Null at first.
   std::function<const case_result*(const std::string& name)> result_so_far =
       [](const std::string&) -> const case_result* { return nullptr; };

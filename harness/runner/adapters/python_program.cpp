@@ -22,11 +22,7 @@ void load_package(std::map<std::string, std::string>& environment) {
   const std::filesystem::path startup = python_package_folder() / "startup";
   if (!exists(startup))
     throw user_error(fmt::format("read = \"python\" needs {}, which is missing", startup.string()));
-  constexpr const char* variable = "PYTHONPATH";
-  const std::string others = environment.contains(variable)
-                                 ? environment.at(variable)
-                                 : environment_variable(variable).value_or("");
-  environment[variable] = startup.string() + (others.empty() ? "" : ":" + others);
+  prepend_to_search_path(environment, "PYTHONPATH", startup);
 }
 
 // A wrong result stands, as it may come only now and then.
