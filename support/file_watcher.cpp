@@ -168,6 +168,13 @@ std::string local_server_at(pid_t process, std::uint64_t address) {
              : "";
 }
 
+// Shared memory holds users' files too. But every process that starts the driver, as `-arch=native`
+// does, updates one of the driver's there, which would seem to pass on what it has read.
+bool is_of_the_system(const std::string& path) {
+  if (path.starts_with("/dev/shm/")) return path.starts_with("/dev/shm/cuda_injection");
+  return path.starts_with("/proc/") || path.starts_with("/sys/") || path.starts_with("/dev/");
+}
+
 // Numbers the runs of compilers and linkers. A process has the step of the one that started it.
 class step_counter {
  public:
@@ -272,8 +279,7 @@ class call_watcher {
       if (start.empty()) return;
       path = start + "/" + path;
     }
-    if (path.starts_with("/proc/") || path.starts_with("/sys/") || path.starts_with("/dev/"))
-      if (!path.starts_with("/dev/shm/")) return;
+    if (is_of_the_system(path)) return;
     const std::uint64_t next = arguments[call.path + 1];
     switch (call.kind) {
       case call_kind::open: return see_open(process, path, next);

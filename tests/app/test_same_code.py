@@ -1,6 +1,8 @@
 """A program that a change leaves alone needs one pair, though it was built in another folder."""
 
 import json
+import os
+from pathlib import Path
 
 import pytest
 
@@ -57,6 +59,17 @@ def test_only_what_a_changed_file_went_into_is_measured_in_full(repo, generator)
     assert set(reasons(repo, expect=1).values()) == {"paired_slower"}
     repo.commit({"two.h": "#define TIME 1000\n"})
     assert repo.json("bisect", "one", "--good", good, expect=None)["commit"] == slow
+
+
+def test_the_drivers_shared_memory_carries_no_change(repo):
+    shared = Path(f"/dev/shm/cuda_injection_of_test_{os.getpid()}")
+    wrapper = f' -wrapper sh,-c,\'true >{shared}; exec "$0" "$@"\''
+    set_up(repo, f"true >{shared} <{shared} && " + BY_HAND.format("", wrapper))
+    repo.commit({"two.h": "#define TIME 1030\n"})
+    try:
+        assert reasons(repo, expect=1) == {"one": "same_code", "two": "paired_slower"}
+    finally:
+        shared.unlink()
 
 
 def test_a_change_of_the_builds_description_spares_nothing(repo):
