@@ -35,7 +35,8 @@ if(PERFCHECK_BUILD_PROGRAM)
     file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
     file(CREATE_LINK ${PROJECT_SOURCE_DIR}/ci/${job} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/perfcheck-${job} SYMBOLIC)
   endforeach()
-  install(DIRECTORY docs/ TYPE DOC)
+  install(DIRECTORY docs TYPE DOC)
+  install(FILES README.md CHANGELOG.md CONTRIBUTING.md TYPE DOC)
 endif()
 
 # The programs bring their shared libraries, all but the C and C++ runtimes, so that the tree can be

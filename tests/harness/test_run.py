@@ -99,7 +99,7 @@ def test_each_case_is_charged_its_own_set_up(repo):
     run_on_host(repo, bench, "--times", "times.tsv")
     rows = [line.split("\t") for line in (repo.path / "times.tsv").read_text().splitlines()]
     assert [row[1:] for row in rows] == [["bench", "a"], ["bench", "b"]]
-    assert float(rows[1][0]) >= 0.2
+    assert float(rows[1][0]) >= 0.1  # of 0.2 s: the runner polls, and may see a case begin late
 
 
 @pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="one core starts no company")
