@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 #include <re2/re2.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "app/project/work_folder.hpp"
 #include "app/workflows/inputs/build_systems.hpp"
@@ -41,6 +43,42 @@ file_dates backdate(const path_set& outputs) {
   }
   if (!dates.empty()) print_note("the last build's outputs may be out of date, and are made again");
   return dates;
+}
+
+// As after `mv`, `cp -p` or `rsync -a`.
+bool was_given_its_date(const std::filesystem::path& file) {
+  struct stat status {};
+  return stat(file.c_str(), &status) == 0 &&
+         std::tie(status.st_mtim.tv_sec, status.st_mtim.tv_nsec) <
+             std::tie(status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+}
+
+ledger::table tracked_links(const working_tree& tree) {
+  ledger::table targets;
+  for (const std::filesystem::path& file : tree.tracked()) {
+    std::error_code unreachable;
+    if (is_symlink(file, unreachable)) targets[file] = weakly_canonical(file, unreachable);
+  }
+  return targets;
+}
+
+// A build that goes by dates takes an older file in a source's place for the one that it has
+// compiled. So such a file gets today's date, as a checkout would have given it.
+void date_replaced_sources(const working_tree& tree) {
+  const auto touch = [](const std::filesystem::path& file) {
+    std::error_code not_ours;
+    last_write_time(file, std::filesystem::file_time_type::clock::now(), not_ours);
+  };
+  for (const auto& [path, digest] : tree.builds().at(tree_ledger::sources)) {
+    if (was_given_its_date(path) && content_digest(path) != digest) touch(path);
+  }
+  for (const auto& [link, target] : tracked_links(tree)) {
+    const std::string before = tree.builds().value(tree_ledger::links, link);
+    if (before.empty() || before == target) continue;
+    for (auto file = tree.tracked().lower_bound(target);
+         file != tree.tracked().end() && is_within(*file, target); ++file)
+      touch(*file);
+  }
 }
 
 // Returns whether it kept outputs of unknown origin.
@@ -154,8 +192,9 @@ bool note_what_was_kept(ledger& builds, const working_tree& tree, const file_use
     for (const std::filesystem::path& path : *paths) {
       const std::filesystem::path file = path.lexically_normal();
       if (kept.contains(file)) continue;
-      const bool is_cache =
-          file.filename() == "CMakeCache.txt" && is_configured_from(file, tree.root());
+      std::error_code unreachable;  // and those of CMake's trial projects are gone by now
+      const bool is_cache = file.filename() == "CMakeCache.txt" && exists(file, unreachable) &&
+                            is_configured_from(file, tree.root());
       const bool is_output =
           !is_cache && !is_code(file) && !builds.at(tree_ledger::made).contains(file) &&
           goes_by_dates(file, tree) &&
@@ -188,6 +227,7 @@ process_result run_build(const std::string& command, const std::filesystem::path
 void build_project(const project& here, const measure_request& request) {
   if (request.skip_build || here.config.build.empty()) return;
   const working_tree before{here};
+  date_replaced_sources(before);
   const bool is_new_recipe = has_recipe_changed(before);
   reset_cmake_folders(before, is_new_recipe);
   const bool has_strangers =
@@ -208,6 +248,7 @@ bool note_build(const project& here, const file_uses& uses, bool has_succeeded,
   if (was_from_scratch || !uses.is_known) builds[tree_ledger::sources].clear();
   note_what_was_read(builds, tree, uses);
   note_what_was_made(builds, tree, uses);
+  builds[tree_ledger::links] = tracked_links(tree);
   const bool has_strangers = note_what_was_kept(builds, tree, uses);
   builds[tree_ledger::last][state_key] = has_succeeded ? state_of_sources(tree) : "";
   builds[tree_ledger::last][recipe_key] = recipe_of(here);

@@ -19,6 +19,7 @@ constexpr const char* sources = "sources";      // each source that was read, wi
 constexpr const char* settings = "settings";    // likewise, for ignored files
 constexpr const char* kept = "kept";            // CMake caches, and outputs that were made by hand
 constexpr const char* rewritten = "rewritten";  // tracked files, with the digest that it left
+constexpr const char* links = "links";          // tracked ones, with where they led
 constexpr const char* untracked = "untracked";
 constexpr const char* last = "last";
 }  // namespace tree_ledger
