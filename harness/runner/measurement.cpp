@@ -117,7 +117,7 @@ struct measurement::state {
          .reached_mhz = watch.log().reached_mhz(),
          .watch = files,
          .details = run.details,
-         .heavy_cases = settings.heavy_cases,
+         .short_rounds = settings.short_rounds,
          .result_so_far = [&](const std::string& name) { return result_of(name); },
          .on_start =
              [&](const std::string& name) {
@@ -141,6 +141,7 @@ struct measurement::state {
   void run_watched(std::size_t position, const std::vector<suite_case>& due) {
     const suite_program& owner = offered.programs[position];
     file_watch files;
+    files.sees_lookups = true;
     run_program(owner, due, 0, owner.traits.runs_whole ? nullptr : &files);
     if (!owner.traits.runs_whole && !files.uses().is_known) {
       fresh.clear();  // the watcher may have been in its way

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -17,8 +16,7 @@ struct measure_settings {
   std::uint32_t seed = 1;       // with a round's index, it decides the order of the cases
   bool takes_footprints = true;
   std::function<void(const std::string& case_name)> on_case;
-  // See `program_round`.
-  std::shared_ptr<std::set<std::string>> heavy_cases = std::make_shared<std::set<std::string>>();
+  std::shared_ptr<short_round_terms> short_rounds = std::make_shared<short_round_terms>();
 };
 
 // One run in the making. The caller holds the device's `card_lock`.

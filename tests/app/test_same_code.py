@@ -72,6 +72,38 @@ def test_the_drivers_shared_memory_carries_no_change(repo):
         shared.unlink()
 
 
+@pytest.mark.parametrize("generator", ["Ninja", "'Unix Makefiles'"])
+@pytest.mark.parametrize("way", ["move", "link"])
+def test_a_source_that_an_older_file_replaces_is_compiled(repo, generator, way):
+    set_up(repo, f"cmake -S . -B build -G {generator} && cmake --build build")
+    repo.commit({"fast/time.h": "#define TIME 1000\n", "slow/time.h": "#define TIME 1500\n"})
+    (repo.path / "chosen").symlink_to("fast")
+    repo.git("add", "chosen")
+    repo.commit({"two.h": '#include "chosen/time.h"\n'})
+    repo.perfcheck("run")
+    if way == "move":
+        repo.git("mv", "--force", "slow/time.h", "fast/time.h")
+    else:
+        (repo.path / "chosen").unlink()
+        (repo.path / "chosen").symlink_to("slow")
+        repo.git("add", "chosen")
+    repo.commit()
+    assert reasons(repo, expect=1)["two"] == "paired_slower"
+
+
+def test_a_first_cmake_build_is_made_once(repo):
+    set_up(repo)
+    assert repo.perfcheck("run").stderr.count("building") == 1
+
+
+def test_data_of_which_a_program_only_asks_the_size_is_a_change(repo):
+    set_up(repo)
+    by_size = '#include <sys/stat.h>\nstruct stat s;\n#define TIME (stat("d", &s) + s.st_size)\n'
+    repo.commit({"one.h": by_size, "d": "x" * 1000})
+    repo.commit({"d": "x" * 1030})
+    assert reasons(repo, expect=1) == {"one": "paired_slower", "two": "same_code"}
+
+
 def test_a_change_of_the_builds_description_spares_nothing(repo):
     set_up(repo)
     repo.commit({"CMakeLists.txt": LISTS + "target_compile_options(one PRIVATE -O1)\n"})

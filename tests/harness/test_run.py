@@ -128,6 +128,18 @@ def test_google_benchmark_has_short_rounds_while_they_agree_with_its_own_rule(
     assert [each["counters"]["calls"] < 200 for each in case["rounds"]] == short
 
 
+@pytest.mark.parametrize(
+    ("stalls", "config"),
+    [("1/99999", '[[counter]]\nname = "calls"\nbetter = "lower"'), ("0/1", "")],
+    ids=["a gated counter", "long calls"],
+)
+def test_google_benchmark_keeps_its_own_rule_for(repo, stalls, config):
+    repo.commit({"perfcheck.toml": config})
+    run_on_host(repo, PLAIN, rounds=2, env={"STALLS": stalls})
+    first, second = stored_runs(repo)[0]["cases"]["stalls"]["rounds"]
+    assert first["counters"]["calls"] == second["counters"]["calls"]
+
+
 @pytest.mark.parametrize("flag", ["--shard=0/2", "--shard=3/2", "--shard=2", "--timeout=0s"])
 def test_bad_flags_are_named(repo, flag):
     assert flag.split("=")[0] in run_on_host(repo, flag, expect=2).stderr

@@ -34,7 +34,16 @@ measure_settings requested_settings(const measure_request& request, const projec
   if (settings.timeout_seconds <= 0) throw user_error("--timeout must be longer than 0");
   if (request.seed) settings.seed = *request.seed;
   settings.takes_footprints = config.footprints && !request.skip_footprints;
+  heed_policy(settings, config.policy);
   return settings;
+}
+
+void heed_policy(measure_settings& settings, const gate_policy& policy) {
+  short_round_terms& terms = *settings.short_rounds;
+  terms.tolerance = std::min(terms.tolerance, policy.threshold);
+  for (const threshold_rule& rule : policy.thresholds)
+    terms.tolerance = std::min(terms.tolerance, rule.threshold);
+  for (const gated_counter& gate : policy.counters) terms.gated_counters.insert(gate.name.text());
 }
 
 std::vector<device> requested_devices(const measure_request& request) {

@@ -34,6 +34,8 @@ struct measure_request {
 // Each of these takes the flag, else the environment, else perfcheck.toml, else the default.
 round_limits requested_rounds(const measure_request& request, const project_config& config);
 measure_settings requested_settings(const measure_request& request, const project_config& config);
+// Keeps short rounds from hiding what this policy gates, besides what the config does.
+void heed_policy(measure_settings& settings, const gate_policy& policy);
 std::vector<device> requested_devices(const measure_request& request);
 device requested_device(const measure_request& request);  // refuses "all"
 

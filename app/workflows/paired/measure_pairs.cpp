@@ -242,7 +242,8 @@ paired_runs measure_pairs(const project& here, const built_side& baseline,
   const auto has_links = [](const built_side& side) {
     return side.build && !side.build->place.record.at(place_ledger::linked).empty();
   };
-  const measure_settings settings = requested_settings(request.measure, here.config);
+  measure_settings settings = requested_settings(request.measure, here.config);
+  heed_policy(settings, goal.policy);
   for (const built_side* side : {&baseline, &candidate}) {
     if (has_links(*side))
       take_untimed_pass(

@@ -40,7 +40,7 @@ batched_adapter::attempt batched_adapter::read_attempt(const program_round& roun
       read.results.emplace_back(*result).name = entry.name;
       read.results.back().method = empty_result(entry).method;
       if (result->status == case_status::ok && proves_heavy(round, entry, *result, found.front()))
-        read.found_heavy |= round.heavy_cases->insert(entry.name).second;
+        read.found_heavy |= round.short_rounds->heavy_cases.insert(entry.name).second;
     } else if (const auto cause = why_unreported(round, entry, found, ended)) {
       return {.failure = fmt::format("the benchmark listed {}, but did not report it{}{}",
                                      entry.name, cause->empty() ? "" : ": ", *cause)};

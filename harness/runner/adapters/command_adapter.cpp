@@ -128,6 +128,7 @@ void command_adapter::run_round(const program_round& round, std::vector<suite_ca
 case_listing listing_of_command(const std::shared_ptr<const command_adapter>& adapter,
                                 listing_probe& probe) {
   file_watch watch;
+  watch.sees_lookups = true;
   watch.forbids_writing = probe.flagged.program.forbids_writing;
   case_listing listing{.adapter = adapter,
                        .traits = {.runs_whole = true},

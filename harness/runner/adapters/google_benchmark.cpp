@@ -49,11 +49,18 @@ struct rounds_so_far {
   double own_rule_ns = 0;
   std::vector<double> short_ns;
 
-  bool agree() const {
-    constexpr double tolerance = 0.01;  // the default threshold
-    return std::abs(summarize(short_ns).median_ns / own_rule_ns - 1) <= tolerance;
-  }
+  double disagreement() const { return std::abs(summarize(short_ns).median_ns / own_rule_ns - 1); }
 };
+
+// A few long calls are all that the tool's own rule takes. And a counter, such as a peak or a
+// total, may depend on the number of calls.
+bool suits_short_rounds(const case_result& result, const short_round_terms& terms) {
+  constexpr double longest_call_ns = 1e8;
+  return level_ns(result) < longest_call_ns &&
+         std::ranges::none_of(result.rounds.front().counters, [&](const auto& counter) {
+           return terms.gated_counters.contains(counter.first);
+         });
+}
 
 std::string filter_for(const std::vector<suite_case>& cases) {
   std::vector<std::string> names;
@@ -108,7 +115,7 @@ class google_benchmark_adapter : public batched_adapter {
 
  private:
   bool is_short(const program_round& round, const suite_case& entry) const {
-    return rounds_.contains(entry.name) && !round.heavy_cases->contains(entry.name) &&
+    return rounds_.contains(entry.name) && !round.short_rounds->heavy_cases.contains(entry.name) &&
            !says_how_long_to_measure(flagged_) &&
            !has_setting(entry, {"min_time", "min_warmup_time", "iterations"});
   }
@@ -138,11 +145,14 @@ class google_benchmark_adapter : public batched_adapter {
 
   bool proves_heavy(const program_round& round, const suite_case& entry, const case_result& result,
                     const foreign_round& /*part*/) const override {
-    const bool was_short = is_short(round, entry);
-    rounds_so_far& own =
-        rounds_.try_emplace(entry.name, rounds_so_far{level_ns(result)}).first->second;
-    if (was_short) own.short_ns.push_back(level_ns(result));
-    return was_short && !own.agree();
+    if (!is_short(round, entry)) {
+      if (suits_short_rounds(result, *round.short_rounds))
+        rounds_.try_emplace(entry.name, rounds_so_far{level_ns(result)});
+      return false;
+    }
+    rounds_so_far& own = rounds_.at(entry.name);
+    own.short_ns.push_back(level_ns(result));
+    return own.disagreement() > round.short_rounds->tolerance;
   }
 
   bool writes_as_it_goes() const override { return true; }

@@ -101,7 +101,7 @@ class nvbench_adapter : public batched_adapter {
 
   // The next start is all the rest that the card can be given.
   bool ends_its_process(const program_round& round, const suite_case& entry) const override {
-    return round.heavy_cases->contains(entry.name);
+    return round.short_rounds->heavy_cases.contains(entry.name);
   }
 
   bool proves_heavy(const program_round& /*round*/, const suite_case& /*entry*/,

@@ -27,6 +27,14 @@ struct suite_case {
   value_context printed;  // of a case with several printed values
 };
 
+// What another tool's short rounds must not hide, and the cases that they have proved not to suit.
+// Both sides of a pair share one, so that they are measured alike.
+struct short_round_terms {
+  double tolerance = 0.01;  // for a change of level
+  std::set<std::string> gated_counters;
+  std::set<std::string> heavy_cases;
+};
+
 // What one program's part of a round needs, and where its findings go. Names carry the prefix.
 struct program_round {
   const device& target;
@@ -37,9 +45,7 @@ struct program_round {
   bool is_timed = true;  // if not, each case runs as briefly as it can
   file_watch* watch = nullptr;
   run_details& details;  // gets what the program says of its environment
-  // Cases that a plain short round has proved not to suit. Both sides of a pair share them, so that
-  // they are measured alike.
-  std::shared_ptr<std::set<std::string>> heavy_cases = std::make_shared<std::set<std::string>>();
+  std::shared_ptr<short_round_terms> short_rounds = std::make_shared<short_round_terms>();
   // Null at first.
   std::function<const case_result*(const std::string& name)> result_so_far =
       [](const std::string&) -> const case_result* { return nullptr; };

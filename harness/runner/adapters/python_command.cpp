@@ -26,6 +26,7 @@ class python_command : public program_adapter {
   // The run that shows the cases and the inputs, and fills the compilers' caches.
   void list(case_listing& listing, const listing_probe& probe) {
     file_watch watch;
+    watch.sees_lookups = true;
     watch.forbids_writing = program_.program().forbids_writing;
     run_details details;
     python_pass pass = program_.run({.target = probe.target,

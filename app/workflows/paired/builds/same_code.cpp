@@ -93,16 +93,25 @@ path_set spared_outputs(const working_tree& tree, const side_files& baseline,
 }
 
 // Or a copy of it. Inputs go by their files' names, and would miss two namesakes that change
-// places.
-bool reads_one_of(const path_set& changed, const file_uses& uses, const working_tree& tree) {
+// places. Nor are they files of which it only asks the size or the mode.
+bool uses_one_of(const path_set& changed, const file_uses& uses, const working_tree& tree) {
   const auto ending_of = [](const fs::path& file) {
     return file.parent_path().filename() / file.filename();
   };
   path_set endings;
-  for (const fs::path& file : changed) endings.insert(ending_of(file));
-  return std::ranges::any_of(uses.read, [&](const fs::path& file) {
+  path_set data;  // not sources, which any search for tests or modules looks up
+  for (const fs::path& file : changed) {
+    endings.insert(ending_of(file));
+    if (!is_code(file) && !is_documentation(file)) data.insert(file.filename());
+  }
+  const auto is_changed = [&](const fs::path& file) {
     return endings.contains(ending_of(file)) && !tree.is_foreign(file);
-  });
+  };
+  const auto is_changed_data = [&](const fs::path& file) {
+    return data.contains(file.filename()) && !tree.is_foreign(file);
+  };
+  return std::ranges::any_of(uses.read, is_changed) ||
+         std::ranges::any_of(uses.sought, is_changed_data);
 }
 
 }  // namespace
@@ -133,7 +142,7 @@ std::set<std::size_t> programs_with_same_code(const working_tree& tree, const si
   std::set<std::size_t> same;
   for (std::size_t own = 0; own < now.size(); ++own) {
     const benchmark_program& program = candidate.programs[own].program;
-    if (reads_one_of(changed, candidate.programs[own].uses, tree)) continue;
+    if (uses_one_of(changed, candidate.programs[own].uses, tree)) continue;
     for (std::size_t other = 0; now[own] && other < before.size(); ++other) {
       const benchmark_program& old = baseline.programs[other].program;
       if (before[other] == now[own] && old.workload == program.workload &&
