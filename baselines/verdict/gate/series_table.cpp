@@ -10,7 +10,6 @@
 #include "baselines/record/summaries.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 #include "baselines/verdict/gate/stored_series.hpp"
-#include "baselines/verdict/gate/suite_noise.hpp"
 
 namespace perfcheck {
 namespace {
@@ -73,8 +72,7 @@ series_table::series_table(const run_sequence& sequence, const gate_policy& poli
     : sequence_(sequence),
       policy_(policy),
       renames_(policy.renames, versions_of_tests(sequence), versions_of_kernels(sequence)),
-      routes_(series_, sequence, policy, renames_, std::move(pattern)),
-      like_run_before_(sequence.headers.size()) {
+      routes_(series_, sequence, policy, renames_, std::move(pattern)) {
   id_of("");
   for (const run_header& run : sequence.headers) commits_.push_back(id_of(run.commit));
   for (const series_key& key : sequence.keys) {
@@ -162,6 +160,7 @@ void series_table::read(const std::function<void(std::uint32_t, const routed_lev
     const std::uint32_t driver = id_of(sequence_.headers[run].driver);
     observation footprint_place = place;
     const std::vector<series_level> levels = sequence_.levels(run);
+    code_.add_run(sequence_.details(run));
     routes_.enter_run(run, levels);
     std::optional<std::uint32_t> method;
     for (const series_level& level : levels) {
@@ -223,51 +222,13 @@ const std::vector<paired_row>& series_table::rows_of(const paired_observation& p
 }
 
 void series_table::set_suite(std::uint32_t first_run, std::size_t gpu_models) {
-  std::vector<std::span<const observation>> times;
   for (const auto& [key, series] : series_) {
+    if (key.second.is_time()) suite_.add_case(series.runs);
     if (series.runs.empty() || series.runs.back().run < first_run) continue;
     if (!series.is_of_footprints) suite_size_ += gpu_models;  // those raise no false alarm
-    if (key.second.is_time()) times.emplace_back(series.runs);
   }
-  suite_noise_ = noise_of_suite(times);
+  suite_noise_ = suite_.noise_since(first_run);
   suite_noise_.noisy_cases *= gpu_models;
-}
-
-// Of each case that has a time in the run and before it, up to that run.
-std::vector<std::span<const observation>> series_table::times_until(std::uint32_t run) const {
-  std::vector<std::span<const observation>> times;
-  for (const auto& [key, series] : series_) {
-    const auto end = std::ranges::upper_bound(series.runs, run, {}, &observation::run);
-    if (key.second.is_time() && end - series.runs.begin() > 1 && end[-1].run == run)
-      times.emplace_back(series.runs.begin(), end);
-  }
-  return times;
-}
-
-double series_table::suite_shift_at(std::uint32_t run) {
-  const auto [known, is_new] = suite_shifts_.try_emplace(run);
-  if (is_new) known->second = shift_of_suite(times_until(run));
-  return known->second;
-}
-
-const std::vector<double>& series_table::setup_gaps_at(std::uint32_t run, std::uint32_t since) {
-  const auto [known, is_new] = setup_gaps_.try_emplace({run, since});
-  if (!is_new) return known->second;
-  for (const std::span<const observation> runs : times_until(run)) {
-    if (const auto gap = setup_gap(runs, since)) known->second.push_back(*gap);
-  }
-  std::ranges::sort(known->second);
-  return known->second;
-}
-
-sameness series_table::compare_code(std::uint32_t one, std::uint32_t other) {
-  const auto compare = [&] {
-    if (!ran_same_code(details_of(one), details_of(other))) return sameness::nothing;
-    return details_of(one).inputs.empty() ? sameness::binaries : sameness::inputs;
-  };
-  if (one + 1 != other) return compare();
-  if (!like_run_before_[other]) like_run_before_[other] = compare();
-  return *like_run_before_[other];
 }
 
 // An acceptance names a case as it is called now, or as it was when the acceptance came.
@@ -285,24 +246,16 @@ bool series_table::is_about(const acceptance& accepted, const stored_series& ser
                      });
 }
 
-const run_details& series_table::details_of(std::uint32_t run) {
-  const auto [known, is_new] = details_.try_emplace(run);
-  if (is_new) {
-    known->second = sequence_.details(run);
-    // Every run's are kept, so what grows with the suite must give its memory back.
-    std::exchange(known->second.planned_cases, {});
-    std::exchange(known->second.unselected_cases, {});
-    known->second.tests.clear();
-  }
-  return known->second;
-}
-
 series_question series_table::question_for(stored_series& series,
                                            const std::vector<acceptance_arrival>& arrivals) {
   // A count is the same on every card.
   for (observation& each : std::span{series.runs}.first(series.is_exact ? series.runs.size() : 0))
     each.card = 0;
-  series_question question{.runs = series.runs,
+  series_question question{.code = code_,
+                           .suite = suite_,
+                           .case_name = series.subject.name,
+                           .metric = series.subject.metric,
+                           .runs = series.runs,
                            .history_size = series.runs.size() - 1,
                            .rule = rule_for(policy_, series.subject, suite_size_,
                                             sequence_.keys[series.runs.back().series].method),
@@ -310,17 +263,6 @@ series_question series_table::question_for(stored_series& series,
                            .commits = commits_,
                            .methods = methods_,
                            .workloads = setup_workloads_};
-  question.compare_code = [this](auto one, auto other) { return compare_code(one, other); };
-  question.suite_shift = [this](auto run) { return suite_shift_at(run); };
-  question.effect_on_others = [this, &series](const observation& run, std::uint32_t since) {
-    // What a driver does to times says nothing of a counter, which it is taken to leave alone.
-    if (!series.subject.metric.is_time_or_position()) return std::optional{setup_effect{}};
-    return effect_among(setup_gaps_at(run.run, since),
-                        setup_gap({series.runs.data(), &run + 1}, since).value_or(NAN));
-  };
-  question.changed_dependencies = [this, &series](auto one, auto other) {
-    return changed_dependencies(details_of(one), details_of(other), series.subject.name);
-  };
   question.rule.is_exact = series.is_exact;
   question.rule.suite = suite_noise_;
   const std::uint32_t last_run = series.runs.back().run;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -51,31 +52,24 @@ class series_table {
                 std::uint32_t arrival) const;
   std::uint16_t setup_of(std::uint32_t driver, std::uint32_t method, std::uint32_t workload = 0);
   void follow_workloads(stored_series& series);
-  const run_details& details_of(std::uint32_t run);
-  sameness compare_code(std::uint32_t one, std::uint32_t other);
-  std::vector<std::span<const observation>> times_until(std::uint32_t run) const;
-  double suite_shift_at(std::uint32_t run);
-  const std::vector<double>& setup_gaps_at(std::uint32_t run, std::uint32_t since);  // sorted
 
   const run_sequence& sequence_;
   const gate_policy& policy_;
   rename_table renames_;
   series_by_name series_;
   series_routes routes_;
-  std::vector<std::optional<sameness>> like_run_before_;
-  std::map<std::uint32_t, double> suite_shifts_;
-  std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<double>> setup_gaps_;
+  code_history code_;
   std::map<std::string, std::uint32_t> ids_;
   std::vector<std::uint32_t> commits_;  // by run
   std::vector<run_ids> measurements_;
   std::map<std::size_t, std::pair<paired_runs, std::vector<paired_row>>> loaded_measurements_;
-  std::map<std::uint32_t, run_details> details_;
   std::vector<std::uint32_t> methods_;    // by stored series
   std::vector<std::uint32_t> workloads_;  // likewise; 0 if unknown
   std::map<std::array<std::uint32_t, 3>, std::uint16_t> setup_numbers_;
   std::vector<std::array<std::uint32_t, 3>> setups_;  // driver, method and workload
   std::vector<std::uint32_t> setup_workloads_;
 
+  suite_history suite_;
   std::size_t suite_size_ = 0;
   suite_noise suite_noise_;
 };

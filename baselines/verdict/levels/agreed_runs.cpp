@@ -68,8 +68,7 @@ void agreed_runs::prefer_pairs(series_finding& finding, const observation& run,
       return are_alike || !came_or_went(each);
     };
     if (((are_alike && is_still_slow) || (is_untold && result.stands != standing::slower)) &&
-        question.changed_dependencies &&
-        std::ranges::any_of(question.changed_dependencies(baseline->run, run.run), counts)) {
+        std::ranges::any_of(question.changed_dependencies(*baseline, run), counts)) {
       finding.pairs = nullptr;
       finding.is_upgrades_doing = true;
       return;

@@ -9,10 +9,7 @@ namespace perfcheck {
 
 level_tracker::level_tracker(const series_question& question)
     : question_(question),
-      noise_(question.runs, question.rule,
-             [&question](const observation& one, const observation& other) {
-               return question.compare_code(one.run, other.run) != sameness::nothing;
-             }),
+      noise_(question.runs, question.rule, question.code),
       step_critical_(
           std::min(constants::step_critical, t_critical(question.rule.alarm_tail, INFINITY))),
       interval_critical_(t_critical(question.rule.suite.interval_tail(), INFINITY)) {
@@ -48,7 +45,7 @@ void level_tracker::account_for_machine(const std::optional<open_regression>& op
 // the same for long enough to be known, what still moves is the machine, and all levels go with it.
 void level_tracker::let_level_drift(bool regression_is_open) {
   using constants::runs_in_a_level;
-  const bool is_same = question_.compare_code(last_run_->run, run_->run) != sameness::nothing;
+  const bool is_same = question_.code.compare(last_run_->run, run_->run) != sameness::nothing;
   runs_of_same_code_ = is_same ? runs_of_same_code_ + 1 : 0;
   const double unknown_card = model_.card_is_new() ? variance_.card : 0;
   if (runs_of_same_code_ > runs_in_a_level && !regression_is_open)
@@ -70,7 +67,7 @@ void level_tracker::link_segment(const std::optional<open_regression>& open) {
   shows_fix_ = links_.link(
       {.margin = margin(),
        .changes_method = changes_method(),
-       .has_same_inputs = question_.compare_code(last_run_->run, run_->run) == sameness::inputs,
+       .has_same_inputs = question_.code.compare(last_run_->run, run_->run) == sameness::inputs,
        .regression_is_open = open.has_value(),
        .on_other_cases = asks_others ? question_.effect_on_others(*run_, followed) : std::nullopt});
   if (shows_fix_) runs_at_level_ = 0;
@@ -81,10 +78,10 @@ void level_tracker::link_segment(const std::optional<open_regression>& open) {
 bool level_tracker::is_machines_step() const {
   const gaussian surprise = model_.excess_over(level::current);
   if (is_link_ || !is_surprise(surprise) ||
-      question_.compare_code(model_.last_run_on_card().value_or(last_run_->run), run_->run) !=
+      question_.code.compare(model_.last_run_on_card().value_or(last_run_->run), run_->run) !=
           sameness::inputs)
     return false;
-  if (surprise.mean < 0 && question_.suite_shift(run_->run) < surprise.mean / 2) return true;
+  if (surprise.mean < 0 && question_.suite.shift_at(run_->run) < surprise.mean / 2) return true;
   return !level_returned_to(surprise, true) && (surprise.mean > 0 || runs_at_level_ > 1);
 }
 
@@ -246,8 +243,7 @@ bool level_tracker::take_in(bool expect_step) {
 bool level_tracker::is_upgrades_gain(gaussian rest, const observation& baseline) const {
   return rest.mean < -constants::widest_kernel_cards && is_surprise(rest) &&
          (run_->kind == case_kind::device || !model_.card_is_new()) &&
-         question_.changed_dependencies &&
-         !question_.changed_dependencies(baseline.run, run_->run).empty();
+         !question_.changed_dependencies(baseline, *run_).empty();
 }
 
 // Pairs tell where the code is. What the run read beyond that comes from its card or set-up.

@@ -1,12 +1,14 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
+#include "baselines/verdict/statistics/code_history.hpp"
 #include "baselines/verdict/statistics/margins.hpp"
 #include "baselines/verdict/statistics/paired_estimate.hpp"
+#include "baselines/verdict/statistics/suite_history.hpp"
 
 namespace perfcheck {
 
@@ -34,18 +36,12 @@ struct paired_observation {
   std::size_t measurement = 0;  // which one it was, for the caller
 };
 
-// The range of what a new set-up did to the other cases, as differences of scores.
-struct setup_effect {
-  double least = 0;
-  double most = 0;
-  bool is_of_several = false;
-};
-
-// How much two runs are known to have in common.
-enum class sameness { nothing, binaries, inputs };
-
 // All that bears on one metric of one case. Everything in it is oldest first.
 struct series_question {
+  const code_history& code;
+  suite_history& suite;
+  std::string_view case_name;
+  case_metric metric = time_metric;
   std::span<const observation> runs;  // ending with the candidate
   std::size_t history_size = 0;       // the first runs, which can be a baseline; at least one
   baseline_mode mode = baseline_mode::agreed_level;
@@ -56,17 +52,16 @@ struct series_question {
   // By `observation::series`. Equal numbers mean the same timing method and cache mode.
   std::span<const std::uint32_t> methods;
   std::span<const std::uint32_t> workloads;  // by `observation::setup`
-  // Both are about two runs.
-  std::function<sameness(std::uint32_t, std::uint32_t)> compare_code = [](auto, auto) {
-    return sameness::nothing;
-  };
-  std::function<cause_list(std::uint32_t, std::uint32_t)> changed_dependencies;
-  // How much slower than on their faster nights most cases were in a run.
-  std::function<double(std::uint32_t)> suite_shift = [](auto) { return 0.0; };
-  // Of the set-up that an observation is the first on, against that of an earlier run.
-  std::function<std::optional<setup_effect>(const observation&, std::uint32_t)> effect_on_others =
-      [](const auto&, auto) { return std::nullopt; };
 
+  cause_list changed_dependencies(const observation& older, const observation& newer) const {
+    return code.changed_dependencies(older.run, newer.run, case_name);
+  }
+  // Of the set-up that `run` is the first on, against that of an earlier run.
+  std::optional<setup_effect> effect_on_others(const observation& run, std::uint32_t since) const {
+    // What a driver does to times says nothing of a counter, which it is taken to leave alone.
+    if (!metric.is_time_or_position()) return setup_effect{};
+    return suite.effect_on_others({runs.data(), &run + 1}, since);
+  }
   bool have_like_workloads(const observation& one, const observation& other) const {
     return workloads.empty() || workloads[one.setup] == workloads[other.setup];
   }

@@ -139,7 +139,7 @@ bool follows(const observation* earlier, const observation& run) {
 
 // Frequent spikes are noise too, such as those of a slow mode.
 double with_spikes(double core, std::span<const observation> runs, const card_history& earlier,
-                   bool is_quiet_kind, const run_pair_test& ran_same_code) {
+                   bool is_quiet_kind, const code_history& code) {
   const double largest_kernel_spike =
       runs.size() > runs_that_show_noise ? 0.085 : step_critical * kernel_run_deviation;
   std::vector<double> proven;
@@ -157,7 +157,9 @@ double with_spikes(double core, std::span<const observation> runs, const card_hi
     const bool is_taken_back =
         std::abs(after.score - before->score) < height && among_nights > height / 2;
     const double spike = is_taken_back ? height : 0;
-    proven.push_back(spike > kernel_run_deviation && ran_same_code(*peak, after) ? spike : 0);
+    const bool is_proven =
+        spike > kernel_run_deviation && code.compare(peak->run, after.run) != sameness::nothing;
+    proven.push_back(is_proven ? spike : 0);
     likely.push_back(is_quiet_kind && spike > largest_kernel_spike ? 0 : spike);
   }
   const double most_unproven = std::max(kernel_run_deviation, tail_over_core * core);
@@ -205,7 +207,7 @@ double second_largest_jump(std::span<const observation> runs) {
 }
 
 jump_noise noise_of_jumps(std::span<const observation> runs, bool is_quiet_kind,
-                          const run_pair_test& ran_same_code) {
+                          const code_history& code) {
   const card_history earlier = earlier_on_card(runs);
   jump_noise noise;
   for (std::size_t i = 0; i < runs.size(); ++i) noise.runs += follows(earlier[i], runs[i]) ? 1 : 0;
@@ -213,7 +215,7 @@ jump_noise noise_of_jumps(std::span<const observation> runs, bool is_quiet_kind,
   const double nightly = deviation_between(runs);
   const double core =
       noise.runs + 1 == runs.size() ? nightly : std::min(deviation_on_cards(runs), nightly);
-  noise.run_deviation = with_spikes(core, runs, earlier, is_quiet_kind, ran_same_code);
+  noise.run_deviation = with_spikes(core, runs, earlier, is_quiet_kind, code);
 
   const double widest_cards = is_quiet_kind ? unknown_kernel_card_margin : unknown_host_card_margin;
   add_new_cards(noise, runs, earlier, std::max(widest_cards, 6 * nightly));

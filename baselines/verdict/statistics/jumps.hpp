@@ -1,8 +1,8 @@
 #pragma once
 
-#include <functional>
 #include <span>
 
+#include "baselines/verdict/statistics/code_history.hpp"
 #include "baselines/verdict/statistics/evidence.hpp"
 
 namespace perfcheck {
@@ -19,11 +19,9 @@ struct jump_noise {
   double largest_card_jump = 0;
 };
 
-using run_pair_test = std::function<bool(const observation&, const observation&)>;
-
-// `is_quiet_kind`: a large spike is a step of the code and its revert, unless `ran_same_code`.
+// `is_quiet_kind`: a large spike is a step of the code and its revert, unless the code stayed.
 jump_noise noise_of_jumps(std::span<const observation> runs, bool is_quiet_kind,
-                          const run_pair_test& ran_same_code);
+                          const code_history& code);
 
 // Of one run, whatever its card.
 double deviation_between(std::span<const observation> runs);

@@ -40,8 +40,8 @@ estimate run_variance::of_difference(double difference, double variance,
 }
 
 series_noise::series_noise(std::span<const observation> runs, const series_rule& rule,
-                           run_pair_test ran_same_code)
-    : runs_(runs), rule_(rule), ran_same_code_(std::move(ran_same_code)) {}
+                           const code_history& code)
+    : runs_(runs), rule_(rule), code_(code) {}
 
 // It is done anew after a large jump, and else only now and then.
 void series_noise::learn_from_jumps(const observation& run) {
@@ -56,8 +56,7 @@ void series_noise::learn_from_jumps(const observation& run) {
   if (!is_due) return;
   learnt_ = end;
   const std::size_t start = std::max(first_, end - std::min(end, jump_window));
-  jumps_ =
-      noise_of_jumps(runs_.subspan(start, end - start), is_quiet_kind(run, rule_), ran_same_code_);
+  jumps_ = noise_of_jumps(runs_.subspan(start, end - start), is_quiet_kind(run, rule_), code_);
 }
 
 double series_noise::pooled_round_variance(const observation& run) {

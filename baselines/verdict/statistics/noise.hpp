@@ -26,7 +26,7 @@ class series_noise {
  public:
   // The last run is the candidate, and never teaches.
   series_noise(std::span<const observation> runs, const series_rule& rule,
-               run_pair_test ran_same_code);
+               const code_history& code);
 
   // Call it for each run in turn. A new timing method may shed the noise of the old one.
   run_variance turn_to(const observation& run, bool changes_method);
@@ -46,7 +46,7 @@ class series_noise {
 
   std::span<const observation> runs_;
   const series_rule& rule_;
-  run_pair_test ran_same_code_;
+  const code_history& code_;
   std::size_t first_ = 0;   // since the noise was last shed
   std::size_t learnt_ = 0;  // `jumps_` is of the runs before this one
   jump_noise jumps_;

@@ -3,6 +3,9 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <functional>
+#include <list>
+#include <memory>
 
 #include "baselines/verdict/levels/replay.hpp"
 #include "tests/simulation/life_script.hpp"
@@ -35,6 +38,11 @@ class nights {
                      .setup = setup,
                      .rounds = rounds_,
                      .kind = kind_});
+    add_code_of(runs_.back().run);
+    for (auto& [score_of, times] : other_cases_) {
+      times.push_back(runs_.back());
+      times.back().score = score_of(runs_.back());
+    }
     return runs_.size() < 2 ? series_finding{} : judge_candidate(question());
   }
   // A letter for each: red, blocked or green.
@@ -61,15 +69,47 @@ class nights {
   // From now on, each set-up stands for a timing method and not for a driver.
   void tell_methods_apart() { question_.methods = methods_; }
 
+  // Call it before the first night.
+  void add_other_case(std::function<double(const observation&)> score_of) {
+    if (other_cases_.empty()) {
+      suite_->add_case(other_cases_.emplace_back(other_case{&observation::score}).times);
+    }
+    suite_->add_case(other_cases_.emplace_back(other_case{std::move(score_of)}).times);
+  }
+  // One whose score goes by the set-up alone.
+  void add_other_case_at(double second_setup, double third_setup = 0) {
+    add_other_case([=](const observation& run) {
+      return std::array{0.0, second_setup, third_setup}.at(run.setup);
+    });
+  }
+
   float deviation = 0.002F;
+  // What the next nights have in common with the one before each.
+  sameness code = sameness::nothing;
 
  private:
+  struct other_case {
+    std::function<double(const observation&)> score_of;
+    std::vector<observation> times;
+  };
+
+  void add_code_of(std::uint32_t run) {
+    if (code == sameness::nothing) checkout_ = std::to_string(run);
+    run_details details{.binaries = {{"bench", checkout_}}};
+    if (code != sameness::binaries) details.inputs = {{.checkout = checkout_}};
+    code_->add_run(std::move(details));
+  }
+
   case_kind kind_;
   std::uint16_t rounds_;
 
   std::array<std::uint32_t, 3> methods_{0, 1, 2};
   std::vector<observation> runs_;
-  series_question question_;
+  std::string checkout_;
+  std::list<other_case> other_cases_;  // the first mirrors this series, as a suite has it too
+  std::unique_ptr<code_history> code_ = std::make_unique<code_history>();
+  std::unique_ptr<suite_history> suite_ = std::make_unique<suite_history>();
+  series_question question_{.code = *code_, .suite = *suite_};
 };
 
 TEST(series_fit, its_interval_holds_the_true_change_in_95_of_100_nights) {
@@ -114,9 +154,7 @@ TEST(series_fit, among_spikes_of_single_values_a_lasting_shift_is_red_on_its_sec
 TEST(series_fit, only_the_same_executables_can_show_a_kernels_large_spikes_to_be_noise) {
   for (const bool are_same : {false, true}) {
     nights series;
-    series.question().compare_code = [=](auto, auto) {
-      return are_same ? sameness::binaries : sameness::nothing;
-    };
+    series.code = are_same ? sameness::binaries : sameness::nothing;
     for (int number = 0; number < 30; ++number)
       series.add(std::array{1.0, 1.12, 1.0, 1.001, 1.002}[number % 5]);
     EXPECT_EQ(series.add_all({1.12}), are_same ? "g" : "r");
@@ -292,15 +330,14 @@ TEST(series_fit, a_step_that_is_red_on_the_old_driver_does_not_undo_the_new_ones
   EXPECT_EQ(series.add_all({{1.5 * 1.1, 0, 1}, 1.1, {1.5 * 1.1, 0, 1}}), "grg");
 }
 
-nights with_open_regression(std::optional<setup_effect> on_others,
+// Each other case has one of `gaps` with the second set-up.
+nights with_open_regression(std::initializer_list<double> gaps = {},
                             sameness code = sameness::nothing) {
   nights series;
+  for (const double gap : gaps) series.add_other_case_at(gap);
   series.add_quiet(6);
   series.add_all({1.2, 1.2});
-  series.question().effect_on_others = [=](const auto&, auto) { return on_others; };
-  series.question().compare_code = [=](auto, auto run) {
-    return run == 8 ? code : sameness::nothing;
-  };
+  series.code = code;
   return series;
 }
 
@@ -309,19 +346,19 @@ TEST(series_fit, a_gain_with_a_driver_is_a_fix_only_if_the_healthy_cases_say_so)
   const auto after = [](nights series, double time) {
     return series.add_all({{time, 0, 1}, {time, 0, 1}});
   };
-  EXPECT_EQ(after(with_open_regression(std::nullopt), 1), "bb");
-  EXPECT_EQ(after(with_open_regression(setup_effect{gain, gain}), 1), "bb");
-  EXPECT_EQ(after(with_open_regression(setup_effect{gain, gain}), 1 / 1.2), "gg");
-  EXPECT_EQ(after(with_open_regression(setup_effect{}), 1), "gg");
-  EXPECT_EQ(after(with_open_regression(setup_effect{0.8 * gain, 0}), 1), "bb");
-  EXPECT_EQ(after(with_open_regression(setup_effect{}), 1.1), "rr");
-  EXPECT_EQ(after(with_open_regression(setup_effect{}, sameness::inputs), 1), "rr");
+  EXPECT_EQ(after(with_open_regression(), 1), "bb");
+  EXPECT_EQ(after(with_open_regression({gain}), 1), "bb");
+  EXPECT_EQ(after(with_open_regression({gain}), 1 / 1.2), "gg");
+  EXPECT_EQ(after(with_open_regression({0.0}), 1), "gg");
+  EXPECT_EQ(after(with_open_regression({0.8 * gain, 0}), 1), "bb");
+  EXPECT_EQ(after(with_open_regression({0.0}), 1.1), "rr");
+  EXPECT_EQ(after(with_open_regression({0.0}, sameness::inputs), 1), "rr");
 }
 
 TEST(series_fit, an_older_driver_settles_what_a_newer_one_left_open) {
-  nights fixed = with_open_regression(std::nullopt);
+  nights fixed = with_open_regression();
   EXPECT_EQ(fixed.add_all({{1, 0, 1}, 1, {1, 0, 1}, {1.1, 0, 1}}), "bggr");
-  nights slow = with_open_regression(std::nullopt);
+  nights slow = with_open_regression();
   EXPECT_EQ(slow.add_all({{1, 0, 1}, 1.2, {1, 0, 1}}), "brb");
 }
 
@@ -333,7 +370,7 @@ TEST(series_fit, a_gain_that_an_older_driver_shows_too_is_agreed_once) {
 
 TEST(series_fit, a_slower_method_may_hide_a_fix) {
   for (const double time : {1.2, 2.0}) {
-    nights series = with_open_regression(setup_effect{});
+    nights series = with_open_regression({0.0});
     series.tell_methods_apart();
     EXPECT_EQ(series.add_all({{time, 0, 1}, {time, 0, 1}}), time == 1.2 ? "rr" : "bb");
   }
@@ -342,10 +379,8 @@ TEST(series_fit, a_slower_method_may_hide_a_fix) {
 TEST(series_fit, a_case_that_gains_far_less_than_all_others_is_not_passed) {
   for (const double time : {0.8, 0.92}) {
     nights series;
+    for (const double other : {0.79, 0.8, 0.81}) series.add_other_case_at(std::log(other));
     series.add_quiet(6);
-    series.question().effect_on_others = [](const auto&, auto) {
-      return setup_effect{std::log(0.79), std::log(0.81), true};
-    };
     EXPECT_EQ(series.add_all({{time, 0, 1}, {time, 0, 1}}), time == 0.8 ? "gg" : "bb");
   }
 }
@@ -353,7 +388,7 @@ TEST(series_fit, a_case_that_gains_far_less_than_all_others_is_not_passed) {
 TEST(series_fit, a_step_is_the_machines_only_under_the_same_inputs) {
   for (const sameness code : {sameness::binaries, sameness::inputs}) {
     nights series;
-    series.question().compare_code = [=](auto, auto) { return code; };
+    series.code = code;
     series.add_quiet(10);
     EXPECT_EQ(series.add_all({1.2, 1.2, 1, 1}), code == sameness::inputs ? "bbgg" : "rrgg");
   }
@@ -361,15 +396,15 @@ TEST(series_fit, a_step_is_the_machines_only_under_the_same_inputs) {
 
 TEST(series_fit, a_faster_machine_neither_fixes_a_regression_nor_sets_a_level) {
   nights open;
-  open.question().compare_code = [](auto one, auto) {
-    return one >= 6 ? sameness::inputs : sameness::nothing;
-  };
-  open.question().suite_shift = [](auto run) { return run == 8 ? -0.18 : 0.0; };
+  for (int other = 0; other < 3; ++other)
+    open.add_other_case([](const observation& run) { return run.run == 8 ? -0.18 : 0.0; });
   open.add_quiet(6);
-  EXPECT_EQ(open.add_all({1.2, 1.2, 1, 1, 1, 1.2, 1.2}).find('g'), std::string::npos);
+  EXPECT_NE(open.add_all({1.2}), "g");
+  open.code = sameness::inputs;
+  EXPECT_EQ(open.add_all({1.2, 1, 1, 1, 1.2, 1.2}).find('g'), std::string::npos);
 
   nights healthy;
-  healthy.question().compare_code = [](auto, auto) { return sameness::inputs; };
+  healthy.code = sameness::inputs;
   healthy.add_quiet(6);
   EXPECT_EQ(healthy.add_all({0.85, 0.85, 0.85, 1, 1, 1}), "gggbgg");
 }
@@ -378,11 +413,8 @@ TEST(series_fit, a_driver_takes_back_only_a_slowdown_that_it_could_have_caused) 
   const double size = std::log(1.12);
   const auto among = [](double first, double second) {
     nights series;
+    for (int other = 0; other < 3; ++other) series.add_other_case_at(first, first + second);
     series.add_quiet(6);
-    series.question().effect_on_others = [=](const observation& run, auto) {
-      const double gap = run.setup == 1 ? first : second;
-      return setup_effect{gap, gap, true};
-    };
     series.add(1.12, 0, 1);
     return series;
   };
@@ -403,7 +435,7 @@ TEST(series_fit, scattered_rounds_hide_no_large_slowdown_of_a_kernel) {
 TEST(series_fit, a_drift_is_the_machines_only_under_the_same_code) {
   for (const sameness code : {sameness::nothing, sameness::binaries}) {
     nights series;
-    series.question().compare_code = [=](auto, auto) { return code; };
+    series.code = code;
     std::string letters;
     for (int night = 0; night < 60; ++night) letters += series.add_all({1 + 0.0005 * night});
     EXPECT_EQ(letters == std::string(60, 'g'), code == sameness::binaries) << letters;
@@ -461,8 +493,9 @@ TEST(series_fit, a_new_method_is_never_red_and_sheds_the_old_ones_noise) {
 
 TEST(series_fit, a_new_methods_gain_does_not_close_a_regression) {
   nights series = before_a_new_method(0.002F);
-  EXPECT_EQ(series.add_all({1.1, {1, 0, 1}, {1, 0, 1}, {1, 0, 1}}), "rbbb");
-  nights fixed = series;
+  nights fixed = before_a_new_method(0.002F);
+  for (nights* each : {&series, &fixed})
+    EXPECT_EQ(each->add_all({1.1, {1, 0, 1}, {1, 0, 1}, {1, 0, 1}}), "rbbb");
   fixed.tell_methods_apart();
   EXPECT_EQ(fixed.add_all({{1 / 1.1, 0, 1}, {1 / 1.1, 0, 1}, {1, 0, 1}}), "ggr");
   const series_finding open = series.add(1, 0, 1);
