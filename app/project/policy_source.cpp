@@ -67,14 +67,6 @@ gate_policy without_spent_acceptances(const project& here, gate_policy policy,
   return policy;
 }
 
-std::optional<std::vector<acceptance>> acceptances_in(std::string_view text) {
-  try {
-    return parse_config(text, config_file_name).policy.acceptances;
-  } catch (const user_error&) {
-    return std::nullopt;
-  }
-}
-
 bool changes_only_policy(const project& here, const std::string& older, const std::string& newer) {
   if (here.git->output({"diff", "--name-only", "--ignore-submodules=none", "-z", older, newer,
                         "--"}) != here.git->project_prefix() + config_file_name + std::string{'\0'})

@@ -30,9 +30,6 @@ project_config readable_config_at(const project& here, const std::string& commit
 gate_policy without_spent_acceptances(const project& here, gate_policy policy,
                                       const std::string& baseline_commit);
 
-// None if the text is no valid configuration.
-std::optional<std::vector<acceptance>> acceptances_in(std::string_view text);
-
 // Whether two commits differ, but only in what perfcheck.toml says about verdicts.
 bool changes_only_policy(const project& here, const std::string& older, const std::string& newer);
 

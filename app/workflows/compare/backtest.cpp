@@ -4,8 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include "app/project/policy_source.hpp"
-#include "baselines/history/acceptance_arrivals.hpp"
+#include "app/workflows/compare/config_history.hpp"
 #include "baselines/history/stored_sequence.hpp"
 #include "baselines/record/case_name.hpp"
 #include "baselines/record/summaries.hpp"
@@ -52,8 +51,7 @@ case_backtest summary_of_replay(const stored_series& series, const series_replay
 platform_backtest replay_platform(const project& here, const run_sequence& sequence,
                                   const gate_policy& policy, std::size_t gpu_models) {
   const std::vector<int> nights = night_of_each(sequence.headers);
-  const auto arrivals = find_arrivals(policy.acceptances, sequence.headers, here.git,
-                                      {config_file_name, acceptances_in}, "");
+  const auto arrivals = find_arrivals(here, policy.acceptances, sequence.headers, "");
   series_table table{sequence, policy};
   table.read();
   table.set_suite(

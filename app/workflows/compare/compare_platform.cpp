@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "app/project/policy_source.hpp"
+#include "app/workflows/compare/config_history.hpp"
 #include "app/workflows/measure/measure_request.hpp"
 #include "baselines/footprint/causes.hpp"
-#include "baselines/history/acceptance_arrivals.hpp"
 #include "baselines/history/stored_sequence.hpp"
 #include "baselines/verdict/gate/decision.hpp"
 #include "baselines/verdict/gate/outcome.hpp"
@@ -99,8 +98,7 @@ void add_platform(comparison& result, const comparison_setting& setting, const s
   const stored_sequence sequence{setting.results, runs, setting.all_runs};
   parts.own_runs_serve = plan.own_runs == own_runs_serve::always ||
                          (plan.own_runs == own_runs_serve::if_alone && parts.baseline_end == 0);
-  parts.arrivals = find_arrivals(policy.acceptances, sequence.headers, setting.here.git,
-                                 {config_file_name, acceptances_in}, plan.tip);
+  parts.arrivals = find_arrivals(setting.here, policy.acceptances, sequence.headers, plan.tip);
   auto [rows, left_out] = judge_stored(sequence, parts, policy);
   std::map<std::string, run_details> details_by_id;
   add_causes(rows, [&](const std::string& id) -> const run_details& {

@@ -6,7 +6,7 @@
 
 #include "app/project/policy_source.hpp"
 #include "app/workflows/compare/compare_platform.hpp"
-#include "app/workflows/compare/config_changes.hpp"
+#include "app/workflows/compare/config_history.hpp"
 #include "app/workflows/inputs/run_inputs.hpp"
 #include "app/workflows/measure/measure_request.hpp"
 #include "baselines/history/named_commit.hpp"

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/project/policy_source.hpp"
-#include "app/workflows/compare/config_changes.hpp"
+#include "app/workflows/compare/config_history.hpp"
 #include "app/workflows/paired/pinned_packages.hpp"
 #include "baselines/footprint/causes.hpp"
 #include "baselines/history/branch_runs.hpp"

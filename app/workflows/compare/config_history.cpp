@@ -1,15 +1,31 @@
-#include "baselines/history/acceptance_arrivals.hpp"
+#include "app/workflows/compare/config_history.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
+#include <optional>
+#include <string_view>
 
+#include "app/project/policy_source.hpp"
+#include "app/workflows/measure/requested_programs.hpp"
 #include "baselines/record/acceptances.hpp"
 #include "baselines/record/dates.hpp"
+#include "reports/comparison/config_changes.hpp"
+#include "support/error.hpp"
 
 namespace perfcheck {
 namespace {
 
 using acceptance_list = std::vector<acceptance>;
+
+// None if the text is no valid configuration.
+std::optional<acceptance_list> acceptances_in(std::string_view text) {
+  try {
+    return parse_config(text, config_file_name).policy.acceptances;
+  } catch (const user_error&) {
+    return std::nullopt;
+  }
+}
 
 // Cuts off the whole tables with which both versions start and end. Reading every version in full
 // would take time with the square of their number.
@@ -38,11 +54,11 @@ struct differing_entries {
 
 // None if a version cannot be read, which then neither adds nor drops anything.
 std::optional<differing_entries> entries_of(std::string_view older, std::string_view newer,
-                                            const policy_file& file, const traced_entries& traced) {
-  const auto read = [&](std::string_view before,
-                        std::string_view after) -> std::optional<differing_entries> {
-    auto had = file.read(before);
-    auto has = file.read(after);
+                                            const traced_entries& traced) {
+  const auto read = [](std::string_view before,
+                       std::string_view after) -> std::optional<differing_entries> {
+    auto had = acceptances_in(before);
+    auto has = acceptances_in(after);
     if (!had || !has) return std::nullopt;
     return differing_entries{std::move(*had), std::move(*has)};
   };
@@ -74,7 +90,7 @@ void trace_back(traced_entries& traced, const differing_entries& entries, std::u
 
 // Walks the versions from the newest back, past those of commits that git does not know.
 void trace_versions(std::vector<acceptance_arrival>& arrivals, const acceptance_list& acceptances,
-                    const std::vector<file_version>& versions, const policy_file& file) {
+                    const std::vector<file_version>& versions) {
   auto first = static_cast<std::uint32_t>(versions.size());
   traced_entries traced;
   for (std::size_t i = 0; i < acceptances.size(); ++i) traced.emplace(acceptances[i], &arrivals[i]);
@@ -84,9 +100,9 @@ void trace_versions(std::vector<acceptance_arrival>& arrivals, const acceptance_
     if (text == nullptr) continue;
     std::optional<differing_entries> entries;
     if (newer == nullptr) {
-      if (auto listed = file.read(*text)) entries = {std::move(*listed), acceptances};
+      if (auto listed = acceptances_in(*text)) entries = {std::move(*listed), acceptances};
     } else if (text != newer) {
-      entries = entries_of(*text, *newer, file, traced);
+      entries = entries_of(*text, *newer, traced);
     }
     if (entries) {
       trace_back(traced, *entries, newer == nullptr ? std::uint32_t(versions.size()) : first);
@@ -98,27 +114,56 @@ void trace_versions(std::vector<acceptance_arrival>& arrivals, const acceptance_
   for (const auto& [accepted, arrival] : traced) arrival->run = first;
 }
 
+std::vector<command_reading> readings_of(const project_config& config) {
+  std::vector<command_reading> readings;
+  for (const configured_benchmark& each : config.benchmarks) {
+    if (each.reading) readings.push_back(*each.reading);
+  }
+  return readings;
+}
+
+// Without the values, which may be secrets.
+void add_workload_changes(std::vector<std::string>& changes, const project_config& base,
+                          const project_config& ours, const std::filesystem::path& root) {
+  const project_config as_before = asked_as(ours, base, root);
+  std::map<std::string, std::vector<std::string>> programs;  // by key
+  for (std::size_t i = 0; i < ours.benchmarks.size(); ++i) {
+    const configured_benchmark& now = ours.benchmarks[i];
+    const configured_benchmark& before = as_before.benchmarks[i];
+    const std::string name = now.reading ? now.reading->name : now.path.string();
+    if (now.arguments != before.arguments) programs["the arguments"].push_back(name);
+    if (now.environment != before.environment) programs["`env`"].push_back(name);
+    if (now.directory != before.directory) programs["`cwd`"].push_back(name);
+    if (now.not_workload != before.not_workload) programs["`not_workload`"].push_back(name);
+  }
+  for (const auto& [key, names] : programs) changes.push_back(change_for_programs(key, names));
+  for (const std::string& pattern : ours.common_libraries) {
+    if (std::ranges::count(base.common_libraries, pattern) == 0)
+      changes.push_back(added_common_library(pattern));
+  }
+}
+
 }  // namespace
 
-std::vector<acceptance_arrival> find_arrivals(const acceptance_list& acceptances,
+std::vector<acceptance_arrival> find_arrivals(const project& here,
+                                              const acceptance_list& acceptances,
                                               const std::vector<run_header>& runs,
-                                              const std::optional<repository>& git,
-                                              const policy_file& file,
                                               const std::string& baseline_tip) {
   std::vector<acceptance_arrival> arrivals(acceptances.size(),
                                            {static_cast<std::uint32_t>(runs.size())});
   if (arrivals.empty()) return arrivals;
   std::vector<file_version> versions(runs.size());
-  if (git) {
+  if (here.git) {
     std::vector<std::string> commits;
     commits.reserve(runs.size());
     for (const run_header& run : runs) commits.push_back(run.commit);
-    versions = git->versions_at(commits, file.path);
-    trace_versions(arrivals, acceptances, versions, file);
+    versions = here.git->versions_at(commits, config_file_name);
+    trace_versions(arrivals, acceptances, versions);
   }
-  if (git && !baseline_tip.empty()) {
+  if (here.git && !baseline_tip.empty()) {
     const auto listed =
-        file.read(git->file_at(baseline_tip, file.path).value_or("")).value_or(acceptance_list{});
+        acceptances_in(here.git->file_at(baseline_tip, config_file_name).value_or(""))
+            .value_or(acceptance_list{});
     const auto on_baseline = former_versions(listed, acceptances);
     for (std::size_t i = 0; i < arrivals.size(); ++i)
       arrivals[i].is_on_baseline = on_baseline[i] != nullptr;
@@ -138,6 +183,15 @@ std::vector<acceptance_arrival> find_arrivals(const acceptance_list& acceptances
         std::find_if(runs.begin() + earliest, runs.begin() + arrival, is_later) - runs.begin());
   }
   return arrivals;
+}
+
+std::vector<std::string> config_changes_since(const project& here, const std::string& commit) {
+  const project_config base = readable_config_at(here, commit);
+  std::vector<std::string> changes = policy_changes(base.policy, here.config.policy);
+  std::ranges::move(reading_changes(readings_of(base), readings_of(here.config)),
+                    std::back_inserter(changes));
+  add_workload_changes(changes, base, here.config, here.root);
+  return changes;
 }
 
 }  // namespace perfcheck
