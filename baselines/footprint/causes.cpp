@@ -297,12 +297,12 @@ cause_list causes_between(const case_footprint& baseline, const case_footprint& 
   return causes;
 }
 
-void add_causes(std::vector<case_verdict>& rows, const details_by_run& details_of) {
+void add_causes(std::vector<case_verdict>& rows, const details_by_run& details) {
   for (case_verdict& row : rows) {
     cause_list upgrades;
     if (row.is_suspect()) {
       const auto [baseline, candidate] = row.judged_runs();
-      upgrades = changed_dependencies(details_of(baseline), details_of(candidate), row.name);
+      upgrades = changed_dependencies(details.at(baseline), details.at(candidate), row.name);
       if (!row.reason.is_upgrades_doing) std::erase_if(upgrades, came_or_went);
     }
     if (!upgrades.empty()) row.causes = upgrades;

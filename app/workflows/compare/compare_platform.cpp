@@ -81,10 +81,10 @@ step_options options_for(const comparison_setting& setting, const run_details& c
           .chain = &setting.candidate.chain};
 }
 
-// Adds one GPU model's sides and rows, from the runs of the plan.
-void add_platform(comparison& result, const comparison_setting& setting, const std::string& gpu) {
+// One GPU model's runs in the order of judging, and which part of them is which.
+std::pair<run_list, sequence_plan> line_up(const comparison_setting& setting,
+                                           const std::string& gpu) {
   const baseline_plan& plan = setting.plan;
-  const gate_policy& policy = setting.request.policy;
   run_list runs;
   const auto append = [&](const run_list& more) {
     std::ranges::copy(runs_on_gpu(more, gpu), std::back_inserter(runs));
@@ -95,35 +95,58 @@ void add_platform(comparison& result, const comparison_setting& setting, const s
                       .candidate_start = append(plan.later_runs),
                       .gpu_models = setting.gpu_models};
   append(setting.candidate.runs);
-  const stored_sequence sequence{setting.results, runs, setting.all_runs};
   parts.own_runs_serve = plan.own_runs == own_runs_serve::always ||
                          (plan.own_runs == own_runs_serve::if_alone && parts.baseline_end == 0);
+  return {std::move(runs), std::move(parts)};
+}
+
+details_by_run details_behind_suspects(const std::vector<case_verdict>& rows,
+                                       const comparison_setting& setting) {
+  details_by_run details;
+  for (const case_verdict& row : rows) {
+    if (!row.is_suspect()) continue;
+    const auto [baseline, candidate] = row.judged_runs();
+    details.try_emplace(baseline);
+    details.try_emplace(candidate);
+  }
+  for (const stored_run& run : setting.all_runs) {
+    if (details.contains(run.header.id)) details[run.header.id] = setting.results.details(run);
+  }
+  return details;
+}
+
+// `used` are the runs that gave the candidate's results.
+std::vector<obstacle> obstacles_of_candidate(const run_sequence& sequence,
+                                             const std::vector<std::uint32_t>& used,
+                                             std::uint32_t candidate_start,
+                                             const compare_request& request) {
+  std::vector<const run_header*> headers;
+  headers.reserve(used.size());
+  for (const std::uint32_t run : used) headers.push_back(&sequence.headers[run]);
+  std::vector<obstacle> found = candidate_obstacles(headers, request.policy.max_age, request.now);
+  if (auto lost = shard_obstacle(std::span{sequence.headers}.subspan(candidate_start)))
+    found.push_back(std::move(*lost));
+  if (has_unlike_shards(sequence, candidate_start)) found.push_back({obstacle_kind::unlike_shards});
+  return found;
+}
+
+// Adds one GPU model's sides and rows, from the runs of the plan.
+void add_platform(comparison& result, const comparison_setting& setting, const std::string& gpu) {
+  const baseline_plan& plan = setting.plan;
+  const gate_policy& policy = setting.request.policy;
+  auto [runs, parts] = line_up(setting, gpu);
+  const stored_sequence sequence{setting.results, runs, setting.all_runs};
   parts.arrivals = find_arrivals(setting.here, policy.acceptances, sequence.headers, plan.tip);
   auto [rows, left_out] = judge_stored(sequence, parts, policy);
-  std::map<std::string, run_details> details_by_id;
-  add_causes(rows, [&](const std::string& id) -> const run_details& {
-    const auto [known, is_new] = details_by_id.try_emplace(id);
-    for (const stored_run& run : is_new ? setting.all_runs : std::span<const stored_run>{}) {
-      if (run.header.id == id) known->second = setting.results.details(run);
-    }
-    return known->second;
-  });
+  add_causes(rows, details_behind_suspects(rows, setting));
 
   std::vector<std::uint32_t> used =
       runs_named_by(rows, &case_verdict::candidate_run, sequence, is_any_row);
   used.push_back(static_cast<std::uint32_t>(runs.size() - 1));
-  std::vector<const run_header*> headers;
-  headers.reserve(used.size());
-  for (const std::uint32_t run : used) headers.push_back(&sequence.headers[run]);
-  platform_comparison platform;
-  platform.gpu = gpu;
-  platform.candidate = *headers.front();
-  platform.obstacles = candidate_obstacles(headers, policy.max_age, setting.request.now);
+  platform_comparison platform{.gpu = gpu, .candidate = sequence.headers[used.front()]};
+  platform.obstacles =
+      obstacles_of_candidate(sequence, used, parts.candidate_start, setting.request);
   platform.left_out = std::move(left_out);
-  if (auto shards = shard_obstacle(std::span{sequence.headers}.subspan(parts.candidate_start)))
-    platform.obstacles.push_back(std::move(*shards));
-  if (has_unlike_shards(sequence, parts.candidate_start))
-    platform.obstacles.push_back({obstacle_kind::unlike_shards});
   const run_details details = sequence.details(used.front());
   describe_baseline(platform, setting, sequence, rows, details);
 

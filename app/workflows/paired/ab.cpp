@@ -63,9 +63,8 @@ void measure_ab(comparison& result, const project& here, const ab_request& reque
       measure_pairs(here, baseline, candidate, target, request.pairs, {policy});
   result.platforms = {platform_of_pairs(runs, old.goal)};
   auto [rows, left_out] = judge_paired(runs, policy);
-  add_causes(rows, [&](const std::string& id) -> const run_details& {
-    return (id == runs.baseline.header.id ? runs.baseline : runs.candidate).details;
-  });
+  add_causes(rows, {{runs.baseline.header.id, runs.baseline.details},
+                    {runs.candidate.header.id, runs.candidate.details}});
   result.cases = std::move(rows);
   result.platforms.front().left_out = std::move(left_out);
   const commit_chain chain = builds_commits ? chain_from(*here.git, source.commit) : commit_chain{};

@@ -104,8 +104,7 @@ TEST(causes, fusing_kernels_or_pinning_a_copy_is_no_greater_use) {
     std::vector<case_verdict> rows(1);
     rows[0].baseline_footprint = std::make_shared<case_footprint>(baseline);
     rows[0].candidate_footprint = std::make_shared<case_footprint>(candidate);
-    const run_details unknown;
-    add_causes(rows, [&](const std::string&) -> const run_details& { return unknown; });
+    add_causes(rows, {});
     return rows[0].uses_more;
   };
   const case_footprint apart = of({kernel("scale"), kernel("add", "b")});
