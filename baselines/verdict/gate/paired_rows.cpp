@@ -9,10 +9,9 @@
 #include "baselines/record/printed_values.hpp"
 #include "baselines/record/summaries.hpp"
 #include "baselines/verdict/gate/decision.hpp"
+#include "baselines/verdict/gate/method_rules.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 #include "baselines/verdict/gate/presence.hpp"
-#include "baselines/verdict/gate/printed_verdicts.hpp"
-#include "baselines/verdict/gate/traced_verdicts.hpp"
 #include "baselines/verdict/levels/acceptance.hpp"
 
 namespace perfcheck {

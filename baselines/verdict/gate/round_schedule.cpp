@@ -5,8 +5,8 @@
 
 #include "baselines/record/summaries.hpp"
 #include "baselines/verdict/constants.hpp"
+#include "baselines/verdict/gate/method_rules.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
-#include "baselines/verdict/gate/traced_verdicts.hpp"
 #include "baselines/verdict/statistics/margins.hpp"
 
 namespace perfcheck {

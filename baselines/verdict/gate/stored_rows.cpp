@@ -1,7 +1,9 @@
 #include "baselines/verdict/gate/stored_rows.hpp"
 
+#include <algorithm>
 #include <array>
 #include <map>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -9,14 +11,59 @@
 #include "baselines/record/inputs.hpp"
 #include "baselines/record/summaries.hpp"
 #include "baselines/verdict/gate/decision.hpp"
+#include "baselines/verdict/gate/method_rules.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
 #include "baselines/verdict/gate/presence.hpp"
-#include "baselines/verdict/gate/printed_verdicts.hpp"
+#include "baselines/verdict/gate/series_table.hpp"
 #include "baselines/verdict/gate/shards.hpp"
-#include "baselines/verdict/gate/traced_verdicts.hpp"
+#include "baselines/verdict/levels/series_fit.hpp"
 
 namespace perfcheck {
 namespace {
+
+// The series of one GPU model, read for one comparison.
+struct planned_series {
+  planned_series(const run_sequence& runs, const sequence_plan& parts, const gate_policy& rules)
+      : sequence(runs), plan(parts), policy(rules), table(runs, rules) {
+    table.read();
+    table.set_suite(plan.candidate_start, plan.gpu_models);
+  }
+
+  series_finding finding_for(stored_series& series, std::size_t history_size) {
+    series_question question = table.question_for(series, plan.arrivals);
+    question.history_size = history_size;
+    question.mode = plan.mode;
+    return judge_candidate(question);
+  }
+
+  // As of its last result, and unless that was accepted.
+  std::optional<series_finding> open_slowdown(stored_series& series, std::size_t history_size) {
+    if (series.runs.size() < 2 || history_size == 0) return std::nullopt;
+    series_finding finding = finding_for(series, std::min(history_size, series.runs.size() - 1));
+    const bool is_open = finding.assessed.is_slow() || finding.is_unlinked;
+    if (!is_open || finding.accepted_by) return std::nullopt;
+    return finding;
+  }
+
+  void set_baseline(case_verdict& row, const observation& baseline) const {
+    const run_header& header = sequence.headers[baseline.run];
+    row.baseline_commit = header.commit;
+    row.baseline_run = header.id;
+    row.reason.baseline_driver = header.driver;
+  }
+
+  void set_beginning(case_verdict& row, const series_finding& finding) const {
+    if (!finding.open) return;
+    const run_header& first_bad = sequence.headers[finding.open->first_bad->run];
+    row.began = {sequence.headers[finding.open->last_good->run].commit, first_bad.commit,
+                 first_bad.date};
+  }
+
+  const run_sequence& sequence;
+  const sequence_plan& plan;
+  const gate_policy& policy;
+  series_table table;
+};
 
 // Judges the stored series for which the candidate has no good result.
 class absence_judge {
@@ -311,7 +358,7 @@ class row_judge {
     return *find_case(run->second, stored_.sequence.keys[seen.series].name);
   }
 
-  traced_side side_of(const observation& seen) { return {result_of(seen), results_.at(seen.run)}; }
+  case_in_run side_of(const observation& seen) { return {result_of(seen), results_.at(seen.run)}; }
 
   planned_series& stored_;
   absence_judge absences_;
