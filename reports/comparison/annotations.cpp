@@ -58,7 +58,7 @@ std::string render_github_annotations(const comparison& result) {
   }
   const findings_by_row shared = shared_findings_of(result);
   for (const case_verdict& row : result.cases) {
-    if ((!is_red(row.verdict) && !row.blocks_pass) || is_told_by_another(result, shared, row))
+    if ((!is_red(row.verdict) && !row.blocks_pass) || row_told_by(result, shared, row) != nullptr)
       continue;
     (is_red(row.verdict) ? errors : warnings)
         .push_back(

@@ -42,10 +42,9 @@ junit_case junit_case_of(const comparison& result, const case_verdict& row,
                   {case_summary(row)}};
   if (row.metric.is_time()) test.seconds = row.candidate_value.value_or(0) / 1e9;
   const finding* found = shared.contains(&row) ? shared.at(&row) : nullptr;
-  if (is_told_by_another(result, shared, row)) {
+  if (const case_verdict* first = row_told_by(result, shared, row)) {
     test.element = "skipped";
-    test.lines.front().insert(
-        0, "Part of the finding of " + case_title(result.cases[found->rows.front()]) + ". ");
+    test.lines.front().insert(0, "Part of the finding of " + case_title(*first) + ". ");
     return test;
   }
   if (found != nullptr) test.lines.front() = finding_summary(result, *found);

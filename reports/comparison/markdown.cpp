@@ -24,9 +24,8 @@ std::string markdown_row(const comparison& result, const case_verdict& row,
   if (const std::string cause = cause_text(row); !cause.empty())
     why += (why.empty() ? "" : "<br>") + markdown_text(cause);
   const std::string command = next_command(result, row);
-  if (is_told_by_another(result, shared, row)) {
-    why = "part of the finding of " +
-          markdown_code(case_title(result.cases[shared.at(&row)->rows.front()]));
+  if (const case_verdict* first = row_told_by(result, shared, row)) {
+    why = "part of the finding of " + markdown_code(case_title(*first));
   } else if (row.verdict == verdict_kind::inconclusive && !command.empty()) {
     why += "<br>" + markdown_code(command);
   }
@@ -109,8 +108,7 @@ class markdown_printer {
   }
 
   std::string sides(const platform_comparison& platform) const {
-    const auto side = [](const auto& run) { return run ? run_summary(*run) : "none"; };
-    std::string baseline = side(platform.baseline);
+    std::string baseline = side_summary(platform.baseline);
     if (platform.baseline) baseline += " (" + baseline_choice_text(result_, platform) + ")";
     std::vector<std::string> items;
     items.reserve(platform.differences.size());
@@ -122,7 +120,7 @@ class markdown_printer {
       items.push_back("GPU idle: " + idle);
     items.insert(items.end(), platform.notes.begin(), platform.notes.end());
     const auto bullet = [](const std::string& item) { return "- " + markdown_text(item) + "\n"; };
-    return "\n" + bullet("Candidate: " + side(platform.candidate)) +
+    return "\n" + bullet("Candidate: " + side_summary(platform.candidate)) +
            bullet("Baseline: " + baseline) + limited(items, limits_.notable, bullet);
   }
 

@@ -74,10 +74,9 @@ class comparison_printer {
     if (sides == nullptr) return paragraph(section.gpu, style_, "", tone::strong);
     const std::string outcome =
         result_.platforms.size() > 1 ? ": " + outcome_label(sides->outcome) : "";
-    const auto side = [](const auto& run) { return run ? run_summary(*run) : "none"; };
     std::string text = paragraph(section.gpu + outcome, style_, "", tone::strong) +
-                       paragraph(side(sides->candidate), style_, "  candidate  ") +
-                       paragraph(side(sides->baseline), style_, "  baseline   ") +
+                       paragraph(side_summary(sides->candidate), style_, "  candidate  ") +
+                       paragraph(side_summary(sides->baseline), style_, "  baseline   ") +
                        paragraph(baseline_choice_text(result_, *sides), style_, "             ");
     const char* lead = "  differs    ";
     for (const environment_difference& difference : sides->differences) {

@@ -139,9 +139,11 @@ findings_by_row shared_findings_of(const comparison& result) {
   return shared;
 }
 
-bool is_told_by_another(const comparison& result, const findings_by_row& shared,
-                        const case_verdict& row) {
-  return shared.contains(&row) && &result.cases[shared.at(&row)->rows.front()] != &row;
+const case_verdict* row_told_by(const comparison& result, const findings_by_row& shared,
+                                const case_verdict& row) {
+  if (!shared.contains(&row)) return nullptr;
+  const case_verdict* first = &result.cases[shared.at(&row)->rows.front()];
+  return first == &row ? nullptr : first;
 }
 
 std::string cause_text(const comparison& result, const finding& found) {
@@ -272,6 +274,10 @@ std::string run_summary(const run_header& run) {
   if (!on_host && run.driver != unspecified_key) text += ", driver " + run.driver;
   if (run.card != unspecified_key) text += (on_host ? ", host " : ", card ") + short_card(run.card);
   return text;
+}
+
+std::string side_summary(const std::optional<run_header>& run) {
+  return run ? run_summary(*run) : "none";
 }
 
 std::string difference_text(const environment_difference& difference) {

@@ -50,9 +50,9 @@ std::vector<std::string> accept_commands_of(const comparison& result, std::size_
 // The finding of each row that shares one with others.
 using findings_by_row = std::map<const case_verdict*, const finding*>;
 findings_by_row shared_findings_of(const comparison& result);
-// Whether the finding of another row tells of this one.
-bool is_told_by_another(const comparison& result, const findings_by_row& shared,
-                        const case_verdict& row);
+// The first row of the row's finding, if that is another. It tells of both.
+const case_verdict* row_told_by(const comparison& result, const findings_by_row& shared,
+                                const case_verdict& row);
 std::string cause_text(const comparison& result, const finding& found);
 std::string finding_summary(const comparison& result, const finding& found);  // as a sentence
 // A sentence for each commit or range that bisection gave, with the findings that came in there.
@@ -69,6 +69,7 @@ std::string trend_text(const case_verdict& row, std::size_t length);
 std::string explanation_of(const case_verdict& row);  // the reason, and where the change began
 std::string case_summary(const case_verdict& row);    // all of the above, as a sentence
 std::string run_summary(const run_header& run);       // commit, branch, date, driver and card
+std::string side_summary(const std::optional<run_header>& run);
 std::string difference_text(const environment_difference& difference);
 
 constexpr const char* policy_changes_title = "The candidate changes perfcheck.toml:";
