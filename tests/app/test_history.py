@@ -1,6 +1,7 @@
 """`history` and `backtest`."""
 
 import json
+import os
 import random
 
 import pytest
@@ -126,6 +127,7 @@ def test_an_empty_database_has_no_history(folder):
     assert "Nothing to replay" in folder.perfcheck("backtest").stdout
 
 
+@pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="the sanitizer's own memory is larger")
 @pytest.mark.parametrize("form", ["json", "csv"])
 def test_a_long_history_needs_less_memory_than_its_output(folder, form):
     cases = [{"type": "case", "name": f"c{n}", "rounds": [{"iqm_ns": 9}]} for n in range(200)]
