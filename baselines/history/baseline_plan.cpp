@@ -180,7 +180,7 @@ obstacle no_baseline_for(const run_header& candidate, const baseline_plan& plan)
       .kind = is_first_night || plan.chain.empty() ? step_kind::run : step_kind::measure_pairs,
       .good = plan.tip,
       .on_host = candidate.driver == host_driver};
-  if (!plan.runs.empty())
+  if (!plan.runs.empty() && runs_on_gpu(plan.runs, candidate.gpu).empty())
     return {obstacle_kind::other_gpu_only, step, candidate.gpu, gpus_of(plan.runs)};
   if (plan.is_shallow && plan.own_runs == own_runs_serve::never)
     return shallow_clone(obstacle_kind::hidden_runs);

@@ -212,3 +212,24 @@ def test_a_mistyped_ref_is_an_error_and_an_unmeasured_head_is_unknown(repo, gate
     assert "'mian'" in gate.stored().perfcheck("compare", "--baseline", "mian", expect=2).stderr
     repo.commit()
     assert "no_candidate" in gate.obstacles()
+
+
+@pytest.mark.parametrize("first", [{"a": "failed"}, {"a": "skipped"}, {"command": "failed"}])
+def test_commits_that_timed_nothing_leave_a_commit_to_its_own_runs(gate, first):
+    gate.night(first)
+    fixed = gate.night(100)
+    assert "starts its history" in gate.obstacles()["no_baseline"]
+    gate.measure(100)
+    row = gate.row(expect=0)
+    assert (row["verdict"], row["baseline_commit"]) == ("unchanged", fixed)
+    gate.measure(150)
+    assert gate.row(expect=1)["change"] == approx(0.5, abs=0.001)
+    gate.measure("failed")
+    assert gate.verdicts(expect=1) == {"a": "failed"}
+
+
+def test_a_failed_commit_does_not_hide_the_times_before_it(gate):
+    good, *_ = gate.nights(100, "failed", 150)
+    gate.measure(150)
+    row = gate.row(expect=1)
+    assert (row["verdict"], row["baseline_commit"]) == ("regressed", good)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 
 #include "app/workflows/compare/config_history.hpp"
 #include "app/workflows/measure/measure_request.hpp"
@@ -81,6 +82,12 @@ step_options options_for(const comparison_setting& setting, const run_details& c
           .chain = &setting.candidate.chain};
 }
 
+bool has_any_time(const database& results, std::span<const stored_run* const> runs) {
+  return std::ranges::any_of(runs, [&](const stored_run* run) {
+    return std::ranges::count(results.levels(*run), case_status::ok, &series_level::status) > 0;
+  });
+}
+
 // One GPU model's runs in the order of judging, and which part of them is which.
 std::pair<run_list, sequence_plan> line_up(const comparison_setting& setting,
                                            const std::string& gpu) {
@@ -95,8 +102,10 @@ std::pair<run_list, sequence_plan> line_up(const comparison_setting& setting,
                       .candidate_start = append(plan.later_runs),
                       .gpu_models = setting.gpu_models};
   append(setting.candidate.runs);
-  parts.own_runs_serve = plan.own_runs == own_runs_serve::always ||
-                         (plan.own_runs == own_runs_serve::if_alone && parts.baseline_end == 0);
+  parts.own_runs_serve =
+      plan.own_runs == own_runs_serve::always ||
+      (plan.own_runs == own_runs_serve::if_alone &&
+       !has_any_time(setting.results, std::span{runs}.first(parts.baseline_end)));
   return {std::move(runs), std::move(parts)};
 }
 
@@ -151,7 +160,8 @@ void add_platform(comparison& result, const comparison_setting& setting, const s
   describe_baseline(platform, setting, sequence, rows, details);
 
   const step_options options = options_for(setting, details);
-  if (!platform.baseline && parts.baseline_end == 0) {
+  const bool is_alone = plan.own_runs == own_runs_serve::if_alone && parts.own_runs_serve;
+  if (!platform.baseline && (parts.baseline_end == 0 || is_alone)) {
     next_step& step =
         platform.obstacles.emplace_back(no_baseline_for(*platform.candidate, plan)).step;
     step.bad = setting.candidate.commit;
