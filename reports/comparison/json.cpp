@@ -76,6 +76,7 @@ void write_verdict(json_writer& json, const comparison& result, const case_verdi
   json.field("gpu_idle", row.reason.idle && row.candidate_value ? std::optional{idle_share(row)}
                                                                 : std::nullopt);
   json.field("uses_more", row.uses_more);
+  optional_text_field(json, "method", row.method.text());
   json.field("kind", name_of(row.kind));
   optional_text_field(json, "former_kind",
                       row.reason.former_kind ? std::string{name_of(*row.reason.former_kind)} : "");

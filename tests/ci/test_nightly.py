@@ -4,7 +4,7 @@ import signal
 import pytest
 from jobs import SETTINGS, Results, wait_for
 
-from sandbox import PERFCHECK
+from sandbox import PERFCHECK, SOURCE_DIR
 
 
 def night(project, *arguments, **options):
@@ -57,6 +57,18 @@ def test_the_worst_regressions_are_profiled_under_their_exact_names(project):
     night(project, "--profiles", "1", expect=1)
     assert "could not be profiled" in project.results.summary
     assert not profile.exists()
+
+
+@pytest.mark.parametrize("job", [["nightly"], ["pull-request", "--baseline", "HEAD~1"]])
+def test_another_tools_cases_are_not_profiled(project, job):
+    script = (SOURCE_DIR / "tests/harness/scripted_nvbench").read_text()
+    project.repo.write("bench", script).chmod(0o755)
+    project.repo.commit({"bench": script, "perfcheck.toml": f'benchmarks = ["bench"]\n{SETTINGS}'})
+    project.repo.perfcheck("run")
+    project.repo.commit({"bench": script.replace("index == 2 else 6", "index == 2 else 5")})
+    project.job(*job, "--", "--filter", "N=3", expect=1)
+    assert project.results.verdicts == {"copy/N=3": "regressed"}
+    assert "profile" not in project.results.summary
 
 
 def test_a_failed_case_is_red(seeded):

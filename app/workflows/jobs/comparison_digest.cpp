@@ -6,6 +6,16 @@
 #include "support/files.hpp"
 
 namespace perfcheck {
+namespace {
+
+// A counter has nothing to profile, and a plain Google Benchmark or NVBench case has no ranges.
+bool has_profile(const json_value& row) {
+  const method_family family = timing_method{row.text_or("method")}.family();
+  return case_metric{row.text_or("metric")}.is_time() &&
+         family != method_family::google_benchmark && family != method_family::nvbench;
+}
+
+}  // namespace
 
 comparison_digest read_comparison_digest(const std::filesystem::path& file) {
   const std::string text = read_file(file);
@@ -27,7 +37,7 @@ comparison_digest read_comparison_digest(const std::filesystem::path& file) {
   for (const json_value& row : document.root().items_of("cases")) {
     if (has_regressed(row) || row.flag_or("needs_pairs", false))
       digest.models_to_examine.insert(row.text_or("gpu"));
-    if (has_regressed(row) && case_metric{row.text_or("metric")}.is_time()) {
+    if (has_regressed(row) && has_profile(row)) {
       digest.slower_cases.push_back(
           {row.text_or("name"), row.text_or("card"), row.text_or("baseline_commit")});
     }

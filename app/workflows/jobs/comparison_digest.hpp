@@ -20,7 +20,7 @@ struct regressed_case {
 struct comparison_digest {
   bool lacks_baseline = false;
   bool lacks_culprit = false;                // of a red finding
-  std::vector<regressed_case> slower_cases;  // worst first; counters have nothing to profile
+  std::vector<regressed_case> slower_cases;  // those that can be profiled, worst first
   std::set<std::string> models_to_examine;   // with something to confirm, profile or bisect
   std::map<std::string, std::vector<std::string>> notes;  // by GPU model
 };
