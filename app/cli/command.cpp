@@ -167,10 +167,12 @@ int command::execute(word_list arguments) {
   for (const std::string& word : word_list{arguments.begin(), dashes}) {
     command* child = own.empty() || own.back() != "--db" ? chosen->find_subcommand(word) : nullptr;
     if (child != nullptr) chosen = child;
+    const bool expects_subcommand =
+        !chosen->subcommands_.empty() && (own.empty() || own.back() == chosen->name_);
     // CLI11 2.1 would give `--flag=` the next word as its value.
     const bool has_empty_value = std::ranges::any_of(
         chosen->parameters_, [&](const parameter& each) { return word == each.name + "="; });
-    own.push_back(word);
+    own.push_back(expects_subcommand && word == "help" ? "--help" : word);
     if (!has_empty_value || !chosen->job_action_) continue;
     own.back().pop_back();
     own.emplace_back();

@@ -122,3 +122,13 @@ def test_fish(shell, typed, expected):
     script = f"perfcheck completion fish | source; complete -C 'perfcheck {typed}'"
     [offer] = shell.call("fish", "--no-config", "-c", script).stdout.splitlines()
     assert offer.partition("\t")[0].endswith(expected)
+
+
+@pytest.mark.parametrize("words", ["help", "help ab", "help baseline remove", "baseline help"])
+def test_help_is_a_word_for_the_flag(folder, words):
+    named = [word for word in words.split() if word != "help"]
+    assert folder.perfcheck(*words.split()).stdout == folder.perfcheck(*named, "--help").stdout
+
+
+def test_help_is_no_special_value(folder):
+    assert "Usage" not in folder.perfcheck("history", "help", expect=None).stdout
