@@ -22,7 +22,7 @@ def test_a_run_is_stored_with_its_keys(repo):
     assert len(rounds) >= 6 and [one["index"] for one in rounds] == list(range(len(rounds)))
     assert all(len(one["samples_ns"]) == one["count"] for one in rounds)
     assert min(min(one["samples_ns"]) for one in rounds) >= 50_000
-    assert "\x1b" not in result.stdout + result.stderr
+    assert "\x1b" not in result.stdout + result.stderr and "bundled" not in result.stderr
     assert ".perfcheck" not in repo.git("status", "--porcelain")
 
 
@@ -34,7 +34,8 @@ def test_uncommitted_changes_mark_the_run(repo):
 
 
 def test_the_bundled_suite_measures_its_cpu_references(repo):
-    run_on_host(repo, rounds=1)
+    told = run_on_host(repo, rounds=1).stderr
+    assert "measures the bundled suite" in told and "perfcheck init" in told
     assert statuses(stored_runs(repo)[0]) == dict.fromkeys(
         ["add/cpu/2097152", "dot/cpu/33792", "sum/cpu/20000000"], "ok"
     )

@@ -140,12 +140,18 @@ void add_inputs(run_record& run, const std::vector<used_files>& files, const pro
     run.header.disturbance = why_stale(tree, files, here.config.common_libraries);
 }
 
-void warn_of_project_below(const project& here, const measure_request& request) {
-  if (!here.git || !here.config.benchmarks.empty() || !request.executables.empty()) return;
+void tell_of_bundled_suite(const project& here, const measure_request& request) {
+  if (!here.config.benchmarks.empty() || !request.executables.empty()) return;
+  const std::string below = std::string{"*/"} + config_file_name;
   const std::vector<std::string> files =
-      split(here.git->output({"ls-files", "-z", "--", std::string{"*/"} + config_file_name}), '\0');
-  if (!files.empty())
+      split(here.git ? here.git->output({"ls-files", "-z", "--", below}) : "", '\0');
+  if (!files.empty()) {
     print_warning("this measures the bundled suite; for " + files.front() + ", run in its folder");
+  } else {
+    print_note(
+        "this measures the bundled suite; for your own benchmarks, name them here or in the "
+        "perfcheck.toml that `perfcheck init` writes");
+  }
 }
 
 source_state build_from_known_source(const project& here, const run_request& request) {
@@ -169,7 +175,7 @@ void measure_runs(const project& here, const run_request& request,
   const measure_settings settings = requested_settings(request.measuring, here.config);
   const std::vector<device> targets = requested_devices(request.measuring);
   if (!request.output) database::check_before_writing(here.database_path);
-  warn_of_project_below(here, request.measuring);
+  tell_of_bundled_suite(here, request.measuring);
   source_state source = build_from_known_source(here, request);
   const auto programs = requested_programs(request.measuring, here.config, here.root);
 
