@@ -42,7 +42,9 @@ int run_accept(const project& here, accept_flags flags) {
   }
   if (trim(flags.accepted.reason).empty())
     throw user_error("--reason must say why the slowdown is intended");
-  for (const acceptance& each : without_stored_cases(here, all)) {
+  for (const acceptance& each :
+       without_stored_cases(all, database::open_for_reading(here.database_path),
+                            rename_table{here.config.policy.renames})) {
     print_warning(
         fmt::format("no stored case matches '{}' with the metric {}; see `perfcheck list cases`",
                     each.pattern, each.metric.text()));

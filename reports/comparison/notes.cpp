@@ -29,6 +29,12 @@ std::string idle_patterns(const std::vector<std::string>& patterns) {
   return fmt::format("no stored case matches '{}' in perfcheck.toml", fmt::join(patterns, "', '"));
 }
 
+std::string idle_metric_of(const std::string& pattern, const std::string& metric) {
+  return fmt::format(
+      "the [[accept]] of '{}' in perfcheck.toml does nothing: no such case has the metric '{}'",
+      pattern, metric);
+}
+
 std::string changed_since(const std::string& commit,
                           const std::vector<environment_difference>& differences) {
   std::vector<std::string> changes;

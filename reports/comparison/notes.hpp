@@ -20,6 +20,7 @@ std::string ancestor_serves(const std::string& asked, const std::string& measure
 std::string began_before_rewrite(const std::string& commit);
 std::string branch_hides_pin(const std::string& name, const std::string& commit);
 std::string idle_patterns(const std::vector<std::string>& patterns);
+std::string idle_metric_of(const std::string& pattern, const std::string& metric);
 std::string changed_since(const std::string& commit,
                           const std::vector<environment_difference>& differences);
 std::string confirmed(std::size_t cases, const std::string& commit, const std::string& card);

@@ -62,6 +62,15 @@ def test_a_pattern_that_matches_nothing_is_noted(gate):
     assert gate.compare(expect=0)["notes"] == ["no stored case matches 'A' in perfcheck.toml"]
 
 
+@pytest.mark.parametrize("metric", ["time", "launches", "bytes", "bites"])
+def test_an_acceptance_of_a_metric_that_its_cases_lack_is_noted(gate, metric):
+    gate.configure(f'[[accept]]\ncase = "a"\nmetric = "{metric}"\nsize = "9%"\nreason = "why"\n')
+    for _ in range(2):
+        gate.night({"a": {"us": 100, "counters": {"bytes": 1}}})
+    note = "the [[accept]] of 'a' in perfcheck.toml does nothing: no such case has the metric"
+    assert gate.compare(expect=0)["notes"] == [f"{note} 'bites'"] * (metric == "bites")
+
+
 def test_the_timer_floor_holds_for_a_timed_region_and_not_for_a_call(gate):
     for us in (2, 2.06):
         gate.night({"single": us, "batched": {"us": us, "batch": 50}})

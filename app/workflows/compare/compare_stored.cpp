@@ -7,6 +7,7 @@
 #include "app/project/policy_source.hpp"
 #include "app/workflows/compare/compare_platform.hpp"
 #include "app/workflows/compare/config_history.hpp"
+#include "app/workflows/compare/record_acceptance.hpp"
 #include "app/workflows/inputs/run_inputs.hpp"
 #include "app/workflows/measure/measure_request.hpp"
 #include "baselines/history/named_commit.hpp"
@@ -57,7 +58,7 @@ void check_working_tree(comparison& result, const candidate_choice& candidate, c
        file});
 }
 
-// A mistyped pattern would otherwise do nothing, silently.
+// A mistyped pattern or metric would otherwise do nothing, silently.
 void note_idle_patterns(comparison& result, const gate_policy& policy, const database& results) {
   std::set<std::string> patterns;
   for (const threshold_rule& rule : policy.thresholds) patterns.insert(rule.pattern);
@@ -74,6 +75,11 @@ void note_idle_patterns(comparison& result, const gate_policy& policy, const dat
            });
   });
   if (!idle.empty()) result.notes.push_back(notes::idle_patterns(idle));
+
+  for (const acceptance& accepted : without_stored_cases(policy.acceptances, results, renames)) {
+    if (std::ranges::count(idle, accepted.pattern) == 0)
+      result.notes.push_back(notes::idle_metric_of(accepted.pattern, accepted.metric.text()));
+  }
 }
 
 void add_expected_gpus(comparison& result, const compare_request& request) {

@@ -6,9 +6,7 @@
 
 #include "app/project/policy_source.hpp"
 #include "baselines/record/dates.hpp"
-#include "baselines/store/database.hpp"
 #include "baselines/verdict/gate/policy_rules.hpp"
-#include "baselines/verdict/gate/renames.hpp"
 #include "reports/comparison/commands.hpp"
 #include "support/error.hpp"
 #include "support/file_lock.hpp"
@@ -61,13 +59,14 @@ bool record_acceptances(const project& here, const std::vector<acceptance>& acce
   return true;
 }
 
-std::vector<acceptance> without_stored_cases(const project& here,
-                                             std::vector<acceptance> accepted) {
-  const std::vector<series_key> stored = database::open_for_reading(here.database_path).series();
-  const rename_table renames{here.config.policy.renames};
+std::vector<acceptance> without_stored_cases(std::vector<acceptance> accepted,
+                                             const database& results, const rename_table& renames) {
+  const std::vector<series_key>& stored = results.series();
   std::erase_if(accepted, [&](const acceptance& each) {
+    // Positions and the counters of footprints need no series of their own.
+    const bool is_derived = each.metric.kind() != metric_kind::own_counter;
     return stored.empty() || std::ranges::any_of(stored, [&](const series_key& key) {
-             return key.metric == each.metric &&
+             return (is_derived || key.metric == each.metric) &&
                     (matches_pattern(each.pattern, key.name) ||
                      matches_pattern(each.pattern, renames.current_name(key.name)));
            });

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "app/project/project.hpp"
+#include "baselines/store/database.hpp"
+#include "baselines/verdict/gate/renames.hpp"
 
 namespace perfcheck {
 
@@ -9,6 +11,7 @@ namespace perfcheck {
 bool record_acceptances(const project& here, const std::vector<acceptance>& accepted);
 
 // Those that apply to no case of the database, if that has any.
-std::vector<acceptance> without_stored_cases(const project& here, std::vector<acceptance> accepted);
+std::vector<acceptance> without_stored_cases(std::vector<acceptance> accepted,
+                                             const database& results, const rename_table& renames);
 
 }  // namespace perfcheck
