@@ -23,7 +23,10 @@ int run_list(const project& here, list_flags flags) {
   const stored_listing listing = list_stored(here, flags.request);
   const std::string text = flags.format == "json" ? render_listing_json(listing)
                                                   : render_listing_table(listing, stdout_style());
-  if (text.empty()) {
+  if (text.empty() && flags.request.selection != run_selection{}) {
+    print_note("no result in " + here.database_path.string() +
+               " matches these flags; `perfcheck list runs` shows all runs");
+  } else if (text.empty()) {
     print_note("found no results in " + here.database_path.string() +
                "; `perfcheck run` and `perfcheck import` store some");
   }

@@ -2,11 +2,13 @@
 
 import json
 import random
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from gated_branch import GatedBranch
 from pytest import approx
 
+from doc_blocks import blocks_in
 from sandbox import PERFCHECK
 
 
@@ -140,3 +142,33 @@ def test_a_long_history_needs_less_memory_than_its_output(folder, form):
     assert len(output) > limit
     rows = json.loads(output)["points"] if form == "json" else output.splitlines()[1:]
     assert len(rows) == 8000
+
+
+def test_a_selection_without_runs_is_not_an_empty_database(repo, gate):
+    assert "found no results" in repo.perfcheck("list", "runs").stderr
+    gate.night(100)
+    for flags in [("runs", "--since", "2999-01-01"), ("cases", "--gpu", "other")]:
+        assert "matches these flags" in gate.stored().perfcheck("list", *flags).stderr
+
+
+def test_the_guides_check_for_a_missed_night_asks_only_for_the_branchs_newest_run(repo, gate):
+    [script] = [block.text for block in blocks_in("sh") if "36 * 3600" in block.text]
+    repo.env["PATH"] = f"{PERFCHECK.parent}:{repo.env['PATH']}"
+
+    def check(expect):
+        gate.stored().call("sh", "-c", script.removeprefix("perfcheck sync\n"), expect=expect)
+
+    def hours_ago(hours):
+        return (datetime.now(UTC) - timedelta(hours=hours)).isoformat()
+
+    check(expect=1)
+    gate.night(100, date=hours_ago(37))
+    repo.git("switch", "--quiet", "--create", "topic")
+    gate.night(100, branch="topic", date=hours_ago(1))
+    repo.git("switch", "--quiet", "main")
+    check(expect=1)
+    gate.night(100, date=hours_ago(35))
+    repo.commit(message="Landed since the night")
+    check(expect=0)
+    repo.write(".perfcheck/results.db", "damaged")
+    check(expect=1)
