@@ -91,9 +91,6 @@ bool names_a_secret(std::string_view name) {
 }
 
 void treat_as_secret(std::string_view name, std::string_view value) {
-  // A missing script is a file's name too, and the error must tell which.
-  static const RE2 script{R"([\w./-]+\.(?:py|sh))"};
-  if (name.empty() && RE2::FullMatch(value, script)) return;
   add_secret(known_secrets(), name, value, shortest_given_secret);
 }
 

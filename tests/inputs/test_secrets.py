@@ -60,15 +60,3 @@ def test_what_old_runs_kept_is_exported_but_not_reported_and_can_be_purged(repo)
     assert "2 runs" in repo.perfcheck("prune", "--secrets").stdout
     assert files_that_hold(repo, "Hush") == []
     assert repo.perfcheck("compare", "--baseline", "main", expect=1).stdout == table
-
-
-def test_a_missing_script_is_named_but_no_value_that_looks_like_one(repo):
-    repo.write("perfcheck.toml", command("bash", "no/benchmark.sh"))
-    assert "no/benchmark.sh: No such file" in repo.perfcheck("run", expect=1).stdout
-
-    repo.write("bench.sh", 'echo "$@" $T; exit 1')
-    words = ["HushHush1", "-p", "HushHush2.py", "--x=HushHush3.py"]
-    config = command("bash", "bench.sh", *words, more="env = { T = 'HushHush4.sh' }")
-    repo.write("perfcheck.toml", config)
-    assert "--x=***" in repo.perfcheck("run", expect=1).stdout
-    assert files_that_hold(repo, "Hush") == []
