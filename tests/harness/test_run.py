@@ -114,16 +114,16 @@ def test_later_rounds_start_together_unless_main_has_done_more(with_card, main):
 @pytest.mark.parametrize(
     ("stalls", "arguments", "level_ns", "short"),
     [
-        ("1/99999", [], 0.5e6, [False, True, True]),
-        ("1/99999", ["--benchmark_min_time=0.3"], 0.5e6, [False] * 3),
-        ("3/99999", [], 0.5e6, [False] * 3),
-        ("0/200", [], 1e6, [False] * 3),
+        ("1/99999", [], 0.5e6, [False] * 3 + [True] * 2),
+        ("1/99999", ["--benchmark_min_time=0.3"], 0.5e6, [False] * 5),
+        ("3/99999", [], 0.5e6, [False] * 5),
+        ("0/200", [], 1e6, [False] * 5),
     ],
 )
 def test_google_benchmark_has_short_rounds_while_they_agree_with_its_own_rule(
     repo, stalls, arguments, level_ns, short
 ):
-    run_on_host(repo, PLAIN, "--", *arguments, rounds=3, env={"STALLS": stalls})
+    run_on_host(repo, PLAIN, "--", *arguments, rounds=5, env={"STALLS": stalls})
     case = stored_runs(repo)[0]["cases"]["stalls"]
     assert (case["method"], case["median_ns"]) == ("gbench", pytest.approx(level_ns, rel=0.1))
     assert [each["counters"]["calls"] < 200 for each in case["rounds"]] == short
@@ -136,9 +136,24 @@ def test_google_benchmark_has_short_rounds_while_they_agree_with_its_own_rule(
 )
 def test_google_benchmark_keeps_its_own_rule_for(repo, stalls, config):
     repo.commit({"perfcheck.toml": config})
-    run_on_host(repo, PLAIN, rounds=2, env={"STALLS": stalls})
-    first, second = stored_runs(repo)[0]["cases"]["stalls"]["rounds"]
-    assert first["counters"]["calls"] == second["counters"]["calls"]
+    run_on_host(repo, PLAIN, rounds=4, env={"STALLS": stalls})
+    rounds = stored_runs(repo)[0]["cases"]["stalls"]["rounds"]
+    assert len(rounds) == 4 and len({each["counters"]["calls"] for each in rounds}) == 1
+
+
+def test_a_stall_that_the_first_round_lacks_keeps_google_benchmarks_own_rule(repo):
+    script = repo.write(
+        "bench",
+        '#!/bin/sh\ncase "$*" in *out_format*) echo >>rounds;; esac\n'
+        'export STALLS=1/99999; [ "$(wc -l <rounds)" = 2 ] && STALLS=0/200\n'
+        f'exec {PLAIN} "$@"\n',
+    )
+    script.chmod(0o755)
+    repo.write("rounds", "")
+    run_on_host(repo, script, rounds=5)
+    rounds = stored_runs(repo)[0]["cases"]["stalls"]["rounds"]
+    assert [each["iqm_ns"] > 0.9e6 for each in rounds] == [False, True, False, False, False]
+    assert all(each["counters"]["calls"] > 200 for each in rounds)
 
 
 @pytest.mark.parametrize("flag", ["--shard=0/2", "--shard=3/2", "--shard=2", "--timeout=0s"])

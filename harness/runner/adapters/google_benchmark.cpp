@@ -43,13 +43,23 @@ bool says_how_long_to_measure(const flagged_program& flagged) {
 }
 
 // The tool's time is a mean over half a second or more. A short round may miss a rare stall in it,
-// a slow start or a sinking clock. So a case's first round is by the tool's own rule, and short
-// ones follow only while they agree with it: the level stays, and with it the method.
+// a slow start or a sinking clock. So a case's first rounds are by the tool's own rule, and short
+// ones follow only while all agree: the level stays, and with it the method.
 struct rounds_so_far {
-  double own_rule_ns = 0;
+  std::vector<double> own_rule_ns;
   std::vector<double> short_ns;
 
-  double disagreement() const { return std::abs(summarize(short_ns).median_ns / own_rule_ns - 1); }
+  bool is_near_level(double round_ns, double tolerance) const {
+    return std::abs(round_ns / summarize(own_rule_ns).median_ns - 1) <= tolerance;
+  }
+
+  // One round alone may lack a stall that comes at random.
+  bool is_steady(double tolerance) const {
+    constexpr std::size_t fewest_by_own_rule = 3;
+    return own_rule_ns.size() >= fewest_by_own_rule &&
+           std::ranges::all_of(own_rule_ns,
+                               [&](double each) { return is_near_level(each, tolerance); });
+  }
 };
 
 // A few long calls are all that the tool's own rule takes. And a counter, such as a peak or a
@@ -115,9 +125,9 @@ class google_benchmark_adapter : public batched_adapter {
 
  private:
   bool is_short(const program_round& round, const suite_case& entry) const {
-    return rounds_.contains(entry.name) && !round.short_rounds->heavy_cases.contains(entry.name) &&
-           !says_how_long_to_measure(flagged_) &&
-           !has_setting(entry, {"min_time", "min_warmup_time", "iterations"});
+    const short_round_terms& terms = *round.short_rounds;
+    return !terms.heavy_cases.contains(entry.name) &&
+           rounds_[entry.name].is_steady(terms.tolerance);
   }
 
   process_request command_for(const program_round& round, const std::vector<suite_case>& cases,
@@ -145,14 +155,16 @@ class google_benchmark_adapter : public batched_adapter {
 
   bool proves_heavy(const program_round& round, const suite_case& entry, const case_result& result,
                     const foreign_round& /*part*/) const override {
-    if (!is_short(round, entry)) {
-      if (suits_short_rounds(result, *round.short_rounds))
-        rounds_.try_emplace(entry.name, rounds_so_far{level_ns(result)});
-      return false;
+    rounds_so_far& own = rounds_[entry.name];
+    if (is_short(round, entry)) {
+      own.short_ns.push_back(level_ns(result));
+      return !own.is_near_level(summarize(own.short_ns).median_ns, round.short_rounds->tolerance);
     }
-    rounds_so_far& own = rounds_.at(entry.name);
-    own.short_ns.push_back(level_ns(result));
-    return own.disagreement() > round.short_rounds->tolerance;
+    if (!says_how_long_to_measure(flagged_) &&
+        !has_setting(entry, {"min_time", "min_warmup_time", "iterations"}) &&
+        suits_short_rounds(result, *round.short_rounds))
+      own.own_rule_ns.push_back(level_ns(result));
+    return false;
   }
 
   bool writes_as_it_goes() const override { return true; }
