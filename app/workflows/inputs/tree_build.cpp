@@ -81,32 +81,6 @@ void date_replaced_sources(const working_tree& tree) {
   }
 }
 
-// Returns whether it kept outputs of unknown origin.
-bool build_once(const project& here, const measure_request& request, const file_dates& backdated) {
-  print_note(request.shows_build ? "building: " + here.config.build
-                                 : "building (--verbose shows the log)");
-  const path_set configured = cmake_folders_of(here);
-  file_watch watch;
-  const process_result built =
-      run_build(here.config.build, here.root, {},
-                request.shows_build ? process_output::show : process_output::capture, watch);
-  bool has_remade = false;
-  for (const auto& [file, date] : built.succeeded() ? backdated : file_dates{}) {
-    std::error_code gone;
-    if (last_write_time(file, gone) < date) {
-      last_write_time(file, date, gone);
-    } else {
-      has_remade = true;
-    }
-  }
-  const bool has_strangers =
-      here.git && note_build(here, watch.uses(), built.succeeded(), has_remade);
-  if (here.git) remember_cmake_folders(here, configured, watch.uses());
-  if (built.succeeded()) return has_strangers;
-  write_all(STDERR_FILENO, built.out + built.err, "to standard error");
-  throw user_error(fmt::format("the build command {}, so nothing was measured", built.describe()));
-}
-
 std::string state_of_sources(const working_tree& tree) {
   std::string text = tree.here().git->resolve("HEAD").value_or("");
   for (const auto& [path, digest] : tree.edits()) text += path + digest;
@@ -207,6 +181,54 @@ bool note_what_was_kept(ledger& builds, const working_tree& tree, const file_use
   return has_strangers;
 }
 
+// `was_from_scratch`: it had no output to keep. Returns whether it kept one that no build is known
+// to have made.
+bool note_build(const project& here, const file_uses& uses, bool has_succeeded,
+                bool was_from_scratch) {
+  const working_tree tree{here};
+  ledger builds = tree.builds();
+  if (was_from_scratch || !uses.is_known) builds[tree_ledger::sources].clear();
+  note_what_was_read(builds, tree, uses);
+  note_what_was_made(builds, tree, uses);
+  builds[tree_ledger::links] = tracked_links(tree);
+  const bool has_strangers = note_what_was_kept(builds, tree, uses);
+  builds[tree_ledger::last][state_key] = has_succeeded ? state_of_sources(tree) : "";
+  builds[tree_ledger::last][recipe_key] = recipe_of(here);
+  try {
+    work_folder(here, "");
+    builds.save(tree_ledger_file(here));
+  } catch (const std::runtime_error&) {
+    return false;  // in a checkout that cannot be written, the checks go by the files' dates
+  }
+  return has_strangers;
+}
+
+// Returns whether it kept outputs of unknown origin.
+bool build_once(const project& here, const measure_request& request, const file_dates& backdated) {
+  print_note(request.shows_build ? "building: " + here.config.build
+                                 : "building (--verbose shows the log)");
+  const path_set configured = cmake_folders_of(here);
+  file_watch watch;
+  const process_result built =
+      run_build(here.config.build, here.root, {},
+                request.shows_build ? process_output::show : process_output::capture, watch);
+  bool has_remade = false;
+  for (const auto& [file, date] : built.succeeded() ? backdated : file_dates{}) {
+    std::error_code gone;
+    if (last_write_time(file, gone) < date) {
+      last_write_time(file, date, gone);
+    } else {
+      has_remade = true;
+    }
+  }
+  const bool has_strangers =
+      here.git && note_build(here, watch.uses(), built.succeeded(), has_remade);
+  if (here.git) remember_cmake_folders(here, configured, watch.uses());
+  if (built.succeeded()) return has_strangers;
+  write_all(STDERR_FILENO, built.out + built.err, "to standard error");
+  throw user_error(fmt::format("the build command {}, so nothing was measured", built.describe()));
+}
+
 }  // namespace
 
 process_result run_build(const std::string& command, const std::filesystem::path& folder,
@@ -239,26 +261,6 @@ void build_project(const project& here, const measure_request& request) {
   const bool has_reset = has_strangers && reset_cmake_folders(after, true);
   const file_dates backdated = backdate(dated_outputs(after));
   if (has_reset || !backdated.empty()) build_once(here, request, backdated);
-}
-
-bool note_build(const project& here, const file_uses& uses, bool has_succeeded,
-                bool was_from_scratch) {
-  const working_tree tree{here};
-  ledger builds = tree.builds();
-  if (was_from_scratch || !uses.is_known) builds[tree_ledger::sources].clear();
-  note_what_was_read(builds, tree, uses);
-  note_what_was_made(builds, tree, uses);
-  builds[tree_ledger::links] = tracked_links(tree);
-  const bool has_strangers = note_what_was_kept(builds, tree, uses);
-  builds[tree_ledger::last][state_key] = has_succeeded ? state_of_sources(tree) : "";
-  builds[tree_ledger::last][recipe_key] = recipe_of(here);
-  try {
-    work_folder(here, "");
-    builds.save(tree_ledger_file(here));
-  } catch (const std::runtime_error&) {
-    return false;  // in a checkout that cannot be written, the checks go by the files' dates
-  }
-  return has_strangers;
 }
 
 bool has_recipe_changed(const working_tree& tree) {

@@ -24,11 +24,6 @@ void build_project(const project& here, const measure_request& request);
 // and the CI job's number.
 std::string build_environment_digest();
 
-// `was_from_scratch`: it had no output to keep. Returns whether it kept one that no build is known
-// to have made.
-bool note_build(const project& here, const file_uses& uses, bool has_succeeded,
-                bool was_from_scratch);
-
 // Whether the command, a variable, a build script or an ignored setting is not as at the last
 // build.
 bool has_recipe_changed(const working_tree& tree);
