@@ -25,7 +25,6 @@ struct benchmark_program {
   write_rule forbids_writing;              // while it is watched
   bool was_on_path = false;                // it was named without a folder, and found on PATH
   bool has_absolute_cwd = false;           // as perfcheck.toml gives it
-  bool needs_batch_time = false;           // a gate asks for NVBench's, which short rounds lack
 };
 
 // A name without a slash is a file in `folder` if there is one, and else is looked up on PATH.

@@ -9,11 +9,10 @@
 namespace perfcheck {
 namespace {
 
-void add_footprints(untimed_findings& found, const suite_program& owner, const program_round& round,
-                    const std::vector<suite_case>& cases) {
-  if (cases.empty()) return;
+void add_footprints(untimed_findings& found, const suite_program& owner,
+                    const std::function<footprint_pass()>& take) {
   try {
-    footprint_pass pass = owner.adapter->take_footprints(round, cases);
+    footprint_pass pass = take();
     found.footprints.merge(pass.footprints);
     if (pass.failures.empty()) return;
     const auto& [name, why] = *pass.failures.begin();
@@ -62,7 +61,8 @@ untimed_findings take_untimed_pass(const suite& offered, const std::vector<suite
                               .details = unused};
     std::vector<suite_case> traced;
     std::ranges::copy_if(own, std::back_inserter(traced), has_footprint);
-    add_footprints(found, owner, round, traced);
+    if (!traced.empty())
+      add_footprints(found, owner, [&] { return owner.adapter->take_footprints(round, traced); });
     std::erase_if(own, [&](const auto& each) { return found.footprints.contains(each.name); });
     if (round.watch != nullptr && !own.empty()) owner.adapter->run_round(round, own);
 
@@ -77,8 +77,10 @@ untimed_findings take_footprints_alone(const suite& offered, const std::vector<s
   run_details unused;
   const program_round round{
       .target = target, .timeout_seconds = timeout_seconds, .is_timed = false, .details = unused};
-  for (const suite_case& each : cases)
-    add_footprints(found, offered.programs[each.program], round, {each});
+  for (const suite_case& each : cases) {
+    const suite_program& owner = offered.programs[each.program];
+    add_footprints(found, owner, [&] { return owner.adapter->take_footprint_alone(round, each); });
+  }
   return found;
 }
 

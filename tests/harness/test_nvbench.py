@@ -61,6 +61,14 @@ def test_rounds_are_short_unless_the_user_asks_otherwise(
     assert (case["method"], set(case["rounds"][0].get("counters", {}))) == (method, flags)
 
 
+def test_a_gate_on_batches_holds_for_a_change_that_drops_it(repo):
+    gated = repo.commit({"perfcheck.toml": '[[counter]]\nname = "batch_ns"\nbetter = "lower"\n'})
+    repo.commit({"perfcheck.toml": ""})
+    pairs = ("ab", NVBENCH, "--baseline-exe", NVBENCH, "--device", "host", "--rounds", "2")
+    repo.perfcheck(*pairs, "--policy-from", gated, expect=3)
+    assert [run["cases"]["copy/N=1"]["method"] for run in stored_runs(repo)] == ["nvbench"] * 2
+
+
 def test_a_state_that_drains_the_card_slows_no_other(repo):
     run_on_host(repo, NVBENCH, env={"DRAINING": "1 2"})
     [run] = stored_runs(repo)

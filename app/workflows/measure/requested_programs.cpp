@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "baselines/formats/nvbench.hpp"
 #include "baselines/record/case_name.hpp"
 #include "harness/runner/workload.hpp"
 #include "support/error.hpp"
@@ -76,9 +75,6 @@ std::vector<benchmark_program> requested_programs(const measure_request& request
     if (request.read)
       program.reading = {.name = subject_of(program).filename(),
                          .kind = enum_named<reading_kind>(*request.read).value()};
-    program.needs_batch_time = std::ranges::any_of(config.policy.counters, [](const auto& gate) {
-      return gate.name.text() == nvbench_batch_counter;
-    });
     if (request.timeout) program.timeout_seconds.reset();
     program.workload = workload_of(program, root, users_root.empty() ? root : users_root);
   }

@@ -8,7 +8,6 @@
 
 #include "baselines/formats/foreign_results.hpp"
 #include "harness/runner/benchmark_process.hpp"
-#include "harness/runner/traced_process.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
@@ -38,7 +37,7 @@ batched_adapter::attempt batched_adapter::read_attempt(const program_round& roun
     if (result == nullptr) result = reported_as(other_name_of(entry, cases.size() == 1), found);
     if (result != nullptr) {
       read.results.emplace_back(*result).name = entry.name;
-      read.results.back().method = empty_result(entry).method;
+      read.results.back().method = empty_result(round, entry).method;
       if (result->status == case_status::ok && proves_heavy(round, entry, *result, found.front()))
         read.found_heavy |= round.short_rounds->heavy_cases.insert(entry.name).second;
     } else if (const auto cause = why_unreported(round, entry, found, ended)) {
@@ -101,7 +100,7 @@ bool batched_adapter::fails_alone(const program_round& round, const suite_case& 
   attempt alone = try_together(round, {entry});
   if (alone.found_heavy) alone = try_together(round, {entry});
   if (!alone.failure.empty()) {
-    alone.results = {empty_result(entry)};
+    alone.results = {empty_result(round, entry)};
     set_failure(alone.results.front(), alone.failure);
   }
   for (const case_result& result : alone.results) round.on_result(result);
@@ -157,36 +156,43 @@ void batched_adapter::run_round(const program_round& round, std::vector<suite_ca
   }
 }
 
-void batched_adapter::trace_group(footprint_pass& pass, const program_round& untimed,
-                                  const std::vector<suite_case>& group) const {
-  const temporary_folder scratch;
-  const auto results_file = scratch.path() / "results.json";
+batched_adapter::traced_group batched_adapter::trace_group(
+    const program_round& untimed, const std::vector<suite_case>& group,
+    const std::filesystem::path& scratch) const {
+  const auto results_file = scratch / "results.json";
   process_request request = command_for(untimed, group, tool_task::call_once, results_file);
-  const trace_folders folders = inject_tracer(request, trace_for_footprints, scratch.path());
+  trace_folders folders = inject_tracer(request, trace_for_footprints, scratch);
   const process_result ended = execute(std::move(request), untimed, group.size(), results_file);
   if (!ended.succeeded()) throw user_error("under the tracer it " + describe_ending(ended));
-  if (untimed.watch == nullptr) {
-    if (auto whole = footprint_of_process(folders))
-      pass.footprints[group.front().name] = std::move(*whole);
-    return;
-  }
-  const std::vector<case_footprint> marked = footprints_of_marked_calls(folders);
-  // Marks have no names, so nothing tells whose they are if a case made two.
-  const std::vector<std::string> names = marked_names(results_file);
-  if (names.size() != marked.size()) return;
-  for (const suite_case& entry : group) {
-    auto name = std::ranges::find(names, own_name_of(entry));
-    if (name == names.end())
-      name = std::ranges::find(names, other_name_of(entry, group.size() == 1));
-    if (name != names.end()) pass.footprints[entry.name] = marked[name - names.begin()];
-  }
+  return {std::move(folders), results_file};
 }
 
 footprint_pass batched_adapter::take_footprints(const program_round& untimed,
                                                 const std::vector<suite_case>& cases) const {
   footprint_pass pass;
-  for (const std::vector<suite_case>& group : groups_of(untimed, cases))
-    trace_group(pass, untimed, group);
+  for (const std::vector<suite_case>& group : groups_of(untimed, cases)) {
+    const temporary_folder scratch;
+    const traced_group traced = trace_group(untimed, group, scratch.path());
+    const std::vector<case_footprint> marked = footprints_of_marked_calls(traced.folders);
+    // Marks have no names, so nothing tells whose they are if a case made two.
+    const std::vector<std::string> names = marked_names(traced.results_file);
+    if (names.size() != marked.size()) continue;
+    for (const suite_case& entry : group) {
+      auto name = std::ranges::find(names, own_name_of(entry));
+      if (name == names.end())
+        name = std::ranges::find(names, other_name_of(entry, group.size() == 1));
+      if (name != names.end()) pass.footprints[entry.name] = marked[name - names.begin()];
+    }
+  }
+  return pass;
+}
+
+footprint_pass batched_adapter::take_footprint_alone(const program_round& untimed,
+                                                     const suite_case& entry) const {
+  const temporary_folder scratch;
+  footprint_pass pass;
+  if (auto whole = footprint_of_process(trace_group(untimed, {entry}, scratch.path()).folders))
+    pass.footprints[entry.name] = std::move(*whole);
   return pass;
 }
 

@@ -6,6 +6,7 @@
 #include "baselines/formats/foreign_results.hpp"
 #include "harness/runner/adapters/listing_probe.hpp"
 #include "harness/runner/adapters/program_adapter.hpp"
+#include "harness/runner/traced_process.hpp"
 
 namespace perfcheck {
 
@@ -28,10 +29,11 @@ class batched_adapter : public program_adapter {
   explicit batched_adapter(flagged_program flagged) : flagged_(std::move(flagged)) {}
 
   void run_round(const program_round& round, std::vector<suite_case> cases) const override;
-  // In the watched pass, of the calls that the tool marks. Else of all that a case's own process
-  // does.
+  // Of the calls that the tool marks.
   footprint_pass take_footprints(const program_round& untimed,
                                  const std::vector<suite_case>& cases) const override;
+  footprint_pass take_footprint_alone(const program_round& untimed,
+                                      const suite_case& entry) const override;
 
  protected:
   // Only cases of one kind of process share one.
@@ -63,7 +65,7 @@ class batched_adapter : public program_adapter {
                                                     const std::vector<foreign_round>& found,
                                                     const process_result& ended) const = 0;
   // With its kind, and the method that its rounds get.
-  virtual case_result empty_result(const suite_case& entry) const = 0;
+  virtual case_result empty_result(const program_round& round, const suite_case& entry) const = 0;
 
   std::string own_name_of(const suite_case& entry) const {
     return entry.name.substr(flagged_.program.prefix.size());
@@ -78,14 +80,19 @@ class batched_adapter : public program_adapter {
     bool found_heavy = false;
   };
 
+  struct traced_group {
+    trace_folders folders;
+    std::filesystem::path results_file;
+  };
+
   attempt read_attempt(const program_round& round, const std::vector<suite_case>& cases,
                        std::vector<foreign_round> found, const process_result& ended) const;
   process_result execute(process_request request, const program_round& round, std::size_t cases,
                          const std::filesystem::path& results_file) const;
   std::vector<std::vector<suite_case>> groups_of(const program_round& round,
                                                  std::vector<suite_case> cases) const;
-  void trace_group(footprint_pass& pass, const program_round& untimed,
-                   const std::vector<suite_case>& group) const;
+  traced_group trace_group(const program_round& untimed, const std::vector<suite_case>& group,
+                           const std::filesystem::path& scratch) const;
   attempt try_together(const program_round& round, const std::vector<suite_case>& cases) const;
   bool fails_alone(const program_round& round, const suite_case& entry) const;
   void run_group(const program_round& round, const std::vector<suite_case>& group) const;

@@ -117,10 +117,10 @@ class google_benchmark_adapter : public batched_adapter {
         lines_(std::move(lines)) {}
 
   // A case with a time of its own runs for however many calls fit into that.
-  footprint_pass take_footprints(const program_round& untimed,
-                                 const std::vector<suite_case>& cases) const override {
-    if (has_setting(cases.front(), {"min_time", "min_warmup_time"})) return {};
-    return batched_adapter::take_footprints(untimed, cases);
+  footprint_pass take_footprint_alone(const program_round& untimed,
+                                      const suite_case& entry) const override {
+    if (has_setting(entry, {"min_time", "min_warmup_time"})) return {};
+    return batched_adapter::take_footprint_alone(untimed, entry);
   }
 
  private:
@@ -225,7 +225,7 @@ class google_benchmark_adapter : public batched_adapter {
     return std::nullopt;
   }
 
-  case_result empty_result(const suite_case& entry) const override {
+  case_result empty_result(const program_round& /*round*/, const suite_case& entry) const override {
     const bool is_gpu_timed = has_name_part(entry.selector.front(), "manual_time");
     return {.name = entry.name,
             .kind = is_gpu_timed ? case_kind::gpu : case_kind::host,

@@ -33,8 +33,7 @@ bool sets_stopping_rule(const std::string& word) {
 // None if the user has said how long to measure.
 std::vector<std::string> flags_for_short_rounds(listing_probe& probe) {
   const flagged_program& flagged = probe.flagged;
-  if (flagged.program.needs_batch_time ||
-      std::ranges::any_of(flagged.program.arguments, sets_stopping_rule) ||
+  if (std::ranges::any_of(flagged.program.arguments, sets_stopping_rule) ||
       std::ranges::any_of(flagged.trailing, sets_stopping_rule))
     return {};
   const std::string& help = probe.ask("--help").out;
@@ -78,10 +77,17 @@ class nvbench_adapter : public batched_adapter {
       : batched_adapter(std::move(flagged)), short_flags_(std::move(short_flags)) {}
 
  private:
+  // A short round has no batch.
+  bool is_short(const program_round& round) const {
+    return !short_flags_.empty() &&
+           !round.short_rounds->gated_counters.contains(nvbench_batch_counter);
+  }
+
   process_request command_for(const program_round& round, const std::vector<suite_case>& cases,
                               tool_task task, const std::string& results_file) const override {
     // Before any `-b`, a flag holds for all states. Every release has the two that follow.
-    std::vector<std::string> flags = short_flags_;
+    std::vector<std::string> flags;
+    if (is_short(round)) flags = short_flags_;
     if (task == tool_task::touch) flags.insert(flags.end(), {"--timeout", "0.001"});
     if (task == tool_task::call_once) flags.emplace_back("--profile");
     flags.insert(flags.end(), {"--jsonbin", results_file});
@@ -104,9 +110,9 @@ class nvbench_adapter : public batched_adapter {
     return round.short_rounds->heavy_cases.contains(entry.name);
   }
 
-  bool proves_heavy(const program_round& /*round*/, const suite_case& /*entry*/,
+  bool proves_heavy(const program_round& round, const suite_case& /*entry*/,
                     const case_result& result, const foreign_round& part) const override {
-    return !short_flags_.empty() && slows_later_states(result, part);
+    return is_short(round) && slows_later_states(result, part);
   }
 
   bool writes_as_it_goes() const override { return false; }
@@ -145,10 +151,10 @@ class nvbench_adapter : public batched_adapter {
     return fmt::format("it reported {}; {}", found.front().cases.front().name, lasting_name_advice);
   }
 
-  case_result empty_result(const suite_case& entry) const override {
+  case_result empty_result(const program_round& round, const suite_case& entry) const override {
     return {.name = entry.name,
             .kind = case_kind::gpu,
-            .method = short_flags_.empty() ? methods::nvbench : methods::short_nvbench};
+            .method = is_short(round) ? methods::short_nvbench : methods::nvbench};
   }
 
   std::vector<std::string> short_flags_;

@@ -87,6 +87,12 @@ class program_adapter {
     return {};
   }
 
+  // Of all that a process does which runs only this case, for a tool whose calls are not marked.
+  virtual footprint_pass take_footprint_alone(const program_round& /*untimed*/,
+                                              const suite_case& /*entry*/) const {
+    return {};
+  }
+
   // Ends the processes that wait for a round which will not come.
   virtual void end_rounds() const {}
 
