@@ -21,7 +21,7 @@ std::string probe_interval_text(const bisect_probe& probe) {
 
 std::string probes_table(const bisection& result, const terminal_style& style) {
   text_table table{
-      {{"commit"}, {"against"}, {"change", align::right}, {"95% interval"}, {"finding"}}};
+      {{"commit"}, {"against"}, {"change", align::right}, {"95% interval"}, {"answer"}}};
   for (const bisect_probe& probe : result.probes) {
     const bool slower = probe.finding == probe_finding::slower;
     const bool fast = probe.finding == probe_finding::not_slower;

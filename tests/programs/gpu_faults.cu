@@ -48,11 +48,11 @@ struct fixtures {
   }
 };
 
-void add_case(const char* name, void (*workload)(fixtures&, cudaStream_t)) {
-  benchmark::RegisterBenchmark(name, [workload](benchmark::State& state) {
+void add_case(const char* name, void (*callable)(fixtures&, cudaStream_t)) {
+  benchmark::RegisterBenchmark(name, [callable](benchmark::State& state) {
     static fixtures shared;
     perfcheck::gpu_case(state).time_budget(0.01).measure(
-        [&](cudaStream_t stream) { workload(shared, stream); });
+        [&](cudaStream_t stream) { callable(shared, stream); });
   })->Apply(perfcheck::on_gpu);
 }
 

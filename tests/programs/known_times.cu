@@ -54,10 +54,10 @@ void add_case(const char* name, void (*body)(perfcheck::gpu_case&)) {
   })->Apply(perfcheck::on_gpu);
 }
 
-template <class Workload>
-void add_spin(const char* name, Workload workload) {
-  benchmark::RegisterBenchmark(name, [workload](benchmark::State& state) {
-    perfcheck::gpu_case(state).measure(workload);
+template <class Callable>
+void add_spin(const char* name, Callable callable) {
+  benchmark::RegisterBenchmark(name, [callable](benchmark::State& state) {
+    perfcheck::gpu_case(state).measure(callable);
   })->Apply(perfcheck::on_gpu);
 }
 

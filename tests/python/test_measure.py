@@ -54,7 +54,7 @@ def test_a_run_stores_settings_and_counters_and_leaves_a_reset_untimed(repo):
 
 
 @pytest.mark.parametrize(
-    ("workload", "message"),
+    ("function", "message"),
     [
         ("lambda: 1 / 0", "ZeroDivisionError: division by zero"),
         ("int, check=lambda: False", "wrong result"),
@@ -63,8 +63,8 @@ def test_a_run_stores_settings_and_counters_and_leaves_a_reset_untimed(repo):
         ("lambda: spin(1e9)", "timed out after 3 s in the warm-up phase"),
     ],
 )
-def test_a_failure_is_its_own_cases(repo, workload, message):
-    lines = ["'before', int", f"'bad', {workload}", "'after', int"]
+def test_a_failure_is_its_own_cases(repo, function, message):
+    lines = ["'before', int", f"'bad', {function}", "'after', int"]
     script = HEAD + "".join(f"perfcheck.measure({line})\n" for line in lines)
     cases = PythonProject(repo, {"bench.py": script}).run("--timeout", "3s", expect=1)
     assert statuses(cases) == {"before": "ok", "bad": "failed", "after": "ok"}

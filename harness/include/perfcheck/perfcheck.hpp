@@ -93,26 +93,26 @@ class gpu_case : public case_settings<gpu_case> {
   // the cache is warm. By default each sample starts from a card that has rested.
   gpu_case& sustained() { return set(definition_.sustained, true); }
 
-  // Says that the workload copies to or from the host, which is noisier than a kernel. perfcheck
-  // sees that by itself, except for asynchronous copies in a workload that takes no stream.
+  // Says that the callable copies to or from the host, which is noisier than a kernel. perfcheck
+  // sees that by itself, except for asynchronous copies in a callable that takes no stream.
   gpu_case& transfer() { return set(definition_.is_transfer, true); }
 
   // Adds the counters `enqueue_ns`, the host's time in one call, and `polls`, how often the host
   // could then ask whether the work had ended.
   gpu_case& count_host_activity() { return set(definition_.counts_host_activity, true); }
 
-  // Calls `workload` many times. It must queue all its work on the stream that it is given, or on
+  // Calls `callable` many times. It must queue all its work on the stream that it is given, or on
   // streams that fork from that one and join it again.
-  void measure(std::function<void(stream_handle)> workload) {
-    definition_.workload = std::move(workload);
+  void measure(std::function<void(stream_handle)> callable) {
+    definition_.callable = std::move(callable);
     detail::measure_and_report(state_, definition_, detail::measure_on_gpu);
   }
 
   // For code that takes no stream. It is timed on stream 0, with all that it launches.
-  template <class Workload, detail::if_streamless<Workload> = 0>
-  void measure(Workload&& workload) {
+  template <class Callable, detail::if_streamless<Callable> = 0>
+  void measure(Callable&& callable) {
     definition_.own_stream = stream_handle{};
-    measure([&workload](stream_handle) { workload(); });
+    measure([&callable](stream_handle) { callable(); });
   }
 };
 
@@ -125,10 +125,10 @@ class host_case : public case_settings<host_case> {
     return set(definition_.reset, [call = std::move(restore)](stream_handle) { call(); });
   }
 
-  template <class Workload>
-  void measure(Workload workload) {
-    definition_.workload = [&workload](stream_handle) {
-      workload();
+  template <class Callable>
+  void measure(Callable callable) {
+    definition_.callable = [&callable](stream_handle) {
+      callable();
       benchmark::ClobberMemory();
     };
     detail::measure_and_report(state_, definition_, detail::measure_on_host);

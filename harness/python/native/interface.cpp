@@ -36,7 +36,7 @@ detail::case_definition definition_of(const perfcheck_case& given) {
   const auto calling = [](perfcheck_callback callback) {
     return [callback](stream_handle stream) { answer_of(callback, stream); };
   };
-  detail::case_definition definition{.workload = calling(given.workload),
+  detail::case_definition definition{.callable = calling(given.callable),
                                      .bytes = given.bytes,
                                      .operations = given.operations,
                                      .warm_cache = given.warm_cache != 0,

@@ -14,11 +14,11 @@ struct perfcheck_case {
   const char* name;        // null for an autotuner's candidate, which leaves no record or range
   const char* parameters;  // a digest of those that the name does not show, or null
   perfcheck_callback first_calls;  // once, before any timing; it may compile, tune and wait
-  perfcheck_callback workload;
+  perfcheck_callback callable;
   perfcheck_callback reset;  // or null
   perfcheck_callback check;  // or null; it returns 2 for a wrong result
   void* stream;
-  int has_stream;  // else the workload must use the one that it gets
+  int has_stream;  // else the callable must use the one that it gets
   int warm_cache;
   int sustained;
   int transfer;

@@ -117,7 +117,7 @@ class Work:
             name=None if name is None else _native.encoded(name),
             parameters=self.parameters.encode(),
             first_calls=callback(first_calls),
-            workload=callback(self._queueing(self.call)),
+            callable=callback(self._queueing(self.call)),
             reset=callback(self._queueing(self.reset)) if self.reset else _native.Callback(0),
             check=callback(self._checking) if self.check else _native.Callback(0),
             stream=_frameworks.current_stream() if self.stream is None else self.stream,
@@ -270,7 +270,7 @@ def take_case_by_itself(name: str, work: Work) -> Result:
 
 def measure(
     name: str,
-    workload: Callable[[], object],
+    function: Callable[[], object],
     *,
     bytes: float = 0,
     operations: float = 0,
@@ -286,7 +286,7 @@ def measure(
     precision: float | None = None,
     time_budget: float | None = None,
 ) -> Result:
-    """Times `workload`, which is called many times, with all that it queues on the GPU.
+    """Times `function`, which is called many times, with all that it queues on the GPU.
 
     bytes, operations: what one call moves and computes, for throughput.
     check: called after the last sample. False, or an exception, fails the case.
@@ -294,13 +294,13 @@ def measure(
     warm_cache: leaves L2 as the last call left it. By default it is evicted.
     batched: a sample is one CUDA graph of this many calls, or of 100 for True.
     sustained: calls run back to back for some seconds, at steady power.
-    transfer: the workload copies to or from the host, which is noisier than a kernel.
+    transfer: the function copies to or from the host, which is noisier than a kernel.
     count_host_activity: adds the counters `enqueue_ns` and `polls`.
     counters: numbers to store with the time, which `[[counter]]` can gate.
     stream: anything with `__cuda_stream__`. By default, PyTorch's or CuPy's current one.
     precision, time_budget: a round ends at this standard error (0.002), or these seconds (0.1).
     """
-    if not isinstance(name, str) or not callable(workload):
+    if not isinstance(name, str) or not callable(function):
         raise TypeError(
             "measure() takes a name and a callable, as in measure('add', lambda: x + y)"
         )
@@ -313,7 +313,7 @@ def measure(
             raise ValueError(f"`{key}` must be a finite number that is not negative, not {amount}")
     given = {key: float(value) for key, value in (counters or {}).items()}
     work = Work(
-        workload,
+        function,
         reset=reset,
         check=check,
         stream=None if stream is None else _frameworks.handle_of(stream),

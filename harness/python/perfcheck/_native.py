@@ -19,7 +19,7 @@ class Case(ctypes.Structure):
         ("name", ctypes.c_char_p),
         ("parameters", ctypes.c_char_p),
         ("first_calls", Callback),
-        ("workload", Callback),
+        ("callable", Callback),
         ("reset", Callback),
         ("check", Callback),
         ("stream", ctypes.c_void_p),

@@ -14,7 +14,7 @@ double time_calls_ns(const detail::case_definition& definition, const running_ca
   if (definition.reset) definition.reset(nullptr);
   const auto range = running.range_of_sample(index);
   const auto start = std::chrono::steady_clock::now();
-  for (int call = 0; call < calls; ++call) definition.workload(nullptr);
+  for (int call = 0; call < calls; ++call) definition.callable(nullptr);
   return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
 }
 

@@ -17,7 +17,7 @@
 namespace perfcheck {
 
 struct no_gpu_work : std::runtime_error {
-  no_gpu_work() : std::runtime_error("the workload queues nothing on the GPU") {}
+  no_gpu_work() : std::runtime_error("the callable queues nothing on the GPU") {}
 };
 
 // A case from before its set-up until its report.

@@ -23,7 +23,7 @@ constexpr sampling_rule sustained_rule{.precision = 0, .budget_seconds = 1, .fin
 // Takes one sample, or none if it was held and the hold timed out. Warm-up samples have no index.
 using sample_taker = std::function<std::optional<double>(bool held, std::optional<int> index)>;
 
-// Whether the workload can be queued behind a held stream. One that waits for the GPU never can; a
+// Whether the callable can be queued behind a held stream. One that waits for the GPU never can; a
 // host that was merely descheduled succeeds at the next try.
 bool can_be_held(const sample_taker& take);
 

@@ -53,7 +53,7 @@ bool node_involves_host(cudaGraphNode_t node) {
 
 double seconds_until_idle() {
   const double start = steady_seconds();
-  check_cuda(cudaDeviceSynchronize(), "the workload failed");
+  check_cuda(cudaDeviceSynchronize(), "the callable failed");
   return steady_seconds() - start;
 }
 
@@ -175,7 +175,7 @@ void probe_own_stream(timed_stream& stream, const stream_work& work,
     double least_ns = std::numeric_limits<double>::infinity();
     for (int attempt = 0, timeouts = 0; attempt < probe_attempts && timeouts < 2; ++attempt) {
       prepare();
-      // A workload that outlasts this hold waits for the GPU, and so has queued something.
+      // A callable that outlasts this hold waits for the GPU, and so has queued something.
       const auto sample = stream.time_held(tried, idle_hold_seconds + 3 * enqueue_seconds);
       timeouts += sample ? 0 : 1;
       if (sample) least_ns = std::min(least_ns, sample->elapsed_ns);

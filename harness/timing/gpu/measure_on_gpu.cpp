@@ -7,7 +7,7 @@
 #include "harness/timing/core/session.hpp"
 #include "harness/timing/gpu/case_isolation.hpp"
 #include "harness/timing/gpu/cuda_handles.hpp"
-#include "harness/timing/gpu/gpu_workload.hpp"
+#include "harness/timing/gpu/gpu_callable.hpp"
 #include "harness/timing/gpu/refusals.hpp"
 
 namespace perfcheck {
@@ -21,10 +21,10 @@ constexpr double sustained_sample_ns = 50e6;
 // Measured: the power controller has found its level by then.
 constexpr double sustained_lead_in_seconds = 1.5;
 
-// Calls the workload for the tracer, with none of the harness's buffers, kernels or waits in the
+// Calls the callable for the tracer, with none of the harness's buffers, kernels or waits in the
 // range that counts. The result's time is the host's under the tracer, which nobody keeps.
 case_result call_for_footprint(const detail::case_definition& definition, running_case& running) {
-  static const unique_stream own = make_stream();  // a workload may keep the stream
+  static const unique_stream own = make_stream();  // a callable may keep the stream
   cudaStream_t stream = definition.own_stream.value_or(own.get());
   const double start = steady_seconds();
   for (int call = 0; call <= calls_before_footprint; ++call) {
@@ -32,9 +32,9 @@ case_result call_for_footprint(const detail::case_definition& definition, runnin
     if (definition.reset) definition.reset(stream);
     check_cuda(cudaDeviceSynchronize(), "the reset failed");
     if (call == calls_before_footprint) running.enter_phase(footprint_range);
-    definition.workload(stream);
+    definition.callable(stream);
     running.leave_phase();
-    check_cuda(cudaDeviceSynchronize(), "the workload failed");
+    check_cuda(cudaDeviceSynchronize(), "the callable failed");
   }
   const auto elapsed_ns = static_cast<float>((steady_seconds() - start) * 1e9);
   return {.method = methods::clock, .rounds = {make_round(0, {elapsed_ns})}};
@@ -78,15 +78,15 @@ class gpu_round {
   gpu_round(const detail::case_definition& definition, running_case& running)
       : definition_(definition),
         running_(running),
-        workload_(definition, running),
-        pacer_(make_pacer(workload_.stream(), running.plan())) {}
+        callable_(definition, running),
+        pacer_(make_pacer(callable_.stream(), running.plan())) {}
 
   case_result measure() {
     running_.enter_phase("warm-up");
-    bool held = workload_.warm_up();
+    bool held = callable_.warm_up();
     // A sustained case is never held, so only its first round learns whether it could be.
     is_transfer_ =
-        workload_.involves_host() || (!held && (running_.plan().verify || !definition_.sustained));
+        callable_.involves_host() || (!held && (running_.plan().verify || !definition_.sustained));
     if (is_timed()) {
       running_.enter_phase("settle");
       pacer_.settle();
@@ -104,7 +104,7 @@ class gpu_round {
         [this](bool is_held, std::optional<int> index) { return take(is_held, index); }, held,
         running_.rule_for(definition_, usual), steady_seconds);
     is_transfer_ = is_transfer_ || taken.held != held;
-    check_cuda(cudaDeviceSynchronize(), "the workload failed");
+    check_cuda(cudaDeviceSynchronize(), "the callable failed");
     running_.leave_phase();
     if (is_timed()) {
       card_report report = pacer_.report();
@@ -122,25 +122,25 @@ class gpu_round {
     const double end = steady_seconds() + sustained_lead_in_seconds;
     // A reset must run between calls, unless the case has chosen to batch them.
     for (double sample_ns = 0; !definition_.reset;) {
-      sample_ns = workload_.take(false)->elapsed_ns;
+      sample_ns = callable_.take(false)->elapsed_ns;
       if (sample_ns > sustained_sample_ns / 2) break;
-      workload_.repeat(static_cast<int>(std::min(sustained_sample_ns / sample_ns, 100.0)));
+      callable_.repeat(static_cast<int>(std::min(sustained_sample_ns / sample_ns, 100.0)));
     }
-    while (steady_seconds() < end) workload_.take(false);
+    while (steady_seconds() < end) callable_.take(false);
   }
 
   std::optional<double> take(bool held, std::optional<int> index) {
-    const std::optional<event_sample> sample = workload_.take(held, index);
+    const std::optional<event_sample> sample = callable_.take(held, index);
     if (!sample) return std::nullopt;
     if (index == 0) samples_.clear();
     samples_.push_back(*sample);
     if (is_timed())
       pacer_.after_sample(sample->elapsed_ns, !is_transfer_ && !definition_.sustained);
-    return sample->elapsed_ns / workload_.calls();
+    return sample->elapsed_ns / callable_.calls();
   }
 
   std::map<std::string, double> counters() const {
-    const int enqueues = workload_.calls() / definition_.batch.value_or(1);
+    const int enqueues = callable_.calls() / definition_.batch.value_or(1);
     std::vector<double> enqueue_ns;
     std::vector<double> polls;
     std::vector<double> clocks_mhz;
@@ -165,13 +165,13 @@ class gpu_round {
   case_result describe(sample_set taken) {
     case_result result{.kind = is_transfer_ ? case_kind::transfer : case_kind::device,
                        .method = method(),
-                       .cache = workload_.is_cold() ? cache_mode::cold : cache_mode::warm,
+                       .cache = callable_.is_cold() ? cache_mode::cold : cache_mode::warm,
                        .held = taken.held,
-                       .batch = workload_.calls(),
+                       .batch = callable_.calls(),
                        .rounds = {make_round(0, std::move(taken.samples_ns))}};
     result.rounds.front().counters = counters();
     if (running_.plan().verify && taken.held && !definition_.batch &&
-        level_ns(result) < 2 * timer_floor_ns(workload_.stream())) {
+        level_ns(result) < 2 * timer_floor_ns(callable_.stream())) {
       result.message = "near the timer's floor; .batched() shows smaller changes";
     }
     return result;
@@ -179,7 +179,7 @@ class gpu_round {
 
   const detail::case_definition& definition_;
   running_case& running_;
-  gpu_workload workload_;
+  gpu_callable callable_;
   card_pacer pacer_;
   bool is_transfer_ = false;
   std::vector<event_sample> samples_;

@@ -33,7 +33,7 @@ timed_stream& timed_stream::own() {
   return timed;
 }
 
-timed_stream& timed_stream::of_workload(cudaStream_t stream) {
+timed_stream& timed_stream::of_callable(cudaStream_t stream) {
   static std::map<cudaStream_t, timed_stream> known;
   if (stream == nullptr) stream = cudaStreamLegacy;
   if (!known.contains(stream)) known.emplace(stream, timed_stream{stream, true});
@@ -58,7 +58,7 @@ timed_stream::timed_stream(cudaStream_t stream, bool spans_context) : stream_(st
 }
 
 void timed_stream::synchronize() const {
-  check_cuda(cudaStreamSynchronize(get()), "the workload failed");
+  check_cuda(cudaStreamSynchronize(get()), "the callable failed");
 }
 
 void timed_stream::evict_cache() {
@@ -80,7 +80,7 @@ idle_reading timed_stream::idle(double duration_ns) {
 double timed_stream::enqueue_between_events(const stream_work& work) {
   const auto check_context = [](bool succeeded) {
     if (succeeded) return;
-    check_cuda(cudaDeviceSynchronize(), "the workload failed");
+    check_cuda(cudaDeviceSynchronize(), "the callable failed");
     throw std::runtime_error("cannot put events around all of the context's streams");
   };
   flags_->cycles = 0;
@@ -92,11 +92,11 @@ double timed_stream::enqueue_between_events(const stream_work& work) {
   const double enqueue_ns = (steady_seconds() - start) * 1e9;
   if (spans_context()) {
     check_context(call_for_context("cuCtxRecordEvent", context_, all_work_));
-    check_cuda(cudaStreamWaitEvent(get(), all_work_.get()), "the workload failed");
+    check_cuda(cudaStreamWaitEvent(get(), all_work_.get()), "the callable failed");
   }
-  check_cuda(cudaEventRecord(stop_.get(), get()), "the workload failed");
+  check_cuda(cudaEventRecord(stop_.get(), get()), "the callable failed");
   // A launch that was refused would otherwise read as a very fast kernel.
-  check_refusals("the workload failed");
+  check_refusals("the callable failed");
   if (reads_clock_) launch_stamp(flags_.get(), processors_, get());
   return enqueue_ns;
 }
@@ -105,7 +105,7 @@ event_sample timed_stream::await_stop(double enqueue_ns) {
   event_sample sample{.enqueue_ns = enqueue_ns};
   cudaError_t status = cudaSuccess;
   while ((status = cudaEventQuery(stop_.get())) == cudaErrorNotReady) ++sample.polls;
-  check_cuda(status, "the workload failed");
+  check_cuda(status, "the callable failed");
   float elapsed_ms = 0;
   check_cuda(cudaEventElapsedTime(&elapsed_ms, start_.get(), stop_.get()),
              "cannot read the events");

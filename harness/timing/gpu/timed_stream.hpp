@@ -13,7 +13,7 @@ using stream_work = std::function<void(cudaStream_t)>;
 
 struct event_sample {
   double elapsed_ns = 0;
-  double enqueue_ns = 0;  // the host's time in the workload
+  double enqueue_ns = 0;  // the host's time in the callable
   double polls = 0;
   // The SM's cycles in a span a little longer than the sample. Both are 0 if they were not read.
   double cycles = 0;
@@ -23,19 +23,19 @@ struct event_sample {
 // A stream on which cases are timed, with what it takes to hold it and to evict L2.
 class timed_stream {
  public:
-  // One of each for the process: a workload may keep the stream that it was given.
+  // One of each for the process: a callable may keep the stream that it was given.
   static timed_stream& own();
-  // A workload's own stream. Its events span all of the context's streams where the driver can do
+  // A callable's own stream. Its events span all of the context's streams where the driver can do
   // that. Else those of stream 0 span the blocking ones, which include each thread's default
   // stream.
-  static timed_stream& of_workload(cudaStream_t stream);
+  static timed_stream& of_callable(cudaStream_t stream);
 
   cudaStream_t get() const { return stream_; }
   bool spans_context() const { return context_ != nullptr; }
   // Whether samples read the SM clock, which takes a kernel on either side of the events.
   void set_reads_clock(bool reads_clock) { reads_clock_ = reads_clock; }
 
-  // Evicts by reading. Writing would leave dirty lines, whose write-back the workload would pay.
+  // Evicts by reading. Writing would leave dirty lines, whose write-back the callable would pay.
   void evict_cache();
   idle_reading idle(double duration_ns);
 

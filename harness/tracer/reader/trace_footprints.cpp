@@ -137,7 +137,7 @@ planned_footprint footprint_of(const traced_case& traced, const loaded_code& cod
     return {.failure = fmt::format("CUDA refused a launch with error {}", traced.refusal)};
   if (!traced.tally.has_calls())
     return {.failure =
-                "it did not call its workload, or must be rebuilt with this release's library"};
+                "it did not call its callable, or must be rebuilt with this release's library"};
   return {traced.tally.for_one_call(code)};
 }
 

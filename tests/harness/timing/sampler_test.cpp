@@ -75,7 +75,7 @@ TEST(sampler, held_and_unheld_samples_are_never_mixed) {
   EXPECT_THAT(taken.samples_ns, Each(8000));
 }
 
-TEST(sampler, a_workload_that_always_waits_cannot_be_held) {
+TEST(sampler, a_callable_that_always_waits_cannot_be_held) {
   scripted_case waits{[](bool, int) { return std::nullopt; }};
   EXPECT_FALSE(can_be_held(waits.taker()));
   EXPECT_EQ(waits.calls, 3);

@@ -20,13 +20,13 @@ using stream_handle = CUstream_st*;
 namespace detail {
 
 struct case_definition {
-  std::function<void(stream_handle)> workload;
+  std::function<void(stream_handle)> callable;
   std::function<void(stream_handle)> reset;
   std::function<bool()> check;
   double bytes = 0;
   double operations = 0;
   bool warm_cache = false;
-  // Where the workload queues by itself, if it takes no stream. A null handle is stream 0.
+  // Where the callable queues by itself, if it takes no stream. A null handle is stream 0.
   std::optional<stream_handle> own_stream;
   bool is_transfer = false;
   bool sustained = false;

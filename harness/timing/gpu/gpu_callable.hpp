@@ -6,9 +6,9 @@
 namespace perfcheck {
 
 // A case's work on its stream: how to take one sample of it, and what warm-up finds out about it.
-class gpu_workload {
+class gpu_callable {
  public:
-  gpu_workload(const detail::case_definition& definition, running_case& running);
+  gpu_callable(const detail::case_definition& definition, running_case& running);
 
   // Throws if work escapes the timing. Returns whether samples can be held.
   bool warm_up();

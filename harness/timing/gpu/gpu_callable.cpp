@@ -1,4 +1,4 @@
-#include "harness/timing/gpu/gpu_workload.hpp"
+#include "harness/timing/gpu/gpu_callable.hpp"
 
 #include <algorithm>
 
@@ -15,34 +15,34 @@ constexpr double longest_hold_seconds = 0.25;
 
 }  // namespace
 
-gpu_workload::gpu_workload(const detail::case_definition& definition, running_case& running)
+gpu_callable::gpu_callable(const detail::case_definition& definition, running_case& running)
     : definition_(definition),
       running_(running),
-      stream_(definition.own_stream ? timed_stream::of_workload(*definition.own_stream)
+      stream_(definition.own_stream ? timed_stream::of_callable(*definition.own_stream)
                                     : timed_stream::own()),
-      work_(definition.workload),
+      work_(definition.callable),
       hold_seconds_(longest_hold_seconds),
       involves_host_(running.plan().transfer || definition.is_transfer) {
   if (stream_.get() == cudaStreamLegacy && definition.batch) {
     throw std::invalid_argument(
-        "batched() needs a workload that takes a stream, as no graph can capture stream 0");
+        "batched() needs a callable that takes a stream, as no graph can capture stream 0");
   }
   stream_.set_reads_clock(running.plan().timed);
   if (!definition.own_stream) clear_access_window(stream_.get());
 }
 
-bool gpu_workload::is_cold() const {
+bool gpu_callable::is_cold() const {
   return !definition_.warm_cache && !definition_.batch && !definition_.sustained;
 }
 
-void gpu_workload::reset() const {
+void gpu_callable::reset() const {
   if (!definition_.reset) return;
   definition_.reset(stream_.get());
   check_refusals("the reset failed");
   check_cuda(cudaDeviceSynchronize(), "the reset failed");
 }
 
-std::optional<event_sample> gpu_workload::take(bool held, std::optional<int> index) {
+std::optional<event_sample> gpu_callable::take(bool held, std::optional<int> index) {
   reset();
   if (is_cold()) {
     release_persisting_lines();
@@ -52,21 +52,21 @@ std::optional<event_sample> gpu_workload::take(bool held, std::optional<int> ind
   return held ? stream_.time_held(work_, hold_seconds_) : stream_.time_unheld(work_);
 }
 
-bool gpu_workload::warm_up() {
+bool gpu_callable::warm_up() {
   // The first call is unheld: it loads kernels and lets libraries allocate, which synchronises.
   work_ = [this](cudaStream_t stream) {
-    definition_.workload(stream);
+    definition_.callable(stream);
     find_runtime_copies();
   };
   take(false);
-  work_ = definition_.workload;
+  work_ = definition_.callable;
   bool held = running_.plan().hold && try_holding();
   if (running_.plan().verify) held = look_for_escapes(held);
   if (definition_.batch) switch_to_graph(*definition_.batch, held);
   return held;
 }
 
-bool gpu_workload::try_holding() {
+bool gpu_callable::try_holding() {
   if (running_.plan().verify) {  // later rounds know that the hold will not time out
     const double enqueue_seconds = take(false)->enqueue_ns * 1e-9;
     hold_seconds_ = std::min(shortest_hold_seconds + 3 * enqueue_seconds, longest_hold_seconds);
@@ -78,10 +78,10 @@ bool gpu_workload::try_holding() {
 }
 
 // Returns whether the samples can still be held.
-bool gpu_workload::look_for_escapes(bool held) {
+bool gpu_callable::look_for_escapes(bool held) {
   const auto prepare = [this] {
     reset();
-    check_cuda(cudaDeviceSynchronize(), "the workload failed");
+    check_cuda(cudaDeviceSynchronize(), "the callable failed");
   };
   // A graph would leave out what runs on other streams.
   if (definition_.own_stream && !definition_.batch) {
@@ -106,18 +106,18 @@ bool gpu_workload::look_for_escapes(bool held) {
   return held;
 }
 
-void gpu_workload::repeat(int times) {
+void gpu_callable::repeat(int times) {
   work_ = [once = work_, times](cudaStream_t stream) {
     for (int call = 0; call < times; ++call) once(stream);
   };
   calls_ *= times;
 }
 
-void gpu_workload::switch_to_graph(int calls, bool held) {
+void gpu_callable::switch_to_graph(int calls, bool held) {
   if (calls < 1) throw std::invalid_argument("batched() needs at least one call");
   repeat(calls);
   const captured_work batch = capture(stream_.get(), work_);
-  check_cuda(batch.status, "batched() needs a workload that a CUDA graph can capture");
+  check_cuda(batch.status, "batched() needs a callable that a CUDA graph can capture");
   cudaGraphExec_t graph = nullptr;
   check_cuda(cudaGraphInstantiateWithFlags(&graph, batch.graph.get(), 0), "cannot build the graph");
   graph_.reset(graph);
