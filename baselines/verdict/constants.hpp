@@ -18,6 +18,9 @@ constexpr double slowdown_never_missed = 0.05;   // a fraction; what `unchanged`
 constexpr double kernel_limit = 0.06;
 constexpr double noise_within_kernel_limit = 0.019;  // scored: more noise raises that limit
 constexpr double scattered_kernel_limit = 0.2;       // the same, however its rounds scatter
+// The same for a trace's `elapsed`, which alone sees a slower program where the host limits it.
+constexpr double least_elapsed_limit = 0.0953;  // ln 1.1
+constexpr double elapsed_limit_errors = 1.5;    // scored
 // Between its nights, a position that is near its case's level may or may not be stored.
 constexpr double position_threshold = 0.15;     // a fraction
 constexpr double largest_printed_gain = 5.298;  // ln 200; a unit is likelier than more

@@ -3,6 +3,7 @@
   score_verdicts.py rounds FOLDER   real rounds, a CSV file a card: process,work,case,samples_ns
   score_verdicts.py history FILE    a real history as CSV: case,run,time_ns
   score_verdicts.py simulated       large unchanged suites, and creep
+  score_verdicts.py traced          a traced step whose host time is noisy
 
 Exits 1 if a target is missed.
 """
@@ -12,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from verdict_scores import history, rounds, simulated
+from verdict_scores import history, rounds, simulated, traced
 from verdict_scores.gate import Gate
 
 
@@ -31,9 +32,10 @@ def main() -> int:
     )
     real_rounds.add_argument("--baseline", default="main", choices=["main", "HEAD~1"])
     parts.add_parser("history").add_argument("file", type=Path)
-    made_up = parts.add_parser("simulated")
-    made_up.add_argument("--nights", type=int, default=200)
-    made_up.add_argument("--seed", type=int, default=1)
+    for name in ("simulated", "traced"):
+        made_up = parts.add_parser(name)
+        made_up.add_argument("--nights", type=int, default=200)
+        made_up.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -42,6 +44,8 @@ def main() -> int:
             scores = rounds.score(gate, options.folder, options.other_cases, options.baseline)
         elif options.part == "history":
             scores = history.score(gate, options.file)
+        elif options.part == "traced":
+            scores = traced.score(gate, options.nights, options.seed)
         else:
             scores = simulated.score(gate, options.nights, options.seed)
         all_met = True

@@ -197,18 +197,45 @@ def test_a_noisy_elapsed_blocks_only_when_strict(project):
     compare(project, 3, "--strict")
 
 
-def imported_night(repo, cases):
+def import_run(repo, cases):
     number = len(repo.git("log", "--oneline").splitlines())
     run = {"type": "run", "perfcheck_format": 1, "id": f"r{number}", "commit": repo.commit({})}
     run |= {"branch": "main", "gpu": "H100", "driver": "580", "card": "A"}
     records = [{**run, "date": f"2025-01-{number + 1:02}T00:00:00Z"}]
+    records += [{"type": "case", **case} for case in cases]
+    records.append({"type": "end", "cases": len(cases)})
+    repo.perfcheck("import", repo.write(".git/night", "\n".join(map(json.dumps, records))))
+
+
+def test_a_noisy_elapsed_that_reads_far_slower_does_not_pass(repo):
+    repo.commit({})
+    nights = [
+        # Milliseconds of a PyTorch training step on an H200.
+        ((7.50, 8.61, 8.37, 8.41), 3),
+        ((8.94, 8.34, 8.99, 7.73), 0),
+        ((8.05, 7.30, 7.76, 9.06), 0),
+        # About 15% slower, which must not become the level by being repeated.
+        ((8.4, 9.1, 9.9, 10.7), 3),
+        ((8.4, 9.1, 9.9, 10.7), 3),
+        ((8.05, 7.30, 7.76, 9.06), 0),
+    ]
+    for elapsed, expect in nights:
+        rounds = [{"iqm_ns": 1e6, "count": 30, "counters": {"elapsed": t * 1e6}} for t in elapsed]
+        quiet = [{"iqm_ns": 1e5 + step, "count": 30} for step in range(4)]
+        cases = {"step": rounds, **{f"range{number}": quiet for number in range(40)}}
+        import_run(
+            repo, [{"name": name, "method": "trace/2", "rounds": r} for name, r in cases.items()]
+        )
+        compare(repo, expect)
+
+
+def imported_night(repo, cases):
+    records = []
     for name, (method, time, kernel) in cases.items():
         rounds = [{"iqm_ns": time * (1 + step / 1000), "count": 30} for step in range(6)]
         footprint = {"kernels": [{"block": [32, 1, 1], "grid": [64, 1, 1], **kernel}]}
-        case = {"name": name, "method": method, "rounds": rounds, "footprint": footprint}
-        records.append({"type": "case", **case})
-    records.append({"type": "end", "cases": len(cases)})
-    repo.perfcheck("import", repo.write(".git/night", "\n".join(map(json.dumps, records))))
+        records.append({"name": name, "method": method, "rounds": rounds, "footprint": footprint})
+    import_run(repo, records)
 
 
 def test_a_history_and_a_rule_with_the_names_of_release_0_1_carry_on(repo):

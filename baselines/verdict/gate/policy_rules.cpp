@@ -96,7 +96,8 @@ series_rule rule_for(const gate_policy& policy, const gated_subject& subject,
           .is_time = is_duration(subject.metric, method),
           .is_from_timer = !method.is_printed(),
           .least_run_deviation =
-              is_host_time(subject.metric, method) ? constants::host_call_run_deviation : 0};
+              is_host_time(subject.metric, method) ? constants::host_call_run_deviation : 0,
+          .is_traced_elapsed = subject.metric == elapsed_metric && method.is_traced()};
 }
 
 }  // namespace perfcheck

@@ -103,8 +103,7 @@ evidence level_tracker::weigh(case_kind baseline_kind) const {
       .run_deviation = std::sqrt(variance_.total()),
       .presumed_gain = links_.presumed_gain(),
       .unproven = links_.possible_fix()};
-  if (baseline_kind == case_kind::device && run_->rounds > 1)
-    found.kernel_margin = kernel_margin(total);
+  if (run_->rounds > 1) found.passing_limit = passing_limit(baseline_kind, total);
   if (found.one_round) {
     const std::span before{question_.runs.data(), run_};
     found.recent_jump =
@@ -138,8 +137,10 @@ estimate level_tracker::estimate_of(gaussian excess) const {
   return variance_.of_difference(excess.mean, excess.variance, is_on_new_card_);
 }
 
-// Beyond this a kernel seems slower, however large its suite and however few its rounds.
-double level_tracker::kernel_margin(gaussian excess) const {
+// Beyond this a run seems slower, however large its suite and however few its rounds.
+double level_tracker::passing_limit(case_kind kind, gaussian excess) const {
+  if (question_.rule.is_traced_elapsed) return elapsed_limit(std::sqrt(excess.variance));
+  if (kind != case_kind::device) return INFINITY;
   const double noise =
       noise_.deviation_on(model_.card_is_new()) / constants::noise_within_kernel_limit;
   return std::max(constants::kernel_limit * std::max(squared(noise), 1.0),
@@ -159,7 +160,7 @@ double level_tracker::step_margin(gaussian excess) const {
   const double margin =
       std::min({step_critical_ * error,
                 std::max(constants::slowdown_never_missed + 2 * error, interval_critical_ * error),
-                run_->kind == case_kind::device ? kernel_margin(excess) : INFINITY});
+                passing_limit(run_->kind, excess)});
   return std::max(margin,
                   model_.card_is_new() ? constants::least_card_margin : constants::rounding_slack);
 }

@@ -50,7 +50,7 @@ class level_tracker {
 
  private:
   estimate estimate_of(gaussian excess) const;
-  double kernel_margin(gaussian excess) const;
+  double passing_limit(case_kind kind, gaussian excess) const;
   bool changes_method() const;  // since the run before
   void let_level_drift(bool regression_is_open);
   bool is_uncertain_card(gaussian excess) const;

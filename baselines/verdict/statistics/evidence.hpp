@@ -35,6 +35,11 @@ double t_critical(double tail, double degrees_of_freedom);
 double alarm_tail_among(std::size_t rows);
 double tail_of_one_look(double alarm_tail);
 
+// A trace's `elapsed` that reads slower by more than this never passes.
+constexpr double elapsed_limit(double standard_error) {
+  return std::max(constants::least_elapsed_limit, constants::elapsed_limit_errors * standard_error);
+}
+
 // One metric of one case in one run. Kept small, as years of them are in memory at once.
 struct observation {
   double score = 0;
@@ -71,6 +76,7 @@ struct series_rule {
   bool is_from_timer = true;  // a program's own figure may be a mean or a rate, which has no steps
   bool is_exact = false;      // a count, such as bytes allocated, has no noise until it shows some
   double least_run_deviation = 0;  // whatever its history says
+  bool is_traced_elapsed = false;
   suite_noise suite;
 };
 
@@ -117,7 +123,7 @@ struct evidence {
   bool knows_scatter = false;       // within a run or between runs
   double run_deviation = 0;         // on a known card
   double recent_jump = 0;           // between runs of one round
-  double kernel_margin = INFINITY;  // beyond it, a kernel of several rounds seems slower
+  double passing_limit = INFINITY;  // beyond it, several rounds seem slower in any suite
 
   // Set while the card's offset is not well known: how much slower the card alone could be.
   std::optional<double> card_limit;

@@ -105,7 +105,7 @@ void assess_stored(assessment& result, const evidence& found, const series_rule&
   const double total = found.total.difference;
   result.half_interval = margins.half_interval(found.total, result.must_see);
   result.notice_margin = std::min({margins.of(found.total), result.must_see + result.half_interval,
-                                   std::max(found.kernel_margin, found.least_change)});
+                                   std::max(found.passing_limit, found.least_change)});
   result.red_margin = margins.red(result.notice_margin);
   result.basis = margins.basis();
 
@@ -134,14 +134,17 @@ void assess_stored(assessment& result, const evidence& found, const series_rule&
                                          visible < result.must_see ? 0 : result.half_interval / 2);
 }
 
-void assess_paired(assessment& result, const evidence& found, double alarm_tail) {
+void assess_paired(assessment& result, const evidence& found, const series_rule& rule) {
   const auto& [code, total] = std::pair{found.code, found.total};
-  const double alarm = code.half_width(tail_of_one_look(alarm_tail));
+  const double alarm =
+      code.half_width(tail_of_one_look(found.alarm_tail.value_or(rule.alarm_tail)));
   result.red_margin = found.pairs < fewest_pairs_for_a_change
                           ? std::numeric_limits<double>::infinity()
                           : std::max(found.least_change, alarm);
   result.half_interval = total.half_width(interval_tail);
-  result.notice_margin = found.least_change + result.half_interval;
+  const double limit = rule.is_traced_elapsed ? elapsed_limit(total.standard_error) : INFINITY;
+  result.notice_margin =
+      std::clamp(limit, found.least_change, found.least_change + result.half_interval);
   if (found.pairs < paired_looks.front()) return;
 
   if (code.difference > result.red_margin) {
@@ -164,8 +167,7 @@ assessment assess(const evidence& found, const series_rule& rule) {
   assessment result{
       .difference = found.total.difference,
       .must_see = std::max(rule.scale.difference_of(slowdown_never_missed), found.least_change)};
-  found.pairs > 0 ? assess_paired(result, found, found.alarm_tail.value_or(rule.alarm_tail))
-                  : assess_stored(result, found, rule);
+  found.pairs > 0 ? assess_paired(result, found, rule) : assess_stored(result, found, rule);
   return result;
 }
 

@@ -68,10 +68,8 @@ class Gate:
         (self.folder / "results.db").unlink(missing_ok=True)
         self.nights = 0
 
-    def store(
-        self, processes: Sequence[Process], card: str = "card", gpu_timed: bool = True
-    ) -> None:
-        """Imports the next night, a Google Benchmark file a process."""
+    def start_night(self) -> str:
+        """Moves main to the next night's commit, and returns that."""
         while len(self.commits) <= self.nights:
             parent = ["-p", self.commits[-1]] if self.commits else []
             self.commits.append(
@@ -79,6 +77,13 @@ class Gate:
             )
         self.git("update-ref", "refs/heads/main", self.commits[self.nights])
         self.nights += 1
+        return self.commits[self.nights - 1]
+
+    def store(
+        self, processes: Sequence[Process], card: str = "card", gpu_timed: bool = True
+    ) -> None:
+        """Imports the next night, a Google Benchmark file a process."""
+        self.start_night()
         suffix = "/manual_time" if gpu_timed else ""
         files = []
         for index, process in enumerate(processes):

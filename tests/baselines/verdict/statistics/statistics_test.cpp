@@ -52,6 +52,17 @@ TEST(assess, a_larger_suite_needs_more_proof) {
   EXPECT_EQ(assess(found, {alarm_tail_among(1000)}).stands, standing::seems_slower);
 }
 
+TEST(assess, noisy_pairs_do_not_clear_an_elapsed_that_reads_far_slower) {
+  const auto stands = [](double difference, double error, const series_rule& rule) {
+    return assess(paired_evidence({difference, error, 5}, 6, 0.01), rule).stands;
+  };
+  const series_rule traced{.is_traced_elapsed = true};
+  EXPECT_EQ(stands(0.14, 0.07, traced), standing::seems_slower);
+  EXPECT_EQ(stands(0.14, 0.07, {}), standing::on_level);
+  EXPECT_EQ(stands(0.08, 0.04, traced), standing::on_level);
+  EXPECT_EQ(stands(0.14, 0.1, traced), standing::on_level);
+}
+
 std::vector<observation> runs_of(std::size_t count, const auto& score_of) {
   std::vector<observation> runs(count);
   for (std::size_t i = 0; i < count; ++i) runs[i].score = score_of(i);
